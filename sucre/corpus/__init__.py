@@ -1,0 +1,1 @@
+"""The columnar document that every stage reads and writes."""

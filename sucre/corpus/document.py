@@ -1,0 +1,98 @@
+"""One document as arrays: the unit of work."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from sucre.corpus.table import Array, Table, integers, objects
+
+NO_ROW = -1
+
+Span: TypeAlias = tuple[int, int]
+"""A first and a last word, both included."""
+
+
+class Markable(NamedTuple):
+    """One row of a markable table, for code that finds markables one at a time."""
+
+    begin: int
+    end: int
+    head: int = NO_ROW
+    entity: str | None = None
+    parts: tuple[Span, ...] | None = None
+    """The spans of a discontinuous markable."""
+    attributes: str | None = None
+    """What the source says of it besides its entity and head, kept for export."""
+
+
+def markable_table(markables: Iterable[Markable]) -> Table:
+    """The markables in text order: by first word, and the longer first."""
+    rows = sorted(markables, key=lambda markable: (markable.begin, -markable.end))
+    heads = integers(markable.head for markable in rows)
+    return Table(
+        len(rows),
+        {
+            "begin": integers(markable.begin for markable in rows),
+            "end": integers(markable.end for markable in rows),
+            "head": heads,
+            "head_given": heads != NO_ROW,
+            "entity": objects(markable.entity for markable in rows),
+            "parts": objects(markable.parts for markable in rows),
+            "attributes": objects(markable.attributes for markable in rows),
+        },
+    )
+
+
+@dataclass
+class Document:
+    """Rows point at each other by index, from 0, with NO_ROW for none.
+
+    A word has its `sentence` and `governor`, a sentence its `paragraph`, and a markable its
+    `begin`, `end` and `head` words. Every other column, and every key of `features`, is named as
+    in the database (see `sucre.corpus.columns`). A stored document's tables also have `id`.
+    `markables` is one set in text order: the gold ones, a detector's, or a run's.
+    """
+
+    name: str
+    paragraphs: Table
+    sentences: Table
+    words: Table
+    markables: Table
+    features: dict[str, Any] = field(default_factory=dict)
+    links: Table = field(default_factory=lambda: Table(0))
+    """The user's own link features, by the markables `first` and `second`."""
+
+    def with_markables(self, markables: Table) -> "Document":
+        return replace(self, markables=markables, links=Table(0))
+
+    def sentence_bounds(self) -> Array:
+        """Sentence i holds the words from bounds[i] up to bounds[i + 1]."""
+        return np.searchsorted(self.words["sentence"], np.arange(len(self.sentences) + 1))
+
+    def spans(self, markable: int) -> tuple[Span, ...]:
+        table = self.markables
+        parts = table["parts"][markable] if "parts" in table else None
+        return parts or ((int(table["begin"][markable]), int(table["end"][markable])),)
+
+    def word_indices(self, markable: int) -> list[int]:
+        return [word for begin, end in self.spans(markable) for word in range(begin, end + 1)]
+
+    def text(self, markable: int) -> str:
+        return " ".join(self.words["string"][self.word_indices(markable)])
+
+    def entity_numbers(self) -> Array:
+        """Each markable's entity, numbered from 0 in order of appearance.
+
+        A markable with no entity is alone in one of its own.
+        """
+        numbers: dict[object, int] = {}
+        return integers(
+            numbers.setdefault((row,) if entity is None else entity, len(numbers))
+            for row, entity in enumerate(self.markables["entity"])
+        )
+
+    def pronouns(self) -> Array:
+        """Which markables are headed by a pronoun."""
+        return np.asarray(self.words["pos"][self.markables["head"]] == "PRON", dtype=bool)

@@ -1,0 +1,31 @@
+"""Mistakes that the user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SucreError(Exception):
+    """A problem with the input. Its message is complete without a traceback."""
+
+
+class FileError(SucreError):
+    """A problem at one line of a file."""
+
+    def __init__(self, path: object, line: int, cause: str) -> None:
+        super().__init__(path, line, cause)
+        self.path, self.line, self.cause = path, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.cause}"
+
+
+def suggest(name: str, valid: Iterable[str], label: str = "Choices", prefix: str = "") -> str:
+    """Name the closest of `valid`, then list them: "did you mean pos.N? Values: N, V"."""
+    names = list(valid)
+    by_lower = {each.lower(): each for each in names}
+    close = get_close_matches(name.lower(), by_lower, n=1) or [
+        each for each in by_lower if name.lower().startswith(each)
+    ]
+    guess = f"did you mean {prefix}{by_lower[close[0]]}? " if close else ""
+    listed = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
+    return f"{guess}{label}: {listed or 'none'}"

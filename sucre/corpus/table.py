@@ -1,0 +1,62 @@
+"""Named columns of one length."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+def objects(values: Iterable[Any]) -> Array:
+    """A one-dimensional object array, whatever the values are."""
+    return np.fromiter(values, dtype=object)
+
+
+def integers(values: Iterable[int]) -> Array:
+    return np.fromiter(values, dtype=np.int64)
+
+
+def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """Every position of every range [start, stop), as (range's index, position)."""
+    lengths = stops - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (stops - np.cumsum(lengths))[owners]
+
+
+class Table:
+    """Columns of arrays. What is missing is None in an object column and NaN in a float one.
+
+    A column that the table lacks reads as wholly missing.
+    """
+
+    def __init__(self, size: int, columns: Mapping[str, Array] | None = None) -> None:
+        self.size = size
+        self.columns: dict[str, Array] = {}
+        for name, values in (columns or {}).items():
+            self[name] = values
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def __getitem__(self, name: str) -> Array:
+        if name in self.columns:
+            return self.columns[name]
+        return np.full(self.size, None, dtype=object)
+
+    def __setitem__(self, name: str, values: Array) -> None:
+        if len(values) != self.size:
+            raise ValueError(f"column {name} has {len(values)} rows, not {self.size}")
+        self.columns[name] = values
+
+    def take(self, rows: Array) -> "Table":
+        """The rows at these indices, or where this mask is true."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Table(len(rows), {name: values[rows] for name, values in self.columns.items()})
+
+    def with_columns(self, **columns: Array) -> "Table":
+        return Table(self.size, {**self.columns, **columns})
