@@ -1,0 +1,199 @@
+"""One-to-one pairing of key and response markables, with the meanings of CorefUD's scorer."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document, Span
+from sucre.corpus.errors import SucreError
+from sucre.corpus.table import Array, Table, integers, objects, spread
+from sucre.evaluation.alignment import empty_nodes, word_places
+from sucre.evaluation.assignment import best_cells
+
+Match: TypeAlias = Literal["exact", "partial", "head"]
+Spans: TypeAlias = tuple[Span, ...]
+Candidate: TypeAlias = tuple[int, int, float]
+"""A key markable, a response markable, and how well they agree."""
+
+RELATION_WEIGHT = 10  # of a zero's governor with its relation, against the governor alone
+SAME_WORDS_BONUS = 1e-6  # settles ties between zeros with the same dependencies
+
+
+class Zero(NamedTuple):
+    """The place in the syntax of a markable headed by an empty node."""
+
+    sentence: int
+    """The count of real words before it."""
+    dependencies: frozenset[str]
+    governors: frozenset[str]
+
+
+def match_markables(key: Document, response: Document, match: Match) -> tuple[Array, Array]:
+    """The paired rows of the key's markables and of the response's, in the key's order."""
+    return pair_located(*locate(key, response, match), match)
+
+
+def locate(key: Document, response: Document, match: Match) -> tuple[Table, Table]:
+    """Both sides' markables as `spans`, `head` and `zero`, over one numbering of the words."""
+    if match != "exact":
+        require_heads(key, "key", f"{match} matching")
+    if match == "head":
+        require_heads(response, "response", "head matching")
+    key_places, response_places = word_places(key, response)
+    return _locate(key, key_places), _locate(response, response_places)
+
+
+def known_heads(document: Document) -> Array:
+    """Each markable's head, which for one word is that word."""
+    markables = document.markables
+    return np.where(markables["begin"] == markables["end"], markables["begin"], markables["head"])
+
+
+def require_heads(document: Document, side: str, purpose: str) -> None:
+    headless = np.flatnonzero(known_heads(document) == NO_ROW)
+    if len(headless):
+        raise SucreError(
+            f"{purpose} needs heads, but '{document.text(headless[0])}' in the {side}'s document "
+            f"'{document.name}' has none: give heads or syntax, or use --match exact --mode full"
+        )
+
+
+def _locate(document: Document, places: Array) -> Table:
+    markables, heads = document.markables, known_heads(document)
+    begins, ends = places[markables["begin"]], places[markables["end"]]
+    spans = objects((span,) for span in zip(begins.tolist(), ends.tolist(), strict=True))
+    has_gaps = ends - begins != markables["end"] - markables["begin"]
+    for row in np.flatnonzero(has_gaps | markables["parts"].astype(bool)):
+        spans[row] = _runs(places[document.word_indices(row)].tolist())
+    columns = {
+        "spans": spans,
+        "head": np.where(heads == NO_ROW, NO_ROW, places[heads]),
+        "zero": _zeros(document, heads),
+    }
+    return Table(len(markables), columns)
+
+
+def _runs(places: list[int]) -> Spans:
+    inside = set(places)
+    begins = sorted(place for place in inside if place - 1 not in inside)
+    ends = sorted(place for place in inside if place + 1 not in inside)
+    return tuple(zip(begins, ends, strict=True))
+
+
+def _zeros(document: Document, heads: Array) -> Array:
+    zeros = np.full(len(heads), None, dtype=object)
+    empty, sentences, deps = (
+        empty_nodes(document),
+        document.words["sentence"],
+        document.words["deps"],
+    )
+    starts = np.searchsorted(sentences[~empty], np.arange(len(document.sentences)))
+    for row in np.flatnonzero((heads != NO_ROW) & empty[heads]):
+        dependencies = frozenset((deps[heads[row]] or "_").split("|")) - {"_"}
+        governors = frozenset(each.partition(":")[0] for each in dependencies)
+        zeros[row] = Zero(int(starts[sentences[heads[row]]]), dependencies, governors)
+    return zeros
+
+
+def identities(located: Table, match: Match) -> list[Hashable]:
+    """What makes two markables the same one: their words, and under head matching their head."""
+    if match == "head":
+        return list(zip(located["spans"], located["head"].tolist(), strict=True))
+    return list(located["spans"])
+
+
+def pair_located(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
+    """Pair zeros by their dependencies, then identical markables, then the rest as allowed."""
+    partners = np.full(len(key), NO_ROW)
+    free = np.ones(len(response), dtype=bool)
+    for stage in (_pair_zeros, _pair_identical, _pair_inexact):
+        key_rows, response_rows = np.flatnonzero(partners == NO_ROW), np.flatnonzero(free)
+        keys, responses = stage(key.take(key_rows), response.take(response_rows), match)
+        partners[key_rows[keys]] = response_rows[responses]
+        free[response_rows[responses]] = False
+    paired = np.flatnonzero(partners != NO_ROW)
+    return paired, partners[paired]
+
+
+def _pair_identical(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
+    waiting = defaultdict(list)
+    for row, identity in reversed(list(enumerate(identities(response, match)))):
+        waiting[identity].append(row)
+    partners = integers(
+        rows.pop() if (rows := waiting.get(identity)) else NO_ROW
+        for identity in identities(key, match)
+    )
+    paired = np.flatnonzero(partners != NO_ROW)
+    return paired, partners[paired]
+
+
+def _pair_zeros(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
+    by_governor = defaultdict(list)
+    for row in np.flatnonzero(response["zero"].astype(bool)).tolist():
+        zero = response["zero"][row]
+        for governor in zero.governors:
+            by_governor[zero.sentence, governor].append(row)
+    candidates = []
+    for row in np.flatnonzero(key["zero"].astype(bool)).tolist():
+        zero = key["zero"][row]
+        for other in {each for by in zero.governors for each in by_governor[zero.sentence, by]}:
+            bonus = SAME_WORDS_BONUS * (key["spans"][row] == response["spans"][other])
+            candidates.append((row, other, _agreement(zero, response["zero"][other]) + bonus))
+    return _best_pairs(candidates, key, response)
+
+
+def _agreement(key: Zero, response: Zero) -> float:
+    labelled = _dice(key.dependencies, response.dependencies)
+    return RELATION_WEIGHT * labelled + _dice(key.governors, response.governors)
+
+
+def _dice(first: frozenset[str], second: frozenset[str]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _pair_inexact(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
+    """Pair so as to cover the greatest share of the keys' words."""
+    candidates = []
+    for row, other in _around_heads(key, response, match):
+        wanted, given, head = key["spans"][row], response["spans"][other], int(key["head"][row])
+        shared = _shared(wanted, given)
+        if match == "head" or (shared == _length(given) and _shared(given, ((head, head),))):
+            candidates.append((row, other, shared / _length(wanted)))
+    return _best_pairs(candidates, key, response)
+
+
+def _around_heads(key: Table, response: Table, match: Match) -> Iterable[tuple[int, int]]:
+    """Each key with the responses that have its head: as their own, or within their bounds."""
+    if match == "exact":
+        return ()
+    firsts = lasts = response["head"]
+    if match == "partial":
+        firsts = integers(spans[0][0] for spans in response["spans"])
+        lasts = integers(spans[-1][1] for spans in response["spans"])
+    by_head = np.argsort(key["head"], kind="stable")
+    heads = key["head"][by_head]
+    responses, found = spread(np.searchsorted(heads, firsts), np.searchsorted(heads, lasts + 1))
+    return zip(by_head[found].tolist(), responses.tolist(), strict=True)
+
+
+def _length(spans: Spans) -> int:
+    return sum(end - begin + 1 for begin, end in spans)
+
+
+def _shared(first: Spans, second: Spans) -> int:
+    return sum(
+        max(0, min(end, other_end) - max(begin, other_begin) + 1)
+        for begin, end in first
+        for other_begin, other_end in second
+    )
+
+
+def _best_pairs(candidates: list[Candidate], key: Table, response: Table) -> tuple[Array, Array]:
+    """Of equally good markables, the one that begins first wins, then the one that ends first."""
+    candidates.sort(key=lambda pair: (key["spans"][pair[0]], pair[0], response["spans"][pair[1]]))
+    keys, responses = (integers(pair[side] for pair in candidates) for side in (0, 1))
+    ranks = np.cumsum(np.diff(keys, prepend=NO_ROW) != 0)
+    cells = best_cells(ranks, responses, np.array([pair[2] for pair in candidates]))
+    return keys[cells], responses[cells]

@@ -1,0 +1,146 @@
+"""Scoring a response against a key: count each document, add up, and divide."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.table import Array, Table, integers
+from sucre.evaluation.alignment import empty_nodes, pair_documents
+from sucre.evaluation.matching import (
+    Match,
+    identities,
+    known_heads,
+    locate,
+    pair_located,
+    require_heads,
+)
+from sucre.evaluation.metrics import METRICS, Counts, count_overlap, no_counts, score
+from sucre.evaluation.pronouns import pronoun_entities
+
+__all__ = [
+    "Counts",
+    "Match",
+    "Mode",
+    "Settings",
+    "conll_f1",
+    "count",
+    "count_entities",
+    "count_pronouns",
+    "no_counts",
+    "pair_documents",
+    "scores",
+]
+
+Mode: TypeAlias = Literal["full", "noun", "pronoun"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    match: Match = "exact"
+    singletons: bool = True
+    mode: Mode = "full"
+
+    def __post_init__(self) -> None:
+        for name, value, kind in (("match", self.match, Match), ("mode", self.mode, Mode)):
+            if value not in get_args(kind):
+                raise SucreError(f"there is no {name} '{value}'; {suggest(value, get_args(kind))}")
+
+
+def scores(counts: Counts) -> dict[str, dict[str, float]]:
+    """Each metric's recall, precision and F1, in percent."""
+    return {metric: score(counts, metric)._asdict() for metric in METRICS}
+
+
+def conll_f1(counts: Counts) -> float:
+    """The mean F1 of MUC, B³ and CEAF-e, in percent."""
+    return score(counts, "conll").f1
+
+
+def count_entities(key_entities: Array, response_entities: Array, singletons: bool) -> Counts:
+    """Count two labellings of the same markables, by entity numbers from 0."""
+    key, response = (np.asarray(side, np.int64) for side in (key_entities, response_entities))
+    if not singletons:
+        key, response = _without_singletons(key), _without_singletons(response)
+    return count_overlap(key, response)
+
+
+def count_pronouns(key_entities: Array, response_entities: Array, pronouns: Array) -> Counts:
+    """As `count_entities`, in pronoun mode. The markables are in text order."""
+    order = np.arange(len(pronouns))
+    decisions = pronoun_entities(key_entities, response_entities, pronouns, order)
+    return count_entities(*decisions, singletons=False)
+
+
+def count(key: Document, response: Document, settings: Settings) -> Counts:
+    """Count one document. Its key and response have the same words, empty nodes aside."""
+    keys, responses = locate(key, response, settings.match)
+    keys["entity"], responses["entity"] = key.entity_numbers(), response.entity_numbers()
+    if settings.mode != "full":
+        keys["pronoun"], responses["pronoun"] = _pronouns(key, response, settings.mode)
+    keys, responses = _scored(keys, settings), _scored(responses, settings)
+    key_rows, response_rows = pair_located(keys, responses, settings.match)
+
+    # One list of markables: the key's, then those that only the response has.
+    size = len(keys) + len(responses) - len(key_rows)
+    slots = np.full(len(responses), NO_ROW)
+    slots[response_rows] = key_rows
+    slots[slots == NO_ROW] = np.arange(len(keys), size)
+    key_entities, response_entities = np.full((2, size), NO_ROW)
+    key_entities[: len(keys)], response_entities[slots] = keys["entity"], responses["entity"]
+    if settings.mode != "pronoun":
+        return count_overlap(key_entities, response_entities)
+    pronouns = np.zeros(size, dtype=bool)
+    pronouns[slots] = responses["pronoun"]
+    pronouns[: len(keys)] = keys["pronoun"]
+    decisions = pronoun_entities(key_entities, response_entities, pronouns, slots)
+    return count_entities(*decisions, singletons=False)
+
+
+def _scored(markables: Table, settings: Settings) -> Table:
+    """The markables that take part. As in CorefUD's scorer, singletons go before pairing."""
+    markables = _without_repeats(markables, settings.match)
+    if settings.mode == "noun":
+        markables = markables.take(~markables["pronoun"])
+    if settings.singletons or settings.mode == "pronoun":
+        return markables
+    return markables.take(_without_singletons(markables["entity"]) != NO_ROW)
+
+
+def _without_repeats(markables: Table, match: Match) -> Table:
+    """As in the reference scorer, a repeated markable stays in the entity that appears first."""
+    names = identities(markables, match)
+    if len(set(names)) == len(names):
+        return markables
+    kept: dict[Hashable, int] = {}
+    for row in np.argsort(markables["entity"], kind="stable").tolist():
+        kept.setdefault(names[row], row)
+    return markables.take(np.sort(integers(kept.values())))
+
+
+def _without_singletons(entities: Array) -> Array:
+    shifted = entities - NO_ROW
+    return np.where(np.bincount(shifted)[shifted] > 1, entities, NO_ROW)
+
+
+def _pronouns(key: Document, response: Document, mode: Mode) -> tuple[Array, Array]:
+    """The key's tags decide for both sides, so a response needs none."""
+    key_tags = key.words["pos"][~empty_nodes(key)]
+    if len(key_tags) and not key_tags.astype(bool).any():
+        raise SucreError(
+            f"{mode} mode needs parts of speech, but the key's document '{key.name}' has none: "
+            "tag it, or use --mode full"
+        )
+    require_heads(key, "key", f"{mode} mode")
+    require_heads(response, "response", f"{mode} mode")
+    tags = response.words["pos"].astype(object)
+    tags[~empty_nodes(response)] = key_tags
+    tagged = replace(response, words=response.words.with_columns(pos=tags))
+    return _headed(key).pronouns(), _headed(tagged).pronouns()
+
+
+def _headed(document: Document) -> Document:
+    return document.with_markables(document.markables.with_columns(head=known_heads(document)))
