@@ -1,0 +1,87 @@
+"""CorefUD's `Entity=` values, whose fields the `global.Entity` header names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sucre.corpus.document import NO_ROW, Markable, Span
+from sucre.formats.brackets import Bracket, Complain, Mention, pair
+
+STANDARD_HEADER = "eid-etype-head-other"
+
+_CHUNK = re.compile(r"(\(?)([^()]*)(\)?)")
+_PART = re.compile(r"(.+)\[([0-9]{1,4})/([0-9]{1,4})\]")
+
+
+class EntityNotation:
+    """A markable's `attributes` are its other fields by name: `etype=person|infstat=new`."""
+
+    def __init__(self, header: str) -> None:
+        self.fields = header.split("-")
+        self.id_field = next((name for name in self.fields if name in ("eid", "GRP")), None)
+        self.id_index = self.fields.index(self.id_field) if self.id_field else 0
+
+    def read(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Markable]:
+        """The markables in the `Entity=` values of these words."""
+        for mention in pair(self._brackets(values, complain), complain):
+            if markable := self._markable(mention, complain):
+                yield markable
+
+    def _brackets(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Bracket]:
+        for word, value in values:
+            for opens, text, closes in _CHUNK.findall(value)[:-1]:
+                cells = text.split("-", self.id_index + 1)
+                entity = cells[self.id_index] if len(cells) > self.id_index else text
+                part = None
+                if found := entity.endswith("]") and _PART.fullmatch(entity):
+                    entity, part = found[1], (int(found[2]), int(found[3]))
+                if entity and (opens or closes):
+                    yield Bracket(word, entity, opens == "(", closes == ")", part, text)
+                else:
+                    complain(word, f"Entity={value[:60]} is not brackets like (e1, e1) or (e1)")
+
+    def _markable(self, mention: Mention, complain: Complain) -> Markable | None:
+        opening, spans = mention.opening, mention.spans
+        cells = dict(zip(self.fields, opening.text.split("-", len(self.fields) - 1), strict=False))
+        cells.pop(self.id_field or "", None)
+        head = NO_ROW
+        if number := cells.pop("head", ""):
+            head = _numbered_word(spans, number)
+            if head == NO_ROW:
+                cause = f"the head '{number}' is outside its mention of entity {opening.entity}"
+                complain(opening.word, cause)
+                return None
+        attributes = "|".join([f"{name}={cell}" for name, cell in cells.items() if cell])
+        parts = tuple(spans) if len(spans) > 1 else None
+        return Markable(spans[0][0], spans[-1][1], head, opening.entity, parts, attributes or None)
+
+    def mention(
+        self, entity: str, spans: tuple[Span, ...], head: int, attributes: str | None
+    ) -> Mention:
+        """A markable ready to be placed. `head` may be NO_ROW."""
+        named = dict(each.partition("=")[::2] for each in (attributes or "").split("|"))
+        if any(begin <= head <= end for begin, end in spans):
+            before = sum(min(end + 1, head) - begin for begin, end in spans if begin <= head)
+            named["head"] = str(before + 1)
+        text = "-".join(named.get(name, "") for name in self.fields)
+        return Mention(Bracket(spans[0][0], entity, True, False, None, text), list(spans))
+
+    def write(self, bracket: Bracket) -> str:
+        label = bracket.entity + ("[{}/{}]".format(*bracket.part) if bracket.part else "")
+        if not bracket.opens:
+            return f"{label})"
+        cells = bracket.text.split("-", len(self.fields) - 1)
+        cells[self.id_index] = label
+        while not cells[-1]:
+            cells.pop()
+        return "(" + "-".join(cells) + (")" if bracket.closes else "")
+
+
+def _numbered_word(spans: list[Span], number: str) -> int:
+    """The word with this number, counting from 1 through the spans."""
+    if number.isdecimal() and len(number) < 9:
+        before = int(number) - 1
+        for begin, end in spans:
+            if 0 <= before <= end - begin:
+                return begin + before
+            before -= end - begin + 1
+    return NO_ROW

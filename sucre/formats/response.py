@@ -1,0 +1,42 @@
+"""A run's document, with nothing left in it of the gold annotation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import objects
+from sucre.formats.comments import comment_key
+
+GOLD_MISC = ("Bridge=", "SplitAnte=", "Split=", "Discourse=")
+GOLD_COMMENTS = ("meta::salientEntities", "transition")
+
+
+def as_response(document: Document) -> Document:
+    """A copy to export, with the standard `Entity=` header, heads, and new entity ids."""
+    markables, words, sentences = document.markables, document.words, document.sentences
+    features = dict(document.features)
+    if features.get("format") == "conllu":
+        features["layout"] = None
+    return replace(
+        document,
+        features=features,
+        words=words.with_columns(misc=objects(map(_plain_misc, words["misc"]))),
+        sentences=sentences.with_columns(
+            comments=objects(map(_plain_comments, sentences["comments"]))
+        ),
+        markables=markables.with_columns(
+            attributes=np.full(len(markables), None, dtype=object),
+            head_given=markables["head"] != NO_ROW,
+        ),
+    )
+
+
+def _plain_misc(misc: str | None) -> str | None:
+    items = (misc or "").split("|")
+    return "|".join(item for item in items if not item.startswith(GOLD_MISC)) or None
+
+
+def _plain_comments(comments: str | None) -> str | None:
+    lines = (comments or "").split("\n")
+    return "\n".join(line for line in lines if comment_key(line) not in GOLD_COMMENTS) or None

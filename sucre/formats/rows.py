@@ -1,0 +1,126 @@
+"""What the formats with a word on each line share."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, objects
+from sucre.formats.limits import SENTENCE_WORDS
+from sucre.formats.source import Source
+
+_HEADS = {"_": 0, "-": 0, **{str(head): head for head in range(SENTENCE_WORDS + 1)}}
+
+
+@dataclass
+class Rows:
+    """The lines of one document, not yet cut into columns."""
+
+    source: Source
+    texts: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    """The first row of each sentence."""
+    comments: list[list[str]] = field(default_factory=list)
+    """The comment lines above each sentence."""
+
+    def begin_sentence(self, comments: list[str]) -> None:
+        self.starts.append(len(self.texts))
+        self.comments.append(comments)
+
+    def sentences(self) -> Array:
+        """The sentence of each row."""
+        sizes = np.diff([*self.starts, len(self.texts)])
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def given(cells: Sequence[str], blanks: Collection[str] = ("_",)) -> Array:
+    """A column of text, with None for its blank cells."""
+    return objects(map(dict.fromkeys(blanks).get, cells, cells))
+
+
+def printed(values: Array, blank: str = "_") -> list[str]:
+    """A column as cells. A tab or line break in a value would shift the file's columns."""
+    cells = [value or blank for value in values.tolist()]
+    joined = "".join(cells)
+    if "\t" in joined or "\n" in joined or "\r" in joined:
+        return [" ".join(cell.split()) or blank for cell in cells]
+    return cells
+
+
+def positions(sentences: Array, empty: Array) -> Array:
+    """Each word's number in its sentence. An empty node repeats the last."""
+    counts = np.concatenate([[0], np.cumsum(~empty)])
+    return np.asarray(counts[1:] - counts[np.searchsorted(sentences, sentences)])
+
+
+def check_sentences(source: Source, lines: Sequence[int], sentences: Array) -> None:
+    sizes = np.bincount(sentences)
+    if sizes.max(initial=0) > SENTENCE_WORDS:
+        raise source.error(
+            lines[int(np.searchsorted(sentences, sizes.argmax()))],
+            f"a sentence of {sizes.max():,} words; the limit is {SENTENCE_WORDS:,}. "
+            "Put a blank line between sentences",
+        )
+
+
+def read_governors(
+    source: Source, lines: Sequence[int], cells: Sequence[str], sentences: Array, empty: Array
+) -> Array:
+    """Turn a column of heads, counted from 1 in each sentence, into rows of the document."""
+    heads = np.array([_HEADS.get(cell, -1) for cell in cells], dtype=np.int64)
+    overt = np.flatnonzero(~empty)
+    first = np.searchsorted(sentences[overt], sentences)
+    sizes = np.searchsorted(sentences[overt], sentences, side="right") - first
+    for row in np.flatnonzero((heads < 0) | (heads > sizes))[:1]:
+        raise source.error(
+            lines[row],
+            f"the head '{cells[row]}' is outside the sentence; "
+            f"write a word's number from 1 to {sizes[row]}, or 0 for the root",
+        )
+    governors = np.full(len(heads), NO_ROW, dtype=np.int64)
+    attached = (heads > 0) & ~empty
+    governors[attached] = overt[(first + heads - 1)[attached]]
+    for row in _on_cycles(governors)[:1]:
+        raise source.error(
+            lines[row], "a cycle in the syntax: the heads lead from this word back to it"
+        )
+    return governors
+
+
+def _on_cycles(governors: Array) -> Array:
+    # The added last row is where NO_ROW points, and each pass doubles the distance climbed.
+    ancestors = np.append(governors, NO_ROW)
+    for _ in range(SENTENCE_WORDS.bit_length()):
+        ancestors = ancestors[ancestors]
+    return np.sort(ancestors[ancestors != NO_ROW])
+
+
+def flags(document: Document, column: str, default: bool) -> Array:
+    """A boolean word column, which the document may lack."""
+    if column not in document.words:
+        return np.full(len(document.words), default)
+    return document.words[column].astype(bool)
+
+
+def head_numbers(document: Document) -> Array:
+    """Each word's head as the files write it; missing in a sentence with no syntax."""
+    words = document.words
+    empty, governors = flags(document, "empty", False), words["governor"]
+    attached = governors != NO_ROW
+    parsed = np.isin(words["sentence"], words["sentence"][attached])
+    parsed |= np.not_equal(words["deprel"], objects([None]))
+    numbers = np.where(attached, positions(words["sentence"], empty)[governors], 0)
+    return np.where(parsed & ~empty, objects(map(str, numbers.tolist())), objects([None]))
+
+
+def known_lemmas(document: Document) -> Array:
+    """The lemmas, less those that are only the lower-cased word standing in for one."""
+    words = document.words
+    return objects(
+        lemma if known or lemma != string.lower() else None
+        for string, lemma, known in zip(
+            words["string"], words["lemma"], flags(document, "has_lemma", False), strict=True
+        )
+    )
