@@ -1,0 +1,70 @@
+"""Whole-column operations, so that little Python runs for each word or markable."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW
+from sucre.corpus.table import Array, integers, objects
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
+    """The distinct values, and each value's index among them."""
+    seen: dict[Key, int] = {}
+    codes = integers([seen.setdefault(value, len(seen)) for value in values])
+    return list(seen), codes
+
+
+def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
+    """`function` of every value, called once for each distinct one."""
+    results = {value: function(value) for value in set(values)}
+    return objects(map(results.__getitem__, values))
+
+
+def among(values: Array, choices: Iterable[object]) -> Array:
+    return np.fromiter(map(frozenset(choices).__contains__, values), bool, len(values))
+
+
+def missing(values: Array) -> Array:
+    return np.isnan(values) if values.dtype.kind == "f" else among(values, [None])
+
+
+def coalesce(values: Array, fallback: Array) -> Array:
+    return np.where(missing(values), fallback, values)
+
+
+def before(flags: Array) -> Array:
+    """Which rows stand just before a flagged one."""
+    return np.append(flags, False)[1:]
+
+
+def after(flags: Array) -> Array:
+    """Which rows stand just after a flagged one."""
+    return np.append(False, flags)[:-1]
+
+
+def last_flagged(flags: Array) -> Array:
+    """For each row, the nearest flagged row at or before it, or NO_ROW."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), NO_ROW))
+
+
+def next_flagged(flags: Array) -> Array:
+    """For each row, the nearest flagged row at or after it, or the number of rows."""
+    size = len(flags)
+    return np.minimum.accumulate(np.where(flags, np.arange(size), size)[::-1])[::-1]
+
+
+def range_minimum(values: Array, firsts: Array, lasts: Array) -> Array:
+    """The least value of each range. Doubling windows keep long nested ranges cheap."""
+    least = np.empty(len(firsts), values.dtype)
+    lengths = lasts - firsts + 1
+    width = 1
+    while width <= lengths.max(initial=0):
+        rows = (lengths >= width) & (lengths < 2 * width)
+        least[rows] = np.minimum(values[firsts[rows]], values[lasts[rows] - width + 1])
+        values = np.minimum(values[:-width], values[width:])
+        width *= 2
+    return least

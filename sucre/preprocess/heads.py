@@ -1,0 +1,86 @@
+"""The head word of each markable: from the syntax, or by word order where there is none."""
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, Table
+from sucre.preprocess.arrays import (
+    after,
+    among,
+    before,
+    last_flagged,
+    next_flagged,
+    range_minimum,
+)
+from sucre.preprocess.lexicon import lexicon_for
+from sucre.preprocess.syntax import Syntax, climb
+from sucre.preprocess.words import describe_words
+
+JOINERS = ("-", "‐", "/", "&", ".")
+"""Punctuation that may stand inside a word or a name."""
+
+
+def fill_heads(document: Document) -> None:
+    """Give a head to every markable that has none. The document need not be prepared."""
+    markables = document.markables
+    heads = markables["head"].copy() if "head" in markables else np.full(len(markables), NO_ROW)
+    if "head_given" not in markables:
+        markables["head_given"] = heads != NO_ROW
+    rows = np.flatnonzero(heads == NO_ROW)
+    if len(rows):
+        heads[rows] = _find_heads(document, markables.take(rows))
+    markables["head"] = heads
+
+
+def _find_heads(document: Document, markables: Table) -> Array:
+    words = document.words
+    if "pos" not in words:
+        words = words.with_columns()
+        describe_words(words, lexicon_for(document.features.get("language")))
+    syntax = Syntax(document)
+    begins, ends = markables["begin"], markables["end"].copy()
+    ranks = _ranks(words, syntax)
+    highest = range_minimum(ranks, begins, ends)
+    for row, parts in enumerate(markables["parts"]):
+        if parts:
+            highest[row] = min(ranks[begin : end + 1].min() for begin, end in parts)
+            ends[row] = parts[0][1]
+    heads = highest % len(words)
+    flat = ~syntax.parsed[heads]
+    if flat.any():
+        heads[flat] = _by_word_order(words, begins[flat], ends[flat])
+    return heads
+
+
+def _ranks(words: Table, syntax: Syntax) -> Array:
+    """The best head has the least rank, and a rank's remainder is its word's index.
+
+    Words come before empty nodes and those before punctuation; then the higher, then the earlier.
+    """
+    size = len(words)
+    punctuation = (words["pos"] == "PUNCT") | syntax.related("punctuation")
+    kinds = np.where(punctuation, 2, words["empty"].astype(bool))
+    depths = np.minimum(climb(syntax.governor)[1], size - 1)
+    return (kinds * size + depths) * size + np.arange(size)
+
+
+def _by_word_order(words: Table, begins: Array, ends: Array) -> Array:
+    """The last noun before the first preposition, comma, verb or pronoun that follows a noun."""
+    pos = words["pos"]
+    joiner = among(words["string"], JOINERS)
+    joined = joiner | before(joiner) | after(joiner)
+    visible = (pos != "PUNCT") & ~words["empty"].astype(bool)
+    nouns = visible & among(pos, ("N", "PRON", None))
+    nouns |= among(pos, ("DET", "NUM")) & before(pos == "ADP")  # "some of them"
+    possessors = (words["type"] == "possessive") | before(
+        (pos == "PART") & (words["type"] == "possessive")
+    )
+    in_phrase = among(pos, ("N", "ADJ", "NUM", "SYM", "X", None)) | joined
+    in_phrase |= (pos == "PART") & (words["type"] == "possessive")
+
+    anchors = next_flagged(nouns & ~possessors)[begins]
+    stops = np.append(next_flagged(~in_phrase), [len(words)] * 2)[anchors + 1]
+    heads = np.where(anchors <= ends, last_flagged(nouns)[np.minimum(stops - 1, ends)], NO_ROW)
+    for fallback in (visible & (pos != "PART"), visible):
+        heads = np.where(heads < begins, last_flagged(fallback)[ends], heads)
+    return np.where(heads < begins, begins, heads)

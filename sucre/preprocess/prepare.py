@@ -1,0 +1,87 @@
+"""Everything that is derived from what a reader gives. Nothing here reads a gold answer."""
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.table import Array
+from sucre.preprocess import resources
+from sucre.preprocess.arrays import coalesce, map_distinct, missing
+from sucre.preprocess.heads import fill_heads
+from sucre.preprocess.lexicon import lexicon_for
+from sucre.preprocess.names import aliases_and_acronyms
+from sucre.preprocess.syntax import UNIVERSAL_RELATIONS, Syntax
+from sucre.preprocess.tags import UNIVERSAL, tagset_name
+from sucre.preprocess.words import describe_words
+
+
+def prepare(document: Document, language: str | None) -> Document:
+    """Fill the features of every level in place. With no language, the document's own is used."""
+    features = document.features
+    features["language"] = language or features.get("language")
+    describe_words(document.words, lexicon_for(features["language"]))
+    syntax = Syntax(document)
+    tagset = tagset_name(document.words)
+    universal = tagset == UNIVERSAL and syntax.parsed.any()
+    features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
+    document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
+    _count(document)
+    describe_markables(document)
+    return document
+
+
+def describe_markables(document: Document) -> None:
+    """Fill the missing heads and features of the markables, on words that are prepared."""
+    fill_heads(document)
+    words, markables, syntax = document.words, document.markables, Syntax(document)
+    heads = markables["head"]
+    entity_types = map_distinct(_entity_type, words["ner"][heads])
+    aliases, acronyms = aliases_and_acronyms(document, syntax)
+    derived = {
+        "named_entity": entity_types,
+        "alias": aliases,
+        "acronym": acronyms,
+        "syntactic_role": syntax.roles()[heads],
+        "semantic_class": _semantic_classes(document, entity_types, named=~missing(aliases)),
+    }
+    markables["words"] = _markable_lengths(document)
+    for name, values in derived.items():
+        markables[name] = coalesce(markables[name], values)
+
+
+def _count(document: Document) -> None:
+    words, sentences, paragraphs = document.words, document.sentences, document.paragraphs
+    owners = words["sentence"][~words["empty"].astype(bool)]
+    sentences["word_count"] = _tally(owners, len(sentences))
+    paragraphs["word_count"] = _tally(sentences["paragraph"][owners], len(paragraphs))
+    paragraphs["sentence_count"] = _tally(sentences["paragraph"], len(paragraphs))
+    document.features.update(
+        word_count=len(owners), sentence_count=len(sentences), paragraph_count=len(paragraphs)
+    )
+
+
+def _tally(owners: Array, size: int) -> Array:
+    return np.bincount(owners, minlength=size).astype(float)
+
+
+def _markable_lengths(document: Document) -> Array:
+    markables = document.markables
+    seen = np.append(0.0, np.cumsum(~document.words["empty"].astype(bool)))
+    lengths = seen[markables["end"] + 1] - seen[markables["begin"]]
+    for row in np.flatnonzero(~missing(markables["parts"])).tolist():
+        lengths[row] = sum(seen[end + 1] - seen[begin] for begin, end in document.spans(row))
+    return lengths
+
+
+def _entity_type(tag: str | None) -> str | None:
+    if not tag or tag == "O":
+        return None
+    return tag[2:] if tag[1:2] == "-" else tag
+
+
+def _semantic_classes(document: Document, entity_types: Array, named: Array) -> Array:
+    """The head's class, but for a name that of its entity type first: "Hill" may be a person."""
+    known = resources.load("entities", "classes")
+    classes = {name: each for each, names in known.items() for name in names}
+    by_type = map_distinct(lambda name: name and classes.get(name.upper()), entity_types)
+    by_head = document.words["semantic_class"][document.markables["head"]]
+    return np.where(named, coalesce(by_type, by_head), coalesce(by_head, by_type))
