@@ -70,28 +70,25 @@ class _Assignment:
 
         Gives that row, its new cell or NO_CELL, and the cell that reached each column on the way.
         """
-        columns, prices, weights, taken = (
-            self.columns,
-            self.prices,
-            self.weights,
-            self.cell_of_column,
-        )
+        columns, prices, weights = self.columns, self.prices, self.weights
+        taken = self.cell_of_column
         reached: dict[int, int] = {}
         distances: dict[int, float] = {}
-        queue: list[tuple[float, bool, int, int]] = []
+        # Of equal distances, a free column comes first, then the row that was reached first.
+        queue: list[tuple[float, bool, int, int, int]] = []
         distance = 0.0
         while True:
             distances[row] = distance
             dropping = distance + self.profits[row]
-            heappush(queue, (dropping, False, row, NO_CELL))
+            heappush(queue, (dropping, False, len(distances), row, NO_CELL))
             for cell in range(self.bounds[row], self.bounds[row + 1]):
                 column = columns[cell]
                 if column not in reached:
                     moving = dropping + prices[column] - weights[cell]
-                    heappush(queue, (moving, column in taken, row, cell))
-            distance, contested, row, cell = heappop(queue)
+                    heappush(queue, (moving, column in taken, len(distances), row, cell))
+            distance, contested, _, row, cell = heappop(queue)
             while contested and columns[cell] in reached:
-                distance, contested, row, cell = heappop(queue)
+                distance, contested, _, row, cell = heappop(queue)
             if not contested:
                 self._reprice(distances, distance)
                 return row, cell, reached

@@ -65,7 +65,7 @@ def _locate(document: Document, places: Array) -> Table:
     begins, ends = places[markables["begin"]], places[markables["end"]]
     spans = objects((span,) for span in zip(begins.tolist(), ends.tolist(), strict=True))
     has_gaps = ends - begins != markables["end"] - markables["begin"]
-    for row in np.flatnonzero(has_gaps | markables["parts"].astype(bool)):
+    for row in np.flatnonzero(has_gaps | markables["parts"].astype(bool)).tolist():
         spans[row] = _runs(places[document.word_indices(row)].tolist())
     columns = {
         "spans": spans,
@@ -84,11 +84,8 @@ def _runs(places: list[int]) -> Spans:
 
 def _zeros(document: Document, heads: Array) -> Array:
     zeros = np.full(len(heads), None, dtype=object)
-    empty, sentences, deps = (
-        empty_nodes(document),
-        document.words["sentence"],
-        document.words["deps"],
-    )
+    empty = empty_nodes(document)
+    sentences, deps = document.words["sentence"], document.words["deps"]
     starts = np.searchsorted(sentences[~empty], np.arange(len(document.sentences)))
     for row in np.flatnonzero((heads != NO_ROW) & empty[heads]):
         dependencies = frozenset((deps[heads[row]] or "_").split("|")) - {"_"}
@@ -193,7 +190,8 @@ def _shared(first: Spans, second: Spans) -> int:
 def _best_pairs(candidates: list[Candidate], key: Table, response: Table) -> tuple[Array, Array]:
     """Of equally good markables, the one that begins first wins, then the one that ends first."""
     candidates.sort(key=lambda pair: (key["spans"][pair[0]], pair[0], response["spans"][pair[1]]))
-    keys, responses = (integers(pair[side] for pair in candidates) for side in (0, 1))
+    keys = integers(pair[0] for pair in candidates)
+    responses = integers(pair[1] for pair in candidates)
     ranks = np.cumsum(np.diff(keys, prepend=NO_ROW) != 0)
     cells = best_cells(ranks, responses, np.array([pair[2] for pair in candidates]))
     return keys[cells], responses[cells]
