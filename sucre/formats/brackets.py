@@ -99,6 +99,15 @@ def place(mentions: Sequence[Mention]) -> dict[int, list[Bracket]]:
     }
 
 
+def in_source_order(brackets: list[Bracket], chunks: list[str], source: list[str]) -> list[str]:
+    """A word's written brackets as its source ordered them, if only their order differs."""
+    # Among one entity's brackets, the order decides which mention ends where.
+    opening = [each.entity for each in brackets if not each.closes]
+    closing = {each.entity for each in brackets if not each.opens}
+    harmless = len(set(opening)) == len(opening) and closing.isdisjoint(opening)
+    return source if harmless and sorted(source) == sorted(chunks) else chunks
+
+
 def ambiguous(mentions: Sequence[Mention]) -> list[int]:
     """The mentions to leave out so that the others' brackets read back as they were written.
 

@@ -9,7 +9,7 @@ import numpy as np
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.comments import comment_key, comment_values
-from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation
+from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, has_several_brackets
 from sucre.formats.limits import SENTENCE_WORDS
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, given, positions, read_governors
@@ -159,7 +159,7 @@ def _check_ids(source: Source, lines: list[int], ids: list[str], expected: list[
 
 
 def _take_markables(source: Source, words: Table, lines: list[int], header: str | None) -> Table:
-    """Move the `Entity=` values out of `misc`."""
+    """Move the `Entity=` values out of `misc`, keeping aside those whose order may vary."""
     notation = EntityNotation(header or STANDARD_HEADER)
     misc = words["misc"]
     values = []
@@ -172,6 +172,10 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
                 else:
                     others.append(item)
             misc[word] = "|".join(others) or None
+    words["other_columns"] = orders = words["other_columns"]
+    for word, value in values:
+        if has_several_brackets(value):
+            orders[word] = value
     if values and not notation.id_field:
         raise source.error(lines[0], f"the header '{_HEADER} = {header}' has no field eid or GRP")
     for word, row in enumerate(words["multiword"].tolist()):

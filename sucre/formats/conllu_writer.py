@@ -89,7 +89,8 @@ def _entity_values(
         crossing = np.flatnonzero(sentences[markables["begin"]] != sentences[markables["end"]])
         unwritable = dict.fromkeys(crossing.tolist(), "runs past the end of its sentence")
     placed = place_markables(document, mentions, unwritable, lose)
-    return {word: "".join(map(notation.write, brackets)) for word, brackets in placed.items()}
+    sources = document.words["other_columns"] if own_header else [None] * len(sentences)
+    return {word: notation.write(brackets, sources[word]) for word, brackets in placed.items()}
 
 
 def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sucre.corpus.document import NO_ROW, Markable, Span
-from sucre.formats.brackets import Bracket, Complain, Mention, pair
+from sucre.formats.brackets import Bracket, Complain, Mention, in_source_order, pair
 
 STANDARD_HEADER = "eid-etype-head-other"
 
@@ -65,7 +65,14 @@ class EntityNotation:
         text = "-".join(named.get(name, "") for name in self.fields)
         return Mention(Bracket(spans[0][0], entity, True, False, None, text), list(spans))
 
-    def write(self, bracket: Bracket) -> str:
+    def write(self, brackets: list[Bracket], source: str | None) -> str:
+        """One word's value. `source` is the value it was read with, if that was kept."""
+        chunks = [self._chunk(bracket) for bracket in brackets]
+        if source:
+            chunks = in_source_order(brackets, chunks, split_value(source))
+        return "".join(chunks)
+
+    def _chunk(self, bracket: Bracket) -> str:
         label = bracket.entity + ("[{}/{}]".format(*bracket.part) if bracket.part else "")
         if not bracket.opens:
             return f"{label})"
@@ -74,6 +81,14 @@ class EntityNotation:
         while not cells[-1]:
             cells.pop()
         return "(" + "-".join(cells) + (")" if bracket.closes else "")
+
+
+def split_value(value: str) -> list[str]:
+    return ["".join(chunk) for chunk in _CHUNK.findall(value)[:-1]]
+
+
+def has_several_brackets(value: str) -> bool:
+    return "(" in value[1:] or ")" in value[:-1]
 
 
 def _numbered_word(spans: list[Span], number: str) -> int:

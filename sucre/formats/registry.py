@@ -8,6 +8,8 @@ from typing import NamedTuple, TextIO
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import FileError, SucreError, suggest
+from sucre.formats.conll2012_reader import read_conll2012, recognise_conll2012
+from sucre.formats.conll2012_writer import write_conll2012
 from sucre.formats.conllu_reader import read_conllu, recognise_conllu
 from sucre.formats.conllu_writer import write_conllu
 from sucre.formats.source import Source
@@ -28,6 +30,9 @@ class Format(NamedTuple):
 
 
 FORMATS = {
+    "conll2012": Format(
+        read_conll2012, write_conll2012, (".conll", ".key", ".response"), recognise_conll2012
+    ),
     "conllu": Format(read_conllu, write_conllu, (".conllu",), recognise_conllu),
     "text": Format(None, write_text),
 }

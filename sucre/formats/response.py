@@ -18,6 +18,7 @@ def as_response(document: Document) -> Document:
     features = dict(document.features)
     if features.get("format") == "conllu":
         features["layout"] = None
+        words = words.with_columns(other_columns=np.full(len(words), None, dtype=object))
     return replace(
         document,
         features=features,

@@ -1,0 +1,109 @@
+"""Cut a CoNLL-like file into documents, and their rows into cells."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sucre.formats.conll2012_layout import BEGIN, BLANKS, END
+from sucre.formats.rows import Rows
+from sucre.formats.source import Source
+
+_SCORER_WIDTH = 5
+_NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --columns"
+
+
+class Part(NamedTuple):
+    rows: Rows
+    begin: str | None
+    ends_with_blank_line: bool
+
+
+def parts(source: Source) -> Iterator[Part]:
+    """What lies between each `#begin document` and its end, or a whole file that has neither."""
+    rows, inside = Rows(source), False
+    comments: list[str] = []
+    begin, begin_line = None, 0
+    for number, line in source.lines():
+        text = line.strip()
+        if not text:
+            inside = False
+        elif text[0] == "#" and (BEGIN.match(text) or END.match(text)):
+            if begin and BEGIN.match(text):
+                break
+            if rows.texts:
+                yield Part(rows, begin, not inside)
+            rows, inside = Rows(source), False
+            begin, begin_line = (line, number) if BEGIN.match(text) else (None, 0)
+        elif text[0] == "#" and "\t" not in text:
+            comments.append(text)
+        else:
+            if not inside:
+                rows.begin_sentence([])
+                inside = True
+            if comments:
+                rows.comments[-1] += comments
+                comments = []
+            rows.texts.append(line)
+            rows.lines.append(number)
+    if begin:
+        raise source.error(begin_line, "this document has no end; add the line '#end document'")
+    if rows.texts:
+        yield Part(rows, None, True)
+
+
+def cut(rows: Rows, width: int | None) -> list[list[str]]:
+    """Each row's cells. Without a named width, each sentence may have its own."""
+    table = [_cells(text) for text in rows.texts]
+    _restore_empty_last_column(rows, table, width)
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        due = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
+        for row in range(start, stop):
+            if len(table[row]) != due:
+                table[row] = _recut(
+                    rows, row, due, "--columns names" if width else "its sentence has"
+                )
+    if not width:
+        _check_standard(rows, table)
+    return table
+
+
+def _cells(text: str) -> list[str]:
+    text = text.strip()
+    if " " not in text:
+        return text.split("\t")
+    return [cell.strip(" ") for cell in text.split("\t")] if "\t" in text else re.split(" +", text)
+
+
+def _recut(rows: Rows, row: int, due: int, reason: str) -> list[str]:
+    cells = re.split(r"[ \t]+", rows.texts[row].strip())
+    if len(cells) != due:
+        found = len(_cells(rows.texts[row]))
+        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {due}")
+    return cells
+
+
+def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | None) -> None:
+    """Where the last column is empty for "no mention", its tab may or may not have survived."""
+    ends = {(len(cells), cells[-1]) for cells in table}
+    widest = width or max(ends)[0]
+    if not width and ends == {(widest, "_")} and rows.texts[0].endswith("\t"):
+        widest += 1
+    has_other_blank = any(size == widest and last in BLANKS for size, last in ends)
+    if not has_other_blank:
+        for cells in table:
+            if len(cells) == widest - 1 and not re.search(r"\(\d|\d\)", cells[-1]):
+                cells.append("")
+
+
+def _check_standard(rows: Rows, table: list[list[str]]) -> None:
+    """Tell other layouts from the standard, which numbers the words in its third column."""
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        if len(table[start]) < _SCORER_WIDTH:
+            cause = f"{len(table[start])} columns, where CoNLL-2012 has at least {_SCORER_WIDTH}"
+            raise rows.source.error(rows.lines[start], f"{cause}; {_NAME_THE_COLUMNS}")
+        for row in range(start, stop):
+            if not table[row][2].isdecimal():
+                cause = f"the third column is '{table[row][2][:20]}', not the word's number"
+                raise rows.source.error(rows.lines[row], f"{cause}; {_NAME_THE_COLUMNS}")

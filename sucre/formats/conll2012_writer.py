@@ -1,0 +1,129 @@
+"""Write CoNLL-2012: in the columns a document was read from, or else the standard ones."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import TextIO
+
+from sucre.corpus.document import Document
+from sucre.corpus.table import objects
+from sucre.formats.brackets import Bracket, Mention, in_source_order, place_markables
+from sucre.formats.conll2012_layout import (
+    BLANKS,
+    STANDARD,
+    TAGS,
+    Layout,
+    document_name,
+    standard_columns,
+)
+from sucre.formats.conll2012_reader import split_brackets
+from sucre.formats.morphology import KINDS, write_morphology
+from sucre.formats.names import write_names
+from sucre.formats.rows import head_numbers, known_lemmas, printed
+
+
+def write_conll2012(
+    documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]
+) -> None:
+    for document in documents:
+        features, kept = document.features, document.words["other_columns"]
+        native = (
+            features.get("format") == "conll2012" and features.get("layout") and None not in kept
+        )
+        layout = (
+            Layout.loads(features["layout"]) if native else Layout(standard_columns(len(STANDARD)))
+        )
+        rows = _rows(document, layout, kept.tolist() if native else _standard_rows(document), lose)
+        comments = document.sentences["comments"] if native else [None] * len(document.sentences)
+        sentences = [
+            "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
+            for comment, (start, stop) in zip(
+                comments, pairwise(document.sentence_bounds()), strict=True
+            )
+        ]
+        out.write(_begin(document, layout) + "\n" + "\n".join(sentences))
+        out.write("\n#end document\n" if layout.ends_with_blank_line else "#end document\n")
+
+
+def _begin(document: Document, layout: Layout) -> str:
+    if layout.begin and document_name(layout.begin) == document.name:
+        return layout.begin
+    return f"#begin document ({' '.join(document.name.split())}); part 000"
+
+
+def _standard_rows(document: Document) -> list[str]:
+    name = re.sub(r"\s|^#", "_", document.name) or "_"
+    return [
+        f"{name}\t0\t{index}\t\t-\t-\t-\t-\t-\t-\t*\t"
+        for start, stop in pairwise(document.sentence_bounds())
+        for index in range(stop - start)
+    ]
+
+
+def _rows(
+    document: Document, layout: Layout, kept: list[str], lose: Callable[[str], None]
+) -> list[str]:
+    """The rows that the reader kept, filled in from the tables."""
+    split = [text.rpartition("\n") for text in kept]
+    table = [row.split("\t") for _, _, row in split]
+    for role, index in layout.columns.items():
+        old = [row[index] for row in table]
+        new = (
+            _coref(document, layout, old, lose) if role == "coref" else _column(document, role, old)
+        )
+        for row, cell in zip(table, new, strict=True):
+            row[index] = cell
+    return [token + end + "\t".join(row) for (token, end, _), row in zip(split, table, strict=True)]
+
+
+def _column(document: Document, role: str, old: list[str]) -> list[str]:
+    words = document.words
+    if role == "ner":
+        return write_names(words["ner"], old)
+    if role in KINDS:
+        return write_morphology(role, words["feats"], old)
+    if role in ("speaker", "paragraph"):
+        return _sentence_column(document, role, old)
+    if role == "form":
+        values = words["string"]
+    elif role == "lemma":
+        values = known_lemmas(document)
+    elif role == "head":
+        values = head_numbers(document)
+    else:
+        values = words[role] if role in TAGS else objects(old)
+    return [new or cell or "-" for new, cell in zip(printed(values, ""), old, strict=True)]
+
+
+def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]:
+    """The source's cells, except in a sentence whose value is no longer its first word's."""
+    sentences = document.sentences
+    if role == "speaker":
+        values = printed(sentences["speaker"], "")
+    else:
+        values = printed(document.paragraphs["name"][sentences["paragraph"]], "")
+    cells = list(old)
+    for value, (start, stop) in zip(values, pairwise(document.sentence_bounds()), strict=True):
+        if start < stop and value != ("" if old[start] in BLANKS else old[start]):
+            cells[start:stop] = [value or "-"] * (stop - start)
+    return cells
+
+
+def _coref(
+    document: Document, layout: Layout, old: list[str], lose: Callable[[str], None]
+) -> list[str]:
+    labels = document.markables["entity"].tolist()
+    # The reference scorer takes only numbers for entities.
+    if not all(label and label.isascii() and label.isdecimal() for label in labels):
+        labels = [str(number) for number in document.entity_numbers()]
+    mentions = [
+        Mention(Bracket(document.spans(row)[0][0], label, True, False), list(document.spans(row)))
+        for row, label in enumerate(labels)
+    ]
+    split = {row: "is discontinuous" for row, each in enumerate(mentions) if len(each.spans) > 1}
+    cells = [layout.blank] * len(old)
+    for word, brackets in place_markables(document, mentions, split, lose).items():
+        chunks = ["(" * each.opens + each.entity + ")" * each.closes for each in brackets]
+        chunks = in_source_order(brackets, chunks, split_brackets(old[word]))
+        cells[word] = layout.separator.join(chunks)
+    return cells

@@ -1,0 +1,47 @@
+"""A column of named entities, as brackets like (PER* *) or as tags like B-PER."""
+
+import re
+from collections.abc import Sequence
+
+from sucre.corpus.table import Array, objects
+from sucre.formats.brackets import Complain
+
+_BRACKET = re.compile(r"\(([^()*|]*)|\)")
+
+
+def read_names(cells: Sequence[str], complain: Complain) -> Array:
+    """B- and I- tags for the outermost names, and None outside them."""
+    tags: list[str | None] = []
+    depth, begin, label = 0, 0, ""
+    for word, cell in enumerate(cells):
+        tag = f"I-{label}" if depth else cell if cell.startswith(("B-", "I-")) else None
+        for bracket in _BRACKET.finditer(cell) if cell != "*" else ():
+            if bracket[0] != ")":
+                if not depth:
+                    begin, label, tag = word, bracket[1], f"B-{bracket[1]}"
+                depth += 1
+            elif depth:
+                depth -= 1
+            else:
+                complain(word, "unbalanced bracket: a named entity closes but never opened")
+        tags.append(tag)
+    if depth:
+        complain(begin, "unbalanced bracket: a named entity opens but never closes")
+        tags[begin:] = [None] * (len(tags) - begin)
+    return objects(tags)
+
+
+def write_names(tags: Array, cells: Sequence[str]) -> list[str]:
+    """The source's cells if they still say what the tags do, which keeps its nested names."""
+    if all(cells) and (read_names(cells, lambda word, cause: None) == tags).all():
+        return list(cells)
+    labels = [re.sub(r"^[BI]-", "", tag or "") for tag in tags]
+    continues = [bool(word) and tag == f"I-{labels[word - 1]}" for word, tag in enumerate(tags)] + [
+        False
+    ]
+    written = []
+    for word, label in enumerate(labels):
+        opens, closes = label and not continues[word], label and not continues[word + 1]
+        start = f"({label}" if opens else ""
+        written.append(f"{start})" if opens and closes else f"{start}*)" if closes else f"{start}*")
+    return written
