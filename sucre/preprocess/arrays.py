@@ -1,6 +1,8 @@
 """Whole-column operations, so that little Python runs for each word or markable."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,15 +15,15 @@ Key = TypeVar("Key", bound=Hashable)
 
 def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
     """The distinct values, and each value's index among them."""
-    seen: dict[Key, int] = {}
-    codes = integers([seen.setdefault(value, len(seen)) for value in values])
+    seen: dict[Key, int] = defaultdict(count().__next__)
+    codes = integers(map(seen.__getitem__, values))
     return list(seen), codes
 
 
 def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     """`function` of every value, called once for each distinct one."""
-    results = {value: function(value) for value in set(values)}
-    return objects(map(results.__getitem__, values))
+    keys, codes = distinct(values)
+    return objects(map(function, keys))[codes]
 
 
 def among(values: Array, choices: Iterable[object]) -> Array:
@@ -29,7 +31,7 @@ def among(values: Array, choices: Iterable[object]) -> Array:
 
 
 def missing(values: Array) -> Array:
-    return np.isnan(values) if values.dtype.kind == "f" else among(values, [None])
+    return np.isnan(values) if values.dtype.kind == "f" else np.equal(values, np.array(None))
 
 
 def coalesce(values: Array, fallback: Array) -> Array:

@@ -20,7 +20,7 @@ JOINERS = ("-", "‐", "/", "&", ".")
 """Punctuation that may stand inside a word or a name."""
 
 
-def fill_heads(document: Document) -> None:
+def fill_heads(document: Document, syntax: Syntax | None = None) -> None:
     """Give a head to every markable that has none. The document need not be prepared."""
     markables = document.markables
     heads = markables["head"].copy() if "head" in markables else np.full(len(markables), NO_ROW)
@@ -28,16 +28,15 @@ def fill_heads(document: Document) -> None:
         markables["head_given"] = heads != NO_ROW
     rows = np.flatnonzero(heads == NO_ROW)
     if len(rows):
-        heads[rows] = _find_heads(document, markables.take(rows))
+        heads[rows] = _find_heads(document, syntax or Syntax(document), markables.take(rows))
     markables["head"] = heads
 
 
-def _find_heads(document: Document, markables: Table) -> Array:
+def _find_heads(document: Document, syntax: Syntax, markables: Table) -> Array:
     words = document.words
     if "pos" not in words:
         words = words.with_columns()
         describe_words(words, lexicon_for(document.features.get("language")))
-    syntax = Syntax(document)
     begins, ends = markables["begin"], markables["end"].copy()
     ranks = _ranks(words, syntax)
     highest = range_minimum(ranks, begins, ends)

@@ -39,12 +39,12 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
     extended = np.where(before(connectors)[lasts] & (classes != "person"), extended, lasts)
     lasts = np.where(missing(classes), lasts, extended)
 
-    strings = words["string"]
+    strings = words["string"].tolist()
+    lettered = np.where(connectors, "", words["string"]).tolist()
     aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
     aliases[rows] = objects(_alias(strings[a : b + 1]) for a, b in zip(firsts, lasts, strict=True))
     acronyms[rows] = objects(
-        _acronym(strings[a : b + 1][~connectors[a : b + 1]])
-        for a, b in zip(firsts, extended, strict=True)
+        _acronym(lettered[a : b + 1]) for a, b in zip(firsts, extended, strict=True)
     )
     return aliases, acronyms
 
@@ -63,11 +63,11 @@ def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
     return ~(inside & after(inside)) | other_phrase | sentence_starts(words)
 
 
-def _alias(name: Array) -> str | None:
+def _alias(name: list[str]) -> str | None:
     kept = (word.lower().replace(".", "") for word in name if word not in JOINERS)
     return " ".join(filter(None, kept)) or None
 
 
-def _acronym(name: Array) -> str | None:
+def _acronym(name: list[str]) -> str | None:
     initials = [word[0].lower() for word in name if word[:1].isalpha()]
     return "".join(initials) if len(initials) > 1 else None

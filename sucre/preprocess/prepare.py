@@ -25,14 +25,15 @@ def prepare(document: Document, language: str | None) -> Document:
     features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
     document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
     _count(document)
-    describe_markables(document)
+    describe_markables(document, syntax)
     return document
 
 
-def describe_markables(document: Document) -> None:
+def describe_markables(document: Document, syntax: Syntax | None = None) -> None:
     """Fill the missing heads and features of the markables, on words that are prepared."""
-    fill_heads(document)
-    words, markables, syntax = document.words, document.markables, Syntax(document)
+    syntax = syntax or Syntax(document)
+    fill_heads(document, syntax)
+    words, markables = document.words, document.markables
     heads = markables["head"]
     entity_types = map_distinct(_entity_type, words["ner"][heads])
     aliases, acronyms = aliases_and_acronyms(document, syntax)

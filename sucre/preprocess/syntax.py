@@ -1,7 +1,7 @@
 """What the dependency trees say of words and sentences."""
 
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,18 +33,17 @@ class Syntax:
 
     def __init__(self, document: Document) -> None:
         words = document.words
-        self._scheme: dict[str, Any] = resources.load("relations", UNIVERSAL_RELATIONS)
         self._labels, self._codes = distinct(words["deprel"])
+        self._labelled = ~missing(objects(self._labels))[self._codes]
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
         self._attached = self.governor != NO_ROW
-        self.parsed_sentences = self._sentences_with(self._attached | ~missing(words["deprel"]))
+        self.parsed_sentences = self._sentences_with(self._attached | self._labelled)
         self.parsed = self.parsed_sentences[self._sentence]
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        members = self._scheme["groups"][group]
-        found = [_most_specific(label, members) is not None for label in self._labels]
+        found = [_in_group(label, group) for label in self._labels]
         return np.array(found, dtype=bool)[self._codes] & self._attached
 
     def governs(self, group: str) -> Array:
@@ -56,10 +55,7 @@ class Syntax:
 
     def roles(self) -> Array:
         """The syntactic role of the phrase that each word heads."""
-        known = self._scheme["roles"]
-        roles = objects(
-            label and known.get(_most_specific(label, known), "other") for label in self._labels
-        )[self._codes]
+        roles = objects(map(_role, self._labels))[self._codes]
         predicates = self.governs("copula")
         roles[predicates] = "predicate"
         return roles[self.tops(self.related("conjunct") & ~predicates)]
@@ -68,13 +64,25 @@ class Syntax:
         """Complex with a subordinate clause, else compound with a second main clause."""
         main_clauses = self.related("coordinate_clause") & self.governs("subject")
         types = np.full(self._sentence_count, None, dtype=object)
-        types[self._sentences_with(~missing(objects(self._labels))[self._codes])] = "simple"
+        types[self._sentences_with(self._labelled)] = "simple"
         types[self._sentences_with(main_clauses)] = "compound"
         types[self._sentences_with(self.related("subordinate_clause"))] = "complex"
         return types
 
     def _sentences_with(self, flags: Array) -> Array:
         return np.bincount(self._sentence[flags], minlength=self._sentence_count) > 0
+
+
+@lru_cache(maxsize=4096)
+def _in_group(label: str | None, group: str) -> bool:
+    members = resources.load("relations", UNIVERSAL_RELATIONS)["groups"][group]
+    return _most_specific(label, members) is not None
+
+
+@lru_cache(maxsize=1024)
+def _role(label: str | None) -> str | None:
+    roles = resources.load("relations", UNIVERSAL_RELATIONS)["roles"]
+    return label and roles.get(_most_specific(label, roles), "other")
 
 
 def _most_specific(label: str | None, known: Collection[str]) -> str | None:

@@ -38,7 +38,7 @@ def tag_features(words: Table) -> dict[str, Array]:
     tagset = recognize_tagset(words["xpos"]) if missing(words["upos"]).any() else None
     combinations, codes = distinct(zip(words["upos"], words["xpos"], words["feats"], strict=True))
     found = [_translate(*combination, tagset) for combination in combinations]
-    return {name: objects(each.get(name) for each in found)[codes] for name in TAG_FEATURES}
+    return {name: objects([each.get(name) for each in found])[codes] for name in TAG_FEATURES}
 
 
 @lru_cache(maxsize=1 << 14)

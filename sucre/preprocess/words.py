@@ -12,7 +12,6 @@ from sucre.preprocess.arrays import (
     coalesce,
     distinct,
     last_flagged,
-    map_distinct,
     missing,
 )
 from sucre.preprocess.lexicon import Lexicon
@@ -24,7 +23,7 @@ LEXICAL_FEATURES = (*TAG_FEATURES, "natural_gender", "semantic_class")
 def describe_words(words: Table, lexicon: Lexicon) -> None:
     """Fill the word features in place. A value that the corpus itself gives is kept."""
     given = {name: words[name] for name in (*LEXICAL_FEATURES, "name_part") if name in words}
-    lower = map_distinct(str.lower, words["string"])
+    lower = objects(map(str.lower, words["string"]))
     if "has_lemma" not in words:
         words["has_lemma"] = ~missing(words["lemma"])
     words["lemma"] = coalesce(words["lemma"], lower)
@@ -34,9 +33,11 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
         columns[name] = coalesce(given[name], columns[name])
     untagged = missing(columns["pos"])
     _consult_lexicon(columns, lower, words["lemma"], lexicon)
-    if lexicon.capitals_mark_names:
+    if lexicon.capitals_mark_names and untagged.any():
         _guess_names(columns, words, untagged)
-    _settle_determiners(columns, words, untagged & among(lower, lexicon.possessive_before_nouns))
+    if missing(words["upos"]).any():
+        ambiguous = untagged & among(lower, lexicon.possessive_before_nouns)
+        _settle_determiners(columns, words, ambiguous)
     _apply_titles(columns, words, lower, lexicon)
 
     for name, values in columns.items():
@@ -45,7 +46,7 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
 
 
 def capitalized(strings: Array) -> Array:
-    return map_distinct(lambda string: string[:1].isupper(), strings).astype(bool)
+    return np.strings.isupper(strings.astype("U1"))
 
 
 def sentence_starts(words: Table) -> Array:
@@ -55,21 +56,24 @@ def sentence_starts(words: Table) -> Array:
 def _consult_lexicon(
     columns: dict[str, Array], lower: Array, lemmas: Array, lexicon: Lexicon
 ) -> None:
-    keys, codes = distinct(zip(lower, lemmas, columns["pos"], strict=True))
+    pos = columns["pos"]
+    rows = np.flatnonzero(among(lower, lexicon.words) | among(lemmas, lexicon.words) | missing(pos))
+    keys, codes = distinct(zip(lower[rows], lemmas[rows], pos[rows], strict=True))
     entries = [_entry(*key, lexicon) for key in keys]
     # Some tag sets have one tag for "him", "himself" and "hers".
-    personal = columns["type"] == "personal"
+    personal = columns["type"][rows] == "personal"
     for name in LEXICAL_FEATURES:
-        listed = objects(entry.get(name) for entry in entries)[codes]
-        columns[name] = coalesce(columns[name], listed) if name in columns else listed
+        listed = objects([entry.get(name) for entry in entries])[codes]
+        column = columns.setdefault(name, np.full(len(pos), None, dtype=object))
+        column[rows] = coalesce(column[rows], listed)
         if name == "type":
             finer = personal & among(listed, ("reflexive", "possessive"))
-            columns[name][finer] = listed[finer]
+            column[rows[finer]] = listed[finer]
 
 
 def _entry(word: str, lemma: str, pos: str | None, lexicon: Lexicon) -> Features:
     """What the lexicon says of a word, unless its tag shows it to be another one."""
-    entry = lexicon.words.get(word) or (pos == "N" and lexicon.words.get(lemma.lower()))
+    entry = lexicon.words.get(word) or (pos == "N" and lexicon.words.get(lemma))
     if not entry:
         return {"pos": "PUNCT"} if pos is None and _is_punctuation(word) else {}
     demonstrative = pos == "DET" and entry.get("type") == "demonstrative"
@@ -87,7 +91,7 @@ def _guess_names(columns: dict[str, Array], words: Table, untagged: Array) -> No
     opening = sentence_starts(words) | after((pos == "PUNCT") & (words["string"] != ","))
     open_class = capitals & among(pos, (None, "N"))
     names = open_class & among(words["string"], words["string"][open_class & ~opening])
-    names |= capitals & (pos == "ADJ") & ~opening & before(names)
+    names |= capitals & among(pos, ("ADJ", "V", "ADV")) & ~opening
     pos[names], columns["type"][names] = "N", "proper"
 
 
@@ -104,16 +108,17 @@ def _settle_determiners(columns: dict[str, Array], words: Table, maybe_possessiv
 
 def _apply_titles(columns: dict[str, Array], words: Table, lower: Array, lexicon: Lexicon) -> None:
     """Mark the titles that stand before a name, which is then a person's, of their gender."""
-    bare = map_distinct(lambda word: word.rstrip("."), lower)
     capitals = capitalized(words["string"])
     names = (columns["type"] == "proper") | (capitals & missing(columns["pos"]))
     continues = names & ~sentence_starts(words)
-    # "King Street" is no king, but "Mr. Street" is a man.
-    names_a_thing = before(~among(columns["semantic_class"], (None, "person")))
-    titles = among(bare, lexicon.titles) & capitals & before(continues)
-    titles &= ~(names_a_thing & among(lower, lexicon.words))
+    titles = np.zeros(len(words), dtype=bool)
     genders = np.full(len(words), None, dtype=object)
-    genders[titles] = objects(lexicon.titles[title] for title in bare[titles])
+    for row in np.flatnonzero(capitals & before(continues)):
+        title = lower[row].rstrip(".")
+        # "King Street" is no king, but "Mr. Street" is a man.
+        names_a_thing = columns["semantic_class"][row + 1] not in (None, "person")
+        if title in lexicon.titles and not (names_a_thing and title in lexicon.words):
+            titles[row], genders[row] = True, lexicon.titles[title]
 
     name_start = last_flagged(~continues)
     titled = last_flagged(titles) >= name_start

@@ -51,6 +51,7 @@ def test_tags_need_no_lexicon(read, token, columns, expected):
         ("coach/VERB", UD, 0, "V None None None None"),
         ("Mrs. Ada Hill", BARE, 2, "N proper singular feminine person"),
         ("Dr. Hill", BARE, 1, "N proper singular None person"),
+        ("Mrs. Long", BARE, 1, "N proper None feminine person"),
         ("on King Street", BARE, 2, "N proper singular neuter place"),
         ("Mr. Lee met Kim", BARE, 3, "N proper None None None"),
         ("Yes , Sir\nKim left", BARE, 3, "None None None None None"),
