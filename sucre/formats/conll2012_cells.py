@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sucre.formats.conll2012_layout import BEGIN, BLANKS, END
+from sucre.formats.conll2012_layout import BARE_WIDTH, BEGIN, BLANKS, END
 from sucre.formats.rows import Rows
 from sucre.formats.source import Source
 
 _SCORER_WIDTH = 5
+_MENTION = re.compile(r"\(\d|\d\)")
 _NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --columns"
 
 
@@ -64,7 +65,7 @@ def cut(rows: Rows, width: int | None) -> list[list[str]]:
                 table[row] = _recut(
                     rows, row, due, "--columns names" if width else "its sentence has"
                 )
-    if not width:
+    if not width and any(len(cells) != BARE_WIDTH for cells in table):
         _check_standard(rows, table)
     return table
 
@@ -91,9 +92,10 @@ def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | 
     if not width and ends == {(widest, "_")} and rows.texts[0].endswith("\t"):
         widest += 1
     has_other_blank = any(size == widest and last in BLANKS for size, last in ends)
-    if not has_other_blank:
+    bracketed = Counter(size for size, last in ends if _MENTION.search(last))
+    if not has_other_blank and bracketed[widest] >= bracketed[widest - 1]:
         for cells in table:
-            if len(cells) == widest - 1 and not re.search(r"\(\d|\d\)", cells[-1]):
+            if len(cells) == widest - 1 and not _MENTION.search(cells[-1]):
                 cells.append("")
 
 

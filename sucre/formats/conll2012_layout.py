@@ -11,6 +11,8 @@ TAGS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "parse")
 """The columns that become the word column of the same name."""
 ROLES = ("id", "form", *TAGS, "head", "number", "gender", "speaker", "paragraph", "ner", "coref")
 BLANKS = ("_", "-", "")
+BARE_WIDTH = 2
+"""A word and its brackets."""
 
 BEGIN = re.compile(r"#\s*begin document\b")
 END = re.compile(r"#\s*end document\b")
@@ -40,6 +42,8 @@ class Layout:
 
 def standard_columns(width: int) -> dict[str, int]:
     """A file narrower than the standard is a scorer's: only its words and mentions are known."""
+    if width == BARE_WIDTH:
+        return {"form": 0, "coref": -1}
     roles = STANDARD if width >= len(STANDARD) else STANDARD[:4]
     return {role: index for index, role in enumerate(roles) if role != "_"} | {"coref": -1}
 
