@@ -1,0 +1,1 @@
+"""The tables, and moving documents and runs in and out of them."""

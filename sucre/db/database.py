@@ -1,0 +1,147 @@
+"""Opening a database, and its transactions."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+from urllib.parse import quote
+
+import sqlalchemy as sa
+
+from sucre.corpus.errors import SucreError
+from sucre.db import schema
+
+_WRITE_LOCK = 0x5C2E  # any number that other users of the server are unlikely to pick
+_LOCK_WAIT_SECONDS = 3600
+
+
+class DatabaseError(SucreError):
+    """The database refused or failed. What was committed before it is still there."""
+
+
+def _parse(address: str) -> sa.URL:
+    if "://" not in address:
+        return sa.URL.create("sqlite", database=address)
+    try:
+        url = sa.make_url(address)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    # An unescaped @ would put part of the password in the host, which messages show.
+    if url is None or "@" in f"{url.host}{url.database}":
+        raise SucreError(
+            "the database URL is malformed: write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+            "with %40 for an @ in the password"
+        )
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg2")
+    if url.get_backend_name() != "sqlite":
+        raise SucreError("the database must be a SQLite file or a postgresql:// URL")
+    return url
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # we begin transactions, so that they cover DDL too
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = NORMAL")
+
+
+class Database:
+    """A SQLite file or a PostgreSQL database, brought up to date when opened."""
+
+    def __init__(self, address: str) -> None:
+        self._url = url = _parse(address)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = url.database if self.is_sqlite else f"{url.host or ''}/{url.database or ''}"
+        if self.is_sqlite:
+            self.engine = sa.create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
+            sa.event.listen(self.engine, "connect", _configure_sqlite)
+        else:
+            options = {"connect_timeout": 10, "client_encoding": "utf8"}
+            self.engine = sa.create_engine(url, connect_args=options, pool_pre_ping=True)
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """One consistent view of the database, which writers neither block nor change."""
+        with self._connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN"
+                if self.is_sqlite
+                else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+            )
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """All or nothing. Writers take turns, which keeps a document's ids consecutive."""
+        with self._connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connect(self) -> Iterator[sa.Connection]:
+        driver: Any = self.engine.dialect.loaded_dbapi
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (sa.exc.DBAPIError, driver.Error) as error:
+            raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
+
+    def _describe(self, error: BaseException) -> str:
+        cause = re.sub(r"\s+", " ", str(error).split("\nLINE ")[0]).strip()
+        message = f"database {self.name}: {cause}"
+        for password in (self._url.password, self._url.query.get("password")):
+            if isinstance(password, str) and password:
+                message = message.replace(password, "***").replace(quote(password), "***")
+        return message
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            revision = _revision(connection)
+        if revision == schema.REVISION:
+            return
+        if revision is not None and not (revision.isdigit() and revision < schema.REVISION):
+            raise SucreError(
+                f"database {self.name} has schema {revision}, from a newer release of SUCRE; "
+                f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
+            )
+        if self.is_sqlite:
+            self._log_ahead()
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config()
+        location = str(files("sucre.migrations")).replace("%", "%%")
+        config.set_main_option("script_location", location)
+        with self.write() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+
+    def _log_ahead(self) -> None:
+        """Switch the file to write-ahead logging, so that reading goes on during a load."""
+        with self._connect() as connection:
+            try:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            except sa.exc.OperationalError as error:
+                # SQLite does not wait here; the process that holds the lock makes the switch.
+                if getattr(error.orig, "sqlite_errorname", "") != "SQLITE_BUSY":
+                    raise
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))

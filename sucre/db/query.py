@@ -1,0 +1,86 @@
+"""The user's own SQL."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import sqlalchemy as sa
+
+from sucre.corpus.errors import SucreError
+from sucre.db.database import Database, DatabaseError
+
+_READING = {
+    *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
+    *(sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE),
+}
+_READING_PRAGMAS = {
+    *("table_info", "table_xinfo", "table_list", "index_list", "index_info"),
+    *("foreign_key_list", "foreign_key_check", "integrity_check", "quick_check"),
+}
+_REFUSALS = ("not authorized", "authorization denied", "read-only transaction")
+
+
+def _authorize_reading(action: int, first: str | None, *_: object) -> int:
+    # SQLite reports an update of its catalogue when it first sets up a table-valued pragma.
+    allowed = action in _READING or (action, first) == (sqlite3.SQLITE_UPDATE, "sqlite_master")
+    allowed |= action == sqlite3.SQLITE_PRAGMA and str(first).lower() in _READING_PRAGMAS
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+def _statements(text: str) -> list[str]:
+    """Split at the semicolons that stand outside quotes and comments."""
+    statements = [""]
+    for piece in text.split(";"):
+        statements[-1] += piece + ";"
+        if sqlite3.complete_statement(statements[-1]):
+            statements.append("")
+    return [statement[:-1] for statement in statements if statement.strip("; \t\r\n")]
+
+
+def _read_postgresql(driver: Any, statement: str) -> Any:
+    cursor = driver.cursor()
+    # A second statement could end the read-only transaction, and only the server can tell
+    # where a statement ends. It refuses to open a cursor on more than one.
+    if ";" in statement:
+        body = f"DECLARE c refcursor; BEGIN OPEN c FOR EXECUTE {_literal(cursor, statement)}; END"
+        cursor.execute(f"DO {_literal(cursor, body)}")
+    cursor.execute(statement)
+    return cursor
+
+
+def _literal(cursor: Any, text: str) -> str:
+    return str(cursor.mogrify("%s", (text,)).decode())
+
+
+@contextmanager
+def run_sql(
+    database: Database, text: str, write: bool, prepare: Callable[[sa.Connection], None]
+) -> Iterator[Any]:
+    """Yield the driver's cursor after the statement. With `write`, several may be given."""
+    statements = _statements(text)
+    if not statements:
+        raise SucreError("there is no SQL statement to run")
+    if len(statements) > 1 and not write:
+        raise SucreError("without --write, give one statement")
+    try:
+        with database.write() if write else database.read() as connection:
+            prepare(connection)
+            driver: Any = connection.connection.driver_connection
+            if write:
+                cursor = driver.cursor()
+                for statement in statements if database.is_sqlite else [text]:
+                    cursor.execute(statement)
+                yield cursor
+            elif database.is_sqlite:
+                driver.set_authorizer(_authorize_reading)
+                try:
+                    yield driver.execute(statements[0])
+                finally:
+                    driver.set_authorizer(None)
+            else:
+                yield _read_postgresql(driver, statements[0])
+    except DatabaseError as error:
+        if not write and any(refusal in str(error) for refusal in _REFUSALS):
+            raise SucreError("this statement changes the database; pass --write to run it") from None
+        raise

@@ -1,0 +1,159 @@
+"""Runs: each a set of links over a corpus, and for a decoding, its entities."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import sqlalchemy as sa
+
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.table import Array, Table, objects
+from sucre.db import bulk
+from sucre.db.fetch import Fetcher
+from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
+from sucre.db.store import store_markables
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    corpus_id: int
+    name: str
+    kind: str
+    """`links` or `decoding`."""
+    model: str | None
+    options: dict[str, Any]
+    finished: bool
+
+    @property
+    def source(self) -> str:
+        """Where its markables come from: gold, or a detector's name."""
+        return str(self.options.get("source", GOLD))
+
+
+class RunResult(NamedTuple):
+    """What a run adds for one document."""
+
+    document_id: int
+    first_word_id: int
+    markables: Table
+    """Gold ones have their ids already; detected ones get theirs when stored."""
+    links: Table
+    """`first`, `second`, `status`, and in a decoding `confidence`."""
+    entities: Array | None = None
+    """Each markable's entity number, or -1 for one that the response leaves out."""
+
+
+def _as_run(row: sa.Row[Any]) -> Run:
+    return Run(**{**row._asdict(), "options": json.loads(row.options)})
+
+
+def find_run(connection: sa.Connection, name: str) -> Run:
+    runs = {row.name: row for row in connection.execute(sa.select(run).order_by(run.c.name))}
+    if name not in runs:
+        hint = suggest(name, runs, "Runs") if runs else "make one with `sucre decode`"
+        raise SucreError(f"there is no run named '{name}'; {hint}")
+    return _as_run(runs[name])
+
+
+def find_decoding(connection: sa.Connection, name: str) -> Run:
+    """A run that has entities for all of its corpus."""
+    found = find_run(connection, name)
+    if found.kind != "decoding":
+        raise SucreError(f"run '{name}' holds generated links, not entities; use `sucre decode`")
+    if not found.finished:
+        raise SucreError(f"run '{name}' is unfinished; repeat its `sucre decode` to resume it")
+    return found
+
+
+def corpus_name(connection: sa.Connection, of_run: Run) -> str:
+    return str(connection.scalar(sa.select(corpus.c.name).where(corpus.c.id == of_run.corpus_id)))
+
+
+def start_run(connection: sa.Connection, wanted: Run, replace: bool) -> Run:
+    """Create the run, or take up an unfinished one that was started the same way."""
+    if not wanted.name.strip():
+        raise SucreError("a run needs a name")
+    options = json.dumps(wanted.options, sort_keys=True)
+    if row := connection.execute(sa.select(run).where(run.c.name == wanted.name)).first():
+        same = (row.corpus_id, row.kind, row.options) == (wanted.corpus_id, wanted.kind, options)
+        if same and not row.finished and not replace:
+            return _as_run(row)
+        if not replace:
+            state = "a run" if row.finished else "an unfinished run, with other options,"
+            raise SucreError(
+                f"there is already {state} named '{wanted.name}'; "
+                "pick another name, or pass --replace"
+            )
+        drop_run(connection, wanted.name)
+    values = {**vars(wanted), "id": bulk.next_id(connection, run), "options": options}
+    connection.execute(run.insert(), values)
+    return find_run(connection, wanted.name)
+
+
+def finish_run(connection: sa.Connection, finished: Run) -> None:
+    connection.execute(run.update().where(run.c.id == finished.id).values(finished=True))
+
+
+def drop_run(connection: sa.Connection, name: str) -> None:
+    connection.execute(run.delete().where(run.c.id == find_run(connection, name).id))
+
+
+def done_documents(connection: sa.Connection, of_run: Run) -> set[int]:
+    query = sa.select(run_document.c.document_id).where(run_document.c.run_id == of_run.id)
+    return set(connection.scalars(query))
+
+
+def store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> None:
+    """Add one document's share. A second copy of it, from a repeated task, changes nothing."""
+    row = connection.execute(sa.select(run).where(run.c.id == of_run.id)).first()
+    if row is None or (row.name, json.loads(row.options)) != (of_run.name, of_run.options):
+        raise SucreError(f"run '{of_run.name}' was dropped or replaced while it was being made")
+    done = {"run_id": of_run.id, "document_id": result.document_id}
+    if connection.execute(sa.select(run_document).filter_by(**done)).first():
+        return
+    connection.execute(run_document.insert(), done)
+    ids = result.markables["id"]
+    if of_run.source != GOLD:
+        ids = store_markables(connection, *result[:3], {}, of_run.source, of_run.id)
+    links = result.links
+    columns = {
+        "id": bulk.next_id(connection, link) + np.arange(len(links)),
+        "run_id": np.full(len(links), of_run.id),
+        "first_markable_id": ids[links["first"]],
+        "second_markable_id": ids[links["second"]],
+        "status": links["status"],
+        "confidence": links["confidence"],
+    }
+    bulk.insert(connection, link, columns)
+    if result.entities is not None:
+        kept = result.entities >= 0
+        members = {"markable_id": ids[kept], "entity": result.entities[kept] + 1}
+        bulk.insert(connection, run_markable, {"run_id": np.full(kept.sum(), of_run.id), **members})
+
+
+def fetch_markables(fetcher: Fetcher, of_run: Run, document: Document) -> Table:
+    """All the markables that a run worked on, with the run's entity or None."""
+    gold = of_run.source == GOLD
+    markables = document.markables if gold else fetcher.markables(document, of_run.id)
+    member = sa.select(run_markable.c.entity).where(
+        run_markable.c.run_id == of_run.id, run_markable.c.markable_id == markable.c.id
+    )
+    query = sa.select(markable.c.id, sa.cast(member.scalar_subquery(), sa.Text))
+    rows = fetcher.connection.execute(query.where(markable.c.document_id == document.features["id"]))
+    entities = {row[0]: row[1] for row in rows}
+    return markables.with_columns(entity=objects(map(entities.get, markables["id"].tolist())))
+
+
+def fetch_response(fetcher: Fetcher, of_run: Run, document: Document) -> Document:
+    """The document with the run's markables and entities in place of the gold ones."""
+    markables = fetch_markables(fetcher, of_run, document)
+    return document.with_markables(markables.take(np.not_equal(markables["entity"], np.array(None))))
+
+
+def run_listing() -> sa.Select[Any]:
+    links = sa.select(sa.func.count()).where(link.c.run_id == run.c.id).label("links")
+    columns = run.c.name, corpus.c.name.label("corpus"), run.c.kind, run.c.model, run.c.finished
+    return sa.select(*columns, links).join_from(run, corpus).order_by(run.c.id)

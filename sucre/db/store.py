@@ -1,0 +1,117 @@
+"""Documents into the tables."""
+
+import numpy as np
+import sqlalchemy as sa
+
+from sucre.corpus.columns import COLUMNS
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, Table, integers
+from sucre.db import bulk, schema
+from sucre.db.user_columns import UserColumns, extended_table
+
+
+def _feature_columns(level: str, table: Table, user_columns: UserColumns) -> dict[str, Array]:
+    columns = (*COLUMNS[level], *user_columns.get(level, ()))
+    return {column.name: table[column.name] for column in columns if column.name in table}
+
+
+def _insert_rows(
+    connection: sa.Connection,
+    level: str,
+    table: Table,
+    user_columns: UserColumns,
+    **keys: Array | int | str | None,
+) -> Array:
+    """Number the rows and add them with these key columns. Returns their ids."""
+    target = extended_table(level, user_columns)
+    ids = bulk.next_id(connection, target) + np.arange(len(table))
+    columns = {name: np.broadcast_to(np.asarray(key), len(table)) for name, key in keys.items()}
+    features = _feature_columns(level, table, user_columns)
+    bulk.insert(connection, target, {"id": ids, **columns, **features})
+    return ids
+
+
+def _governor_ids(words: Table, first_id: int) -> Array:
+    return np.where(words["governor"] == NO_ROW, np.nan, words["governor"] + first_id)
+
+
+def _markable_words(markables: Table, first_word_id: int) -> dict[str, Array]:
+    return {f"{name}_word_id": markables[name] + first_word_id for name in ("begin", "end", "head")}
+
+
+def store_document(
+    connection: sa.Connection, corpus_id: int, document: Document, user_columns: UserColumns
+) -> int:
+    """Add a document and its markables, as gold. Returns its id."""
+    document_id = bulk.next_id(connection, schema.document)
+    features = {column.name: document.features.get(column.name) for column in COLUMNS["document"]}
+    row = {"id": document_id, "corpus_id": corpus_id, "name": document.name, **features}
+    connection.execute(schema.document.insert(), row)
+
+    def insert(level: str, table: Table, **keys: Array) -> Array:
+        return _insert_rows(connection, level, table, user_columns, document_id=document_id, **keys)
+
+    words = document.words
+    paragraph_ids = insert("paragraph", document.paragraphs)[document.sentences["paragraph"]]
+    sentence_ids = insert("sentence", document.sentences, paragraph_id=paragraph_ids)
+    first_word_id = bulk.next_id(connection, schema.word)
+    insert(
+        "word",
+        words,
+        paragraph_id=paragraph_ids[words["sentence"]],
+        sentence_id=sentence_ids[words["sentence"]],
+        governor_id=_governor_ids(words, first_word_id),
+    )
+    ids = store_markables(connection, document_id, first_word_id, document.markables, user_columns)
+    if links := document.links:
+        keys = {f"{end}_markable_id": ids[links[end]] for end in ("first", "second")}
+        values = {column.name: links[column.name] for column in user_columns["link"]}
+        bulk.insert(connection, extended_table("link", user_columns), {**keys, **values})
+    return document_id
+
+
+def store_markables(
+    connection: sa.Connection,
+    document_id: int,
+    first_word_id: int,
+    markables: Table,
+    user_columns: UserColumns,
+    source: str = schema.GOLD,
+    run_id: int | None = None,
+) -> Array:
+    """Add a document's gold markables, or those that a run detected. Returns their ids."""
+    ids = _insert_rows(
+        connection,
+        "markable",
+        markables,
+        user_columns,
+        document_id=document_id,
+        source=source,
+        run_id=run_id,
+        entity=markables["entity"],
+        **_markable_words(markables, first_word_id),
+    )
+    parts = [
+        (markable_id, begin + first_word_id, end + first_word_id)
+        for markable_id, spans in zip(ids, markables["parts"], strict=True)
+        for begin, end in spans or ()
+    ]
+    if parts:
+        names, columns = schema.markable_part.c.keys(), map(integers, zip(*parts, strict=True))
+        bulk.insert(connection, schema.markable_part, dict(zip(names, columns, strict=True)))
+    return ids
+
+
+def update_document(connection: sa.Connection, document: Document) -> None:
+    """Write the annotation of a fetched document back. Its tokens and spans stay as they are."""
+    words, markables = document.words, document.markables
+    first_word_id = int(words["id"][0])
+    for level, table, keys in (
+        ("sentence", document.sentences, {}),
+        ("word", words, {"governor_id": _governor_ids(words, first_word_id)}),
+        ("markable", markables, _markable_words(markables, first_word_id)),
+    ):
+        columns = _feature_columns(level, table, {})
+        bulk.update(connection, schema.LEVEL_TABLES[level], table["id"], **keys, **columns)
+    row = schema.document.update().where(schema.document.c.id == document.features["id"])
+    connection.execute(row.values(annotation=document.features["annotation"]))

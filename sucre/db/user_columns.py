@@ -1,0 +1,68 @@
+"""Feature columns that the user added, by hand or from a file."""
+
+from typing import Any, TypeAlias
+
+import sqlalchemy as sa
+
+from sucre.corpus.columns import Column, Kind
+from sucre.corpus.errors import SucreError
+from sucre.db import schema
+
+UserColumns: TypeAlias = dict[str, tuple[Column, ...]]
+"""By level, in the order they were added."""
+
+_SQL_TYPES: dict[Kind, Any] = {
+    "boolean": sa.Boolean,
+    "number": sa.Double,
+    "category": sa.Text,
+    "text": sa.Text,
+}
+
+
+def _kind(sql_type: object) -> Kind:
+    if isinstance(sql_type, sa.Boolean):
+        return "boolean"
+    return "number" if isinstance(sql_type, sa.Integer | sa.Numeric | sa.Float) else "category"
+
+
+def find_user_columns(connection: sa.Connection) -> UserColumns:
+    inspector = sa.inspect(connection)
+    return {
+        level: tuple(
+            Column(column["name"], _kind(column["type"]))
+            for column in inspector.get_columns(table.name)
+            if column["name"] not in table.c
+        )
+        for level, table in schema.LEVEL_TABLES.items()
+    }
+
+
+def extended_table(level: str, user_columns: UserColumns) -> sa.Table:
+    """The level's table with the user's columns in it."""
+    table = schema.LEVEL_TABLES[level]
+    if not user_columns.get(level):
+        return table
+    return sa.Table(
+        table.name,
+        sa.MetaData(),
+        *(sa.Column(column.name, column.type) for column in table.c),
+        *(sa.Column(column.name, _SQL_TYPES[column.kind]) for column in user_columns[level]),
+    )
+
+
+def add_user_column(connection: sa.Connection, level: str, column: Column) -> None:
+    """Add the column, unless the user already has one of that name and kind."""
+    table = schema.LEVEL_TABLES[level]
+    if column.name.lower() in table.c:
+        raise SucreError(f"'{column.name}' is a built-in column of {table.name}; pick another name")
+    for existing in find_user_columns(connection)[level]:
+        if existing.name == column.name:
+            if _SQL_TYPES[existing.kind] is not _SQL_TYPES[column.kind]:
+                raise SucreError(
+                    f"{table.name}.{column.name} holds {existing.kind} values, "
+                    f"not {column.kind} ones; pick another name"
+                )
+            return
+    quote = connection.dialect.identifier_preparer.quote
+    sql_type = _SQL_TYPES[column.kind]().compile(connection.dialect)
+    connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {quote(column.name)} {sql_type}")
