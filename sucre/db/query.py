@@ -82,5 +82,7 @@ def run_sql(
                 yield _read_postgresql(driver, statements[0])
     except DatabaseError as error:
         if not write and any(refusal in str(error) for refusal in _REFUSALS):
-            raise SucreError("this statement changes the database; pass --write to run it") from None
+            raise SucreError(
+                "this statement changes the database; pass --write to run it"
+            ) from None
         raise

@@ -142,7 +142,9 @@ def fetch_markables(fetcher: Fetcher, of_run: Run, document: Document) -> Table:
         run_markable.c.run_id == of_run.id, run_markable.c.markable_id == markable.c.id
     )
     query = sa.select(markable.c.id, sa.cast(member.scalar_subquery(), sa.Text))
-    rows = fetcher.connection.execute(query.where(markable.c.document_id == document.features["id"]))
+    rows = fetcher.connection.execute(
+        query.where(markable.c.document_id == document.features["id"])
+    )
     entities = {row[0]: row[1] for row in rows}
     return markables.with_columns(entity=objects(map(entities.get, markables["id"].tolist())))
 
@@ -150,7 +152,9 @@ def fetch_markables(fetcher: Fetcher, of_run: Run, document: Document) -> Table:
 def fetch_response(fetcher: Fetcher, of_run: Run, document: Document) -> Document:
     """The document with the run's markables and entities in place of the gold ones."""
     markables = fetch_markables(fetcher, of_run, document)
-    return document.with_markables(markables.take(np.not_equal(markables["entity"], np.array(None))))
+    return document.with_markables(
+        markables.take(np.not_equal(markables["entity"], np.array(None)))
+    )
 
 
 def run_listing() -> sa.Select[Any]:

@@ -1,0 +1,1 @@
+"""The feature definition language: text, to a typed tree, to NumPy or SQL."""

@@ -1,0 +1,283 @@
+"""Parse trees of expressions to typed trees."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sucre.corpus.errors import suggest
+from sucre.fdl import plugins
+from sucre.fdl import typing_rules as rules
+from sucre.fdl.attributes import Attributes
+from sucre.fdl.errors import FeatureError, Source
+from sucre.fdl.parser import place_of, unquote
+from sucre.fdl.tree import (
+    BOOLEAN,
+    LEVELS,
+    M1,
+    M2,
+    MARKABLES,
+    THE_DOCUMENT,
+    WORD,
+    WORDS,
+    Node,
+    Type,
+    constant,
+    node,
+    variable,
+)
+
+MAX_DEPTH = 100
+MAX_SIZE = 20_000
+MAX_NUMBER = 1e15
+PRELUDE = "prelude.fdl"
+
+
+def names_for(name: str, row: Node) -> dict[str, Node]:
+    """A variable, and for markables its short forms: m1, m1b, m1e, m1h, m1a."""
+    if row.type.kind != "markable":
+        return {name: row}
+
+    def part(op: str) -> Node:
+        if row.type.many:
+            return rules.project(row, lambda item: node(op, WORD, item))
+        return node(op, WORD, row)
+
+    names = {name: row, **{name + op[0]: part(op) for op in ("begin", "end", "head")}}
+    return names if row.type.many else {**names, f"{name}a": node("all", WORDS, row)}
+
+
+def subject_names(row: Node) -> dict[str, Node]:
+    """The names in an atomic feature or a filter: w, m, s, p or d."""
+    return {"d": THE_DOCUMENT, **names_for(row.type.kind[0], row)}
+
+
+LINK_NAMES = {
+    **names_for("m1", M1),
+    **names_for("m2", M2),
+    **names_for("e1", node("earlier_entity", MARKABLES, M1, M2)),
+    **names_for("e2", node("later_entity", MARKABLES, M2)),
+    "link": node("link", Type("link"), M1, M2),
+    "d": THE_DOCUMENT,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A `let` or a named feature. It sees only what was defined before it."""
+
+    source: Source
+    body: Any
+    parameters: tuple[str, ...]
+    earlier: Mapping[str, "Definition"]
+
+
+@dataclass(frozen=True)
+class Scope:
+    source: Source
+    definitions: Mapping[str, Definition]
+    """An atomic feature is filed as `level.name`."""
+    variables: Mapping[str, Node]
+    arguments: Mapping[str, Node] = field(default_factory=dict)
+    filters: int = 0
+    """How many filters enclose this one, which keeps their variables apart."""
+
+
+class Checker:
+    def __init__(self, attributes: Attributes) -> None:
+        self.attributes = attributes
+        self._expansions: dict[object, Node] = {}
+        self._depth = 0
+
+    def check(self, tree: Any, scope: Scope) -> Node:
+        self._depth += 1
+        try:
+            too_deep = self._depth > MAX_DEPTH
+            checked = None if too_deep else getattr(self, f"_{tree.data}")(tree, scope)
+        finally:
+            self._depth -= 1
+        if checked is None or checked.depth > MAX_DEPTH or checked.size > MAX_SIZE:
+            cause = f"the expression is over {MAX_DEPTH} levels deep or {MAX_SIZE:,} terms long"
+            raise self._error(tree, scope, cause, "split it into several features")
+        return checked
+
+    def build(
+        self, rule: Callable[..., Node], tree: Any, parts: Sequence[Any], scope: Scope
+    ) -> Node:
+        """Check the parts and apply a typing rule to them."""
+        operands = [self.check(part, scope) for part in parts]
+        try:
+            return rule(*operands)
+        except rules.TypeMismatchError as error:
+            blamed = parts[operands.index(error.culprit)] if error.culprit in operands else tree
+            raise self._error(blamed, scope, error.cause, error.hint) from None
+
+    @staticmethod
+    def _error(part: Any, scope: Scope, cause: str, hint: str) -> FeatureError:
+        return FeatureError(place_of(scope.source, part), cause, hint)
+
+    def _number(self, tree: Any, scope: Scope) -> Node:
+        value = float(tree.children[0])
+        if value > MAX_NUMBER or 0 < value < 1 / MAX_NUMBER:
+            raise self._error(tree, scope, "the number is out of range", "use 1e-15 to 1e15")
+        return constant(value)
+
+    def _string(self, tree: Any, scope: Scope) -> Node:
+        return constant(unquote(tree.children[0]))
+
+    def _bracketed(self, tree: Any, scope: Scope) -> Node:
+        return self.check(tree.children[0], scope)
+
+    def _list(self, tree: Any, scope: Scope) -> Node:
+        return self.build(lambda *items: rules.constant_list(items), tree, tree.children, scope)
+
+    def _connective(self, op: str, tree: Any, scope: Scope) -> Node:
+        def rule(*operands: Node) -> Node:
+            return node(op, BOOLEAN, *map(rules.as_boolean, operands))
+
+        return self.build(rule, tree, tree.children, scope)
+
+    def _conjunction(self, tree: Any, scope: Scope) -> Node:
+        return self._connective("and", tree, scope)
+
+    def _disjunction(self, tree: Any, scope: Scope) -> Node:
+        return self._connective("or", tree, scope)
+
+    def _not_(self, tree: Any, scope: Scope) -> Node:
+        return self._connective("not", tree, scope)
+
+    def _negative(self, tree: Any, scope: Scope) -> Node:
+        def rule(operand: Node) -> Node:
+            if operand.op == "constant" and isinstance(operand.value, float):
+                return constant(0.0 - operand.value)
+            return rules.binary("-", constant(0.0), operand)
+
+        return self.build(rule, tree, tree.children[1:], scope)
+
+    def _binary(self, tree: Any, scope: Scope) -> Node:
+        left, operator, right = tree.children
+        return self.build(lambda *sides: rules.binary(operator, *sides), tree, (left, right), scope)
+
+    def _member(self, tree: Any, scope: Scope) -> Node:
+        return self.build(rules.member, tree, tree.children, scope)
+
+    def _conditional(self, tree: Any, scope: Scope) -> Node:
+        parts = [child for child in tree.children if child is not None]
+        return self.build(rules.conditional, tree, parts, scope)
+
+    def _filter(self, tree: Any, scope: Scope) -> Node:
+        sequence = self.build(rules.as_sequence, tree, tree.children[:1], scope)
+        if sequence.type.kind not in LEVELS:
+            hint = "filter first, as in m1a[w.pos == pos.N].lemma"
+            raise self._error(tree, scope, "only words and markables can be filtered", hint)
+        item = variable(f"item{scope.filters}", sequence.type.item)
+        variables = {**scope.variables, **subject_names(item)}
+        inner = replace(scope, variables=variables, filters=scope.filters + 1)
+        condition = self.build(rules.as_boolean, tree, tree.children[1:], inner)
+        return node("filter", sequence.type, sequence, condition, value=item.value)
+
+    def _name(self, tree: Any, scope: Scope) -> Node:
+        name = str(tree.children[0])
+        if found := scope.arguments.get(name) or scope.variables.get(name):
+            return found
+        if name in scope.definitions:
+            return self._call(tree, scope)
+        if name in ("true", "false"):
+            return constant(name == "true")
+        if name in self.attributes.columns["word"]:
+            hint = f"name the word, as in {'m1h' if 'm1h' in scope.variables else 'w'}.{name}"
+        else:
+            plain = (key for key, each in scope.definitions.items() if not each.parameters)
+            known = [*scope.arguments, *scope.variables, *(key for key in plain if "." not in key)]
+            hint = suggest(name, known, "Names here")
+        raise self._error(tree, scope, f"unknown name '{name}'", hint)
+
+    def _attribute(self, tree: Any, scope: Scope) -> Node:
+        subject, name = tree.children
+        if subject.data == "name" and (value := self._category_value(tree, scope)):
+            return value
+
+        def read(row: Node) -> Node:
+            if row.type.many:
+                return rules.project(row, read)
+            level = row.type.kind
+            if level not in self.attributes.columns:
+                raise rules.TypeMismatchError(f"{row.type} has no attributes", f"remove .{name}")
+            if definition := scope.definitions.get(f"{level}.{name}"):
+                return self._expand(definition, subject_names(row), (), scope)
+            if found := self.attributes.read(row, name):
+                return found
+            raise self._error(
+                name, scope, f"a {level} has no '{name}'", self._hint(level, name, scope)
+            )
+
+        return self.build(read, tree, [subject], scope)
+
+    def _hint(self, level: str, name: str, scope: Scope) -> str:
+        if level == "markable" and name in self.attributes.names("word"):
+            return f"did you mean its head's? Write m1h.{name} or m1.head.{name}"
+        own = [key.split(".")[1] for key in scope.definitions if key.startswith(f"{level}.")]
+        return suggest(name, [*own, *self.attributes.names(level)], "It has")
+
+    def _category_value(self, tree: Any, scope: Scope) -> Node | None:
+        """`pos.N` or `f0.N`, unless the name before the dot is something else."""
+        name, value = str(tree.children[0].children[0]), tree.children[1]
+        if name in scope.arguments or name in scope.variables:
+            return None
+        columns = self.attributes.categories(name)
+        if not columns:
+            return None
+        values = [each for column in columns for each in column.values]
+        if all(column.values for column in columns) and value not in values:
+            hint = suggest(value, values, "Values", f"{name}.")
+            raise self._error(value, scope, f"'{name}' has no value '{value}'", hint)
+        return constant(str(value))
+
+    def _call(self, tree: Any, scope: Scope) -> Node:
+        name, *parts = tree.children
+        arity, rule = self._function(name, scope)
+        if len(parts) != arity:
+            cause = f"'{name}' takes {arity} argument{'s' * (arity != 1)}, not {len(parts)}"
+            raise self._error(tree, scope, cause, f"write {name}({', '.join('abcdefgh'[:arity])})")
+        try:
+            return self.build(rule, tree, parts, scope)
+        except FeatureError as error:
+            if error.place.source.name != PRELUDE or scope.source.name == PRELUDE:
+                raise
+            raise self._error(tree, scope, f"in {name}: {error.cause}", error.hint) from None
+
+    def _function(self, name: Any, scope: Scope) -> tuple[int, Callable[..., Node]]:
+        if definition := scope.definitions.get(name):
+            arity = len(definition.parameters)
+            return arity, lambda *args: self._expand(definition, scope.variables, args, scope)
+        if name in rules.FUNCTIONS:
+            return rules.FUNCTIONS[name]
+        if function := plugins.load_function(str(name)):
+
+            def rule(*args: Node) -> Node:
+                typed = zip(function.arguments, args, strict=True)
+                taken = (rules.COERCIONS[kind](arg) for kind, arg in typed)
+                return node("python", Type(function.result), *taken, value=(str(name), function))
+
+            return len(function.arguments), rule
+        defined = [key for key, each in scope.definitions.items() if each.parameters]
+        known = sorted([*rules.FUNCTIONS, *defined, *plugins.installed_names()])
+        raise self._error(
+            name, scope, f"unknown function '{name}'", suggest(name, known, "Functions")
+        )
+
+    def _expand(
+        self,
+        definition: Definition,
+        variables: Mapping[str, Node],
+        args: tuple[Node, ...],
+        scope: Scope,
+    ) -> Node:
+        # Remembered, or definitions that each use the last twice would take exponential time.
+        key = definition, args, tuple(variables.values()), scope.filters
+        if key not in self._expansions:
+            arguments = dict(zip(definition.parameters, args, strict=True))
+            inner = Scope(
+                definition.source, definition.earlier, variables, arguments, scope.filters
+            )
+            self._expansions[key] = self.check(definition.body, inner)
+        return self._expansions[key]

@@ -1,0 +1,216 @@
+"""Feature files to programs: statements, includes, and all their errors at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sucre.corpus.columns import Column
+from sucre.corpus.errors import SucreError, suggest
+from sucre.fdl import typing_rules as rules
+from sucre.fdl.attributes import Attributes
+from sucre.fdl.checker import LINK_NAMES, PRELUDE, Checker, Definition, Scope, subject_names
+from sucre.fdl.errors import FeatureError, Source
+from sucre.fdl.parser import parse, place_of, unquote
+from sucre.fdl.program import Admission, Feature, Program, Rule
+from sucre.fdl.tree import LEVELS, WORD, Node, each
+
+UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
+
+MAX_BYTES = 200_000
+MAX_INCLUDE_DEPTH = 20
+MAX_ERRORS = 10
+RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
+
+_RULES = ("access", "order", "demolish", "certify", "promote", "demote")
+_SHIPPED = Path(str(files("sucre.features")))
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.fdl"))
+
+
+def _locate(name: str, folder: Path) -> Path | None:
+    """The user's own file, or else a shipped one."""
+    options = (base / file for base in (folder, _SHIPPED) for file in (name, f"{name}.fdl"))
+    return next((path for path in options if path.is_file()), None)
+
+
+def _read(path: Path) -> Source:
+    if path.stat().st_size > MAX_BYTES:
+        raise SucreError(f"{path}: a feature file may hold {MAX_BYTES:,} bytes; split it up")
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    return Source(path.name if path.parent == _SHIPPED else str(path), text)
+
+
+def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> Program:
+    """Compile a file, or a shipped feature set by its name."""
+    path = _locate(str(name), Path())
+    if path is None:
+        hint = suggest(Path(name).stem, shipped_names(), "Shipped")
+        raise SucreError(f"there is no feature file '{name}'; {hint}")
+    return _Compiler(user_columns or {}).compile(_read(path), path)
+
+
+def compile_text(text: str, user_columns: UserColumns | None = None, name: str = "text") -> Program:
+    return _Compiler(user_columns or {}).compile(Source(name, text), None)
+
+
+@cache
+def _prelude() -> dict[str, Definition]:
+    source = Source(PRELUDE, files("sucre.fdl").joinpath(PRELUDE).read_text("utf-8"))
+    definitions: dict[str, Definition] = {}
+    for statement in parse(source):
+        name, parameters, body = list[Any](statement.children)
+        names = tuple(map(str, parameters.children))
+        definitions[str(name)] = Definition(source, body, names, dict(definitions))
+    return definitions
+
+
+def _as_feature(value: Node) -> Node:
+    if value.type == WORD or (value.type.many and value.type.kind in ("word", "text", "category")):
+        return rules.as_text(value)
+    if not value.type.is_value:
+        hint = "read one of its attributes, or use count(…) or text(…)"
+        raise rules.TypeMismatchError(f"a feature cannot be {value.type}", hint)
+    return value
+
+
+class _Compiler:
+    def __init__(self, user_columns: UserColumns) -> None:
+        self.checker = Checker(Attributes(user_columns))
+        self.definitions = dict(_prelude())
+        self.program = Program("")
+        self.errors: dict[str, None] = {}
+        self.included: set[Path] = set()
+        self.group = ""
+
+    def compile(self, source: Source, path: Path | None) -> Program:
+        self.program.name = source.name
+        self.program.text = self._file(source, [path] if path else [])
+        if self.errors:
+            raise SucreError("\n\n".join(self.errors))
+        return self.program
+
+    def _file(self, source: Source, chain: list[Path]) -> str:
+        """Compile one file of a chain of includes. Returns its text with the includes in it."""
+        pieces, done = [], 0
+        for statement in parse(source):
+            try:
+                if statement.data == "include":
+                    _, start, stop = place_of(source, statement)
+                    pieces += [source.text[done:start], self._include(source, statement, chain)]
+                    done = stop
+                else:
+                    getattr(self, f"_{statement.data}")(source, statement)
+            except FeatureError as error:
+                self.errors[str(error)] = None
+                if len(self.errors) >= MAX_ERRORS or statement.data == "include":
+                    break
+        return "".join([*pieces, source.text[done:]])
+
+    def _include(self, source: Source, statement: Any, chain: list[Path]) -> str:
+        token = statement.children[0]
+        name, place = unquote(token), place_of(source, token)
+        path = _locate(name, chain[-1].parent if chain else Path())
+        if chain and path and path.samefile(chain[-1]):
+            path = _locate(name, _SHIPPED) or path  # a user's en.fdl may build on the shipped one
+        if path is None:
+            raise FeatureError(
+                place, f"no file '{name}'", suggest(name, shipped_names(), "Shipped")
+            )
+        if any(path.samefile(link) for link in chain):
+            circle = " → ".join(link.name for link in (*chain, path))
+            raise FeatureError(place, "the includes go round in a circle", circle)
+        if len(chain) >= MAX_INCLUDE_DEPTH:
+            cause = f"includes are nested over {MAX_INCLUDE_DEPTH} deep"
+            raise FeatureError(place, cause, "include the files side by side")
+        if path.resolve() in self.included:
+            return ""
+        self.included.add(path.resolve())
+        return self._file(_read(path), [*chain, path]) + "\n"
+
+    def _check(self, source: Source, body: Any, level: str, rule: Callable[[Node], Node]) -> Node:
+        names = LINK_NAMES if level == "link" else subject_names(each(level))
+        return self.checker.build(rule, body, [body], Scope(source, self.definitions, names))
+
+    def _define(self, key: str, source: Source, body: Any, parameters: Sequence[str] = ()) -> None:
+        definition = Definition(source, body, tuple(map(str, parameters)), self.definitions)
+        self.definitions = {**self.definitions, key: definition}
+
+    def _let(self, source: Source, statement: Any) -> None:
+        name, parameters, body = statement.children
+        names = dict(LINK_NAMES)
+        for level in LEVELS:
+            names |= subject_names(each(level))
+        try:
+            if name in names:
+                raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
+            if parameters is None:  # a function's types are known only where it is called
+                self.checker.check(body, Scope(source, self.definitions, names))
+        finally:
+            self._define(str(name), source, body, parameters.children if parameters else ())
+
+    def _group(self, source: Source, statement: Any) -> None:
+        keyword, name = statement.children
+        if keyword != "group":
+            hint = "a feature is written NAME: EXPRESSION, and a group as: group NAME"
+            raise FeatureError(place_of(source, name), f"unexpected '{name}'", hint)
+        self.group = str(name)
+
+    def _feature(self, source: Source, statement: Any) -> None:
+        name = f"feature_{len(self.program.at('link')) + 1}"
+        self._add_feature(source, "link", name, statement.children[0], statement)
+
+    def _add_feature(self, source: Source, level: str, name: str, body: Any, heading: Any) -> None:
+        features = self.program.features.setdefault(level, [])
+        if any(f.name == name for f in features) or (level == "link" and name in RESERVED_NAMES):
+            cause = f"there is already a {level} feature named '{name}'"
+            raise FeatureError(place_of(source, heading), cause, "give it another name")
+        try:
+            tree = self._check(source, body, level, _as_feature)
+        finally:  # so that its users repeat its error, and do not add "unknown name"
+            self._define(name if level == "link" else f"{level}.{name}", source, body)
+        features.append(Feature(name, tree, self.group, place_of(source, body).text))
+
+    def _headed(self, source: Source, statement: Any) -> None:
+        heading, body = statement.children
+        words = [str(token) for token in heading.children]
+        match [
+            float(token) if token.type == "NUMBER" else str(token) for token in heading.children
+        ]:
+            case ["admit"]:
+                self._admit(source, body, None)
+            case ["admit", "nearest", float(count)] if count.is_integer() and 1 <= count < 1e6:
+                self._admit(source, body, int(count))
+            case [str(name)]:
+                self._add_feature(source, "link", name, body, heading)
+            case [str(level), str(name)] if level in (*LEVELS, "link"):
+                self._add_feature(source, level, name, body, heading)
+            case [("promote" | "demote") as kind, str(name), float(weight)] if weight < 1e15:
+                self._rule(source, str(kind), name, body, weight)
+            case [str(kind), str(name)] if kind in _RULES:
+                self._rule(source, kind, name, body, 1.0)
+            case _:
+                hint = suggest(words[0], (*LEVELS, "admit", *_RULES), "Before a name may stand")
+                if words[0] == "admit":
+                    hint = "write `admit:` or `admit nearest 4:`"
+                cause = f"'{' '.join(words)}' is not a heading"
+                raise FeatureError(place_of(source, heading), cause, hint)
+
+    def _admit(self, source: Source, body: Any, nearest: int | None) -> None:
+        condition = self._check(source, body, "link", rules.as_boolean)
+        if condition.uses_entities:
+            hint = "links are chosen before there are entities; use m1 and m2"
+            raise FeatureError(place_of(source, body), "admit cannot use e1 or e2", hint)
+        self.program.admissions.append(Admission(condition, nearest))
+
+    def _rule(self, source: Source, kind: str, name: str, body: Any, weight: float) -> None:
+        weighted = kind in ("order", "promote", "demote")
+        tree = self._check(source, body, "link", rules.as_number if weighted else rules.as_boolean)
+        self.program.rules.append(Rule(kind, name, tree, -weight if kind == "demote" else weight))

@@ -1,0 +1,43 @@
+"""Errors that point into a feature file."""
+
+from typing import NamedTuple
+
+from sucre.corpus.errors import SucreError
+
+_SHOWN_WIDTH = 160
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+
+
+class Place(NamedTuple):
+    """A stretch of a source, by character offsets."""
+
+    source: Source
+    start: int
+    stop: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.stop]
+
+
+class FeatureError(SucreError):
+    """One mistake, shown with its line underlined."""
+
+    def __init__(self, place: Place, cause: str, hint: str = "") -> None:
+        super().__init__(place, cause, hint)
+        self.place, self.cause, self.hint = place, cause, hint
+
+    def __str__(self) -> str:
+        (name, text), start, stop = self.place
+        line_start = text.rfind("\n", 0, start) + 1
+        number, column = text.count("\n", 0, start) + 1, start - line_start
+        line = text[line_start:].partition("\n")[0].replace("\t", " ")
+        skipped = max(0, column - _SHOWN_WIDTH * 3 // 4)
+        shown, indent = line[skipped : skipped + _SHOWN_WIDTH].rstrip(), column - skipped
+        underline = " " * indent + "^" * max(1, min(stop - start, len(shown) - indent))
+        lines = f"{name}:{number}:{column + 1}: {self.cause}", f"    {shown}", f"    {underline}"
+        return "\n".join([*lines, self.hint]).rstrip()

@@ -1,0 +1,51 @@
+"""A checked feature file."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sucre.fdl.tree import Node
+
+
+class Feature(NamedTuple):
+    name: str
+    tree: Node
+    group: str
+    source: str
+
+    @property
+    def kind(self) -> str:
+        return self.tree.type.kind
+
+
+class Admission(NamedTuple):
+    """Admits links beyond the window: for each anaphor, the nearest that meet the condition."""
+
+    condition: Node
+    nearest: int | None
+
+
+class Rule(NamedTuple):
+    kind: str
+    """access, order, demolish, certify, promote or demote."""
+    name: str
+    tree: Node
+    weight: float
+
+
+@dataclass
+class Program:
+    name: str
+    text: str = ""
+    """Its source with the included files written in, so that it stands alone."""
+    features: dict[str, list[Feature]] = field(default_factory=dict)
+    """By level: link, word, markable, sentence, paragraph, document."""
+    admissions: list[Admission] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+
+    def at(self, level: str) -> list[Feature]:
+        return self.features.get(level, [])
+
+    def trees(self) -> list[Node]:
+        """What resolving with this program evaluates."""
+        features = [feature.tree for feature in self.at("link")]
+        return [*features, *(a.condition for a in self.admissions), *(r.tree for r in self.rules)]

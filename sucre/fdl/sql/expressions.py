@@ -1,0 +1,270 @@
+"""Typed trees to SQLAlchemy expressions."""
+
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.elements import Grouping
+
+from sucre.corpus.errors import SucreError
+from sucre.db import schema
+from sucre.db.user_columns import UserColumns, extended_table
+from sucre.fdl.sql.dialects import PostgreSQL, SQLite
+from sucre.fdl.sql.paths import path_query
+from sucre.fdl.tree import LEVELS, Node
+
+_SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "category": sa.Text}
+_POINTERS = {
+    **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
+    **{name: f"{name}_id" for name in ("governor", "sentence", "paragraph")},
+}
+_MARKABLE_WORD = sa.table("markable_word", sa.column("markable_id"), sa.column("word_id"))
+
+
+class Outer(sa.ColumnElement[Any]):
+    """An expression of the enclosing query. It adds no table to the subquery that uses it."""
+
+    inherit_cache = False
+
+    def __init__(self, expression: Any) -> None:
+        self.wrapped, self.type = expression, expression.type
+
+
+@compiles(Outer)
+def _compile_outer(element: Outer, compiler: Any, **options: Any) -> str:
+    options.pop("from_linter", None)
+    options.pop("add_to_result_map", None)
+    return str(compiler.process(element.wrapped.self_group(operator.inv), **options))
+
+
+class Row(NamedTuple):
+    """A word, markable and so on: its id, and its table where the query has joined it."""
+
+    id: Any
+    table: Any = None
+
+
+class Items(NamedTuple):
+    """A sequence: the query for its rows, their order, and the item that each gives."""
+
+    query: Any
+    order: Any
+    item: Any
+
+
+def _scalar(query: Any) -> Any:
+    return query.correlate(None).scalar_subquery()
+
+
+def _plain(value: Any) -> Any:
+    return value.id if isinstance(value, Row) else value
+
+
+def _real(number: Any) -> Any:
+    """As a float, which spares it integer division and overflow."""
+    return number if isinstance(number.type, sa.Double) else sa.cast(number, sa.Double)
+
+
+def _constant(value: Any) -> Any:
+    if not isinstance(value, float):
+        return sa.literal(value)
+    small = value.is_integer() and abs(value) < 10_000
+    return sa.literal(int(value)) if small else sa.cast(sa.literal(value), sa.Double)
+
+
+_PURE: dict[str, Callable[..., Any]] = {
+    "and": sa.and_,
+    "or": sa.or_,
+    "not": lambda operand: sa.not_(Grouping(operand)),
+    "equal": lambda a, b: _plain(a) == _plain(b),
+    "less": operator.lt,
+    "at_most": operator.le,
+    "add": lambda a, b: a + (Grouping(b) if isinstance(b, sa.BinaryExpression) else b),
+    "subtract": operator.sub,
+    "multiply": lambda a, b: _real(a) * Grouping(b),
+    "divide": lambda a, b: _real(a).op("/", 8, return_type=sa.Double)(sa.func.nullif(b, 0)),
+    "abs": lambda number: sa.func.abs(number, type_=number.type),
+    "number": lambda truth: sa.cast(truth, sa.Integer),
+    "same": lambda value: value,
+    "missing": lambda value: Grouping(_plain(value)).is_(None),
+    "length": lambda text: sa.func.length(text, type_=sa.Integer),
+    "concatenate": lambda a, b: a.concat(b),
+    "prefix": lambda text, count: sa.func.substr(text, 1, count, type_=sa.Text),
+    "edit_distance": lambda a, b: sa.func.edit_distance(a, b, type_=sa.Integer),
+}
+
+
+class Translator:
+    """Builds the expressions of one query, joining the tables that most of them need."""
+
+    def __init__(
+        self,
+        dialect: SQLite | PostgreSQL,
+        user_columns: UserColumns,
+        source: Any,
+        document: Any,
+        markables: Any,
+    ) -> None:
+        """`source` is the FROM clause. `document` is in it, with the first id of each level."""
+        self.dialect, self.source, self.document = dialect, source, document
+        self.tables: dict[str, Any] = {
+            level: extended_table(level, user_columns) for level in schema.LEVEL_TABLES
+        }
+        self.tables["markable"] = markables
+        self._joined: dict[Node, Row] = {}
+
+    def translate(self, node: Node, variables: Mapping[Node, Any]) -> Any:
+        if node.op == "variable":
+            return variables[node]
+        if node.op == "constant":
+            return _constant(node.value)
+        if node.op in ("filter", "map"):
+            items = self.translate(node.args[0], variables)
+            body = self.translate(node.args[1], {**variables, node.bound: items.item})
+            if node.op == "map":
+                return items._replace(item=body)
+            return items._replace(query=items.query.where(body))
+        args = [self.translate(arg, variables) for arg in node.args]
+        if node.op in _PURE:
+            return _PURE[node.op](*args)
+        if node.op in _POINTERS:
+            return self._pointer(node, *args)
+        result = getattr(self, f"_{node.op}")(node, *args)
+        is_row = node.type.kind in LEVELS and not isinstance(result, Row | Items)
+        return Row(result) if is_row else result
+
+    def _read(self, level: str, row: Row, column: str) -> Any:
+        if row.table is not None:
+            return Outer(row.table.c[column])
+        table = self.tables[level].alias()
+        return _scalar(sa.select(table.c[column]).where(table.c.id == row.id))
+
+    def _column(self, node: Node, row: Row) -> Any:
+        return self._read(node.args[0].type.kind, row, str(node.value))
+
+    def _pointer(self, node: Node, row: Row) -> Row:
+        pointer = self._read(node.args[0].type.kind, row, _POINTERS[node.op])
+        subject = node.args[0]
+        if subject.op != "variable" or subject.type.kind != "markable":
+            return Row(pointer)
+        if node not in self._joined:
+            word = self.tables["word"].alias(f"{subject.value}{node.op[0]}")
+            self.source = self.source.join(word, word.c.id == pointer)
+            self._joined[node] = Row(pointer, word)
+        return self._joined[node]
+
+    def _document(self, node: Node) -> Row:
+        return Row(Outer(self.document.c.id), self.document)
+
+    def _link(self, node: Node, first: Row, second: Row) -> Row:
+        if node not in self._joined:
+            table = self.tables["link"].alias("link_features")
+            ends = table.c.first_markable_id == first.id, table.c.second_markable_id == second.id
+            self.source = self.source.outerjoin(table, sa.and_(*ends))
+            self._joined[node] = Row(Outer(table.c.first_markable_id), table)
+        return self._joined[node]
+
+    def _neighbour(self, level: str, row_id: Any) -> Any:
+        table = self.tables[level].alias()
+        here = table.c.document_id == Outer(self.document.c.id)
+        return _scalar(sa.select(table.c.id).where(table.c.id == row_id, here))
+
+    def _next(self, node: Node, row: Row) -> Any:
+        return self._neighbour(node.type.kind, row.id + 1)
+
+    def _previous(self, node: Node, row: Row) -> Any:
+        return self._neighbour(node.type.kind, row.id - 1)
+
+    def _ordinal(self, node: Node, row: Row) -> Any:
+        level = node.args[0].type.kind
+        if level == "markable":
+            return self._read(level, row, "mrknum")
+        if level == "document":
+            return row.id
+        return row.id - Outer(self.document.c[f"first_{level}_id"]) + 1
+
+    def _words(self, condition: Callable[[Any], Any]) -> Items:
+        word = self.tables["word"].alias()
+        query = sa.select(word.c.id).select_from(word).where(condition(word)).correlate(None)
+        return Items(query, word.c.id, Row(Outer(word.c.id), word))
+
+    def _all(self, node: Node, row: Row) -> Items:
+        level = node.args[0].type.kind
+        if level == "markable":
+            parts = _MARKABLE_WORD.alias()
+            return self._words(
+                lambda w: (parts.c.markable_id == row.id) & (parts.c.word_id == w.c.id)
+            )
+        here = Outer(self.document.c.id)
+        if level == "paragraph":
+            return self._words(lambda w: (w.c.document_id == here) & (w.c.paragraph_id == row.id))
+        return self._words(lambda w: w.c[f"{level}_id"] == row.id)
+
+    def _dependents(self, node: Node, row: Row) -> Items:
+        sentence = self._read("word", row, "sentence_id")
+        return self._words(lambda w: (w.c.sentence_id == sentence) & (w.c.governor_id == row.id))
+
+    def _between(self, node: Node, first: Row, last: Row) -> Items:
+        return self._words(lambda w: (w.c.id > first.id) & (w.c.id < last.id))
+
+    def _count(self, node: Node, items: Items) -> Any:
+        return _scalar(items.query.with_only_columns(sa.func.count()))
+
+    def _distinct(self, node: Node, items: Items) -> Any:
+        counted = sa.func.count(sa.distinct(_plain(items.item)))
+        return _scalar(items.query.with_only_columns(counted))
+
+    def _first(self, node: Node, items: Items) -> Any:
+        ordered = items.query.order_by(items.order if node.op == "first" else items.order.desc())
+        return _scalar(ordered.with_only_columns(_plain(items.item)).limit(1))
+
+    _last = _first
+
+    def _member(self, node: Node, item: Any, items: Items) -> Any:
+        found = items.query.where(_plain(items.item) == _plain(item)).exists()
+        return sa.case((Grouping(_plain(item)).is_not(None), found))
+
+    def _overlap(self, node: Node, ours: Items, theirs: Items) -> Any:
+        shared = theirs.query.where(_plain(theirs.item) == _plain(ours.item)).exists()
+        return self._distinct(node, ours._replace(query=ours.query.where(shared)))
+
+    def _join(self, node: Node, items: Items) -> Any:
+        return _scalar(self.dialect.join(items.query, items.item, items.order))
+
+    def _one_of(self, node: Any, item: Any) -> Any:
+        return Grouping(item).in_([_constant(choice) for choice in node.value])
+
+    def _if(self, node: Node, condition: Any, then: Any, otherwise: Any = None) -> Any:
+        return sa.case((condition, _plain(then)), else_=_plain(otherwise))
+
+    def _coalesce(self, node: Node, *values: Any) -> Any:
+        return sa.func.coalesce(*map(_plain, values))
+
+    def _lower(self, node: Node, text: Any) -> Any:
+        return self.dialect.lower(text)
+
+    def _matches(self, node: Any, text: Any, _pattern: Any) -> Any:
+        return self.dialect.matches(text, node.args[1].value)
+
+    def _suffix(self, node: Any, text: Any, _count: Any) -> Any:
+        return self.dialect.suffix(text, int(node.args[1].value))
+
+    def _substring(self, node: Node, part: Any, whole: Any) -> Any:
+        return self.dialect.find(part, whole) > 0
+
+    def _path(self, node: Node, first: Row, second: Row) -> Any:
+        sentences = [self._read("word", row, "sentence_id") for row in (first, second)]
+        route = _scalar(path_query(first.id, second.id, spelled=node.op == "path"))
+        return sa.case((sentences[0] == sentences[1], route))
+
+    _path_length = _path
+
+    def _python(self, node: Any, *args: Any) -> Any:
+        name, function = node.value
+        if self.dialect.calls_python:
+            return sa.Function(name, *args, type_=_SQL_TYPES[function.result])
+        if function.sql is None:
+            raise SucreError(f"the function '{name}' has no SQL form; use --engine numpy")
+        return function.sql(*args)

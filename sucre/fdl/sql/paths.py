@@ -1,0 +1,30 @@
+"""The path between two words, as a recursive query."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from sucre.db import schema
+from sucre.fdl.tree import MAX_PATH_STEPS
+
+
+def _ancestors(word_id: Any, upwards: bool) -> Any:
+    """The word and those above it, each with the steps and the labels that lead there."""
+    start = sa.select(
+        word_id.label("id"), sa.literal(0).label("steps"), sa.cast("", sa.Text).label("leg")
+    ).cte(recursive=True, nesting=True)
+    word = schema.word.alias()
+    label = sa.func.coalesce(word.c.deprel, "_")
+    leg = start.c.leg + label + "↑" if upwards else sa.literal("↓") + label + start.c.leg
+    step = sa.select(word.c.governor_id, start.c.steps + 1, leg).where(
+        word.c.id == start.c.id, start.c.steps < MAX_PATH_STEPS
+    )
+    return start.union_all(step)
+
+
+def path_query(first_id: Any, second_id: Any, spelled: bool) -> Any:
+    """The shortest way up from one word and down to the other: its labels, or its length."""
+    up, down = _ancestors(first_id, upwards=True), _ancestors(second_id, upwards=False)
+    steps = up.c.steps + down.c.steps
+    query = sa.select(up.c.leg + down.c.leg if spelled else steps)
+    return query.where(up.c.id == down.c.id, steps <= MAX_PATH_STEPS).order_by(steps).limit(1)

@@ -1,0 +1,245 @@
+"""What each operator and built-in function takes, and the node it makes."""
+
+from collections.abc import Callable, Sequence
+
+from sucre.corpus.errors import suggest
+from sucre.fdl.patterns import pattern_problem
+from sucre.fdl.tree import (
+    BOOLEAN,
+    CATEGORY,
+    MARKABLE,
+    NUMBER,
+    TEXT,
+    WORD,
+    WORDS,
+    Node,
+    Type,
+    constant,
+    node,
+    variable,
+)
+
+_ARITHMETIC = {"+": "add", "-": "subtract", "−": "subtract", "*": "multiply", "/": "divide"}
+
+
+class TypeMismatchError(Exception):
+    """The checker adds the place: that of `culprit` if it is an operand, else the whole."""
+
+    def __init__(self, cause: str, hint: str = "", culprit: Node | None = None) -> None:
+        self.cause, self.hint, self.culprit = cause, hint, culprit
+
+
+def _refuse(given: Node, wanted: str, hint: str) -> TypeMismatchError:
+    return TypeMismatchError(f"expected {wanted}, but this is {given.type}", hint, given)
+
+
+def project(sequence: Node, build: Callable[[Node], Node]) -> Node:
+    """Apply `build` to each item."""
+    item = variable("item", sequence.type.item)
+    body = build(item)
+    if body.type.many:
+        raise TypeMismatchError(
+            "a sequence cannot hold sequences", "pick one with first() or last()"
+        )
+    return node("map", body.type._replace(many=True), sequence, body, value="item")
+
+
+def as_boolean(given: Node) -> Node:
+    if given.type != BOOLEAN:
+        hint = "any(…) tests for items" if given.type.many else "compare it, as in x > 0 or x == y"
+        raise _refuse(given, "true or false", hint)
+    return given
+
+
+def as_number(given: Node) -> Node:
+    if given.type == BOOLEAN:
+        return node("number", NUMBER, given)
+    if given.type != NUMBER:
+        raise _refuse(given, "a number", "count(…) counts items, and length(…) characters")
+    return given
+
+
+def as_word(given: Node) -> Node:
+    """A markable stands for its head."""
+    if given.type == MARKABLE:
+        return node("head", WORD, given)
+    if given.type != WORD:
+        raise _refuse(given, "a word", "m1h, m1b and m1e are words")
+    return given
+
+
+def as_sequence(given: Node) -> Node:
+    """A markable stands for its words."""
+    if given.type == MARKABLE:
+        return node("all", WORDS, given)
+    if not given.type.many:
+        raise _refuse(given, "a sequence", "m1a is all the words of m1")
+    return given
+
+
+def as_values(given: Node) -> Node:
+    """Words stand for their strings."""
+    sequence = as_sequence(given)
+    return project(sequence, as_text) if sequence.type == WORDS else sequence
+
+
+def as_text(given: Node) -> Node:
+    if given.type.is_string:
+        return given
+    if given.type == WORD:
+        return node("column", TEXT, given, value="string")
+    if given.type == BOOLEAN:
+        no = node("if", CATEGORY, node("not", BOOLEAN, given), constant("no"))
+        return node("if", CATEGORY, given, constant("yes"), no)
+    if (given.type == MARKABLE or given.type.many) and as_values(given).type.item.is_string:
+        return node("join", TEXT, as_values(given))
+    raise _refuse(given, "text", "use a word, a word sequence or a feature such as m1h.lemma")
+
+
+def as_single(given: Node) -> Node:
+    if given.type.many:
+        raise _refuse(given, "one value", "use text(…), count(…), first(…) or `in`")
+    return given
+
+
+def _as_count(given: Node) -> Node:
+    if given.op != "constant" or given.value not in range(1, 1000) or given.type != NUMBER:
+        raise TypeMismatchError("expected a whole number from 1 to 999", "for example, 3", given)
+    return given
+
+
+def _as_pattern(given: Node) -> Node:
+    if given.op != "constant" or not isinstance(given.value, str):
+        raise TypeMismatchError("a pattern must be a quotation", 'for example, "^[A-Z]"', given)
+    if problem := pattern_problem(given.value):
+        hint = r"patterns may use . [] () | * + ? {n,m} ^ $ \d \w \s \b and a leading (?i)"
+        raise TypeMismatchError(problem, hint, given)
+    return given
+
+
+def _check_comparable(left: Type, right: Node) -> None:
+    if not (left.is_string and right.type.item.is_string):
+        if left.kind != right.type.kind:
+            hint = "both sides must be of one kind"
+            raise TypeMismatchError(f"cannot compare {left} with {right.type.item}", hint)
+        return
+    ours, theirs = left.category, right.type.category
+    if ours and ours.values and right.op == "constant" and right.value not in ours.values:
+        hint = suggest(str(right.value), ours.values, "Values", f"{ours.name}.")
+        raise TypeMismatchError(f"'{ours.name}' has no value '{right.value}'", hint, right)
+
+
+def _comparable(left: Node, right: Node) -> tuple[Node, Node]:
+    """Words compare with text by their strings, and word sequences by their whole text."""
+    types = left.type, right.type
+    if any(type.many or type.is_string for type in types):
+        left, right = (as_text(n) if n.type.many or n.type == WORD else n for n in (left, right))
+    elif set(types) == {BOOLEAN, NUMBER}:
+        left, right = as_number(left), as_number(right)
+    _check_comparable(left.type, right)
+    _check_comparable(right.type, left)
+    return left, right
+
+
+def binary(operator: str, left: Node, right: Node) -> Node:
+    if operator in ("==", "!="):
+        equal = node("equal", BOOLEAN, *_comparable(left, right))
+        return equal if operator == "==" else node("not", BOOLEAN, equal)
+    if operator == "+" and (left.type.is_string or right.type.is_string):
+        return node("concatenate", TEXT, as_text(left), as_text(right))
+    if operator in _ARITHMETIC:
+        return node(_ARITHMETIC[operator], NUMBER, as_number(left), as_number(right))
+    smaller, larger = (left, right) if operator[0] == "<" else (right, left)
+    op = "at_most" if operator.endswith("=") else "less"
+    return node(op, BOOLEAN, as_number(smaller), as_number(larger))
+
+
+def member(item: Node, collection: Node) -> Node:
+    if collection.op == "list":
+        for choice in collection.args:
+            item, _ = _comparable(as_single(item), choice)
+        return node("one_of", BOOLEAN, item, value=tuple(c.value for c in collection.args))
+    sequence = as_values(collection) if item.type.is_string else as_sequence(collection)
+    if item.type == WORD and sequence.type.item.is_string:
+        item = as_text(item)
+    _check_comparable(as_single(item).type, sequence)
+    _check_comparable(sequence.type.item, item)
+    return node("member", BOOLEAN, item, sequence)
+
+
+def constant_list(items: Sequence[Node]) -> Node:
+    for item in items:
+        if item.op != "constant" or item.type.kind != items[0].type.kind:
+            hint = 'for example, ["a", "the"] or [pos.N, pos.PRON]'
+            raise TypeMismatchError("a list holds constants of one kind", hint, item)
+    return node("list", Type("list"), *items)
+
+
+def _common_type(values: Sequence[Node]) -> Type:
+    types = {as_single(value).type for value in values}
+    if len(types) == 1:
+        return values[0].type
+    if not all(type.is_string for type in types):
+        kinds = " and ".join(sorted(map(str, types)))
+        raise TypeMismatchError(f"the alternatives are {kinds}", "make them of one kind")
+    return TEXT if TEXT in types else CATEGORY
+
+
+def conditional(condition: Node, *branches: Node) -> Node:
+    return node("if", _common_type(branches), as_boolean(condition), *branches)
+
+
+def _lower(given: Node) -> Node:
+    if given.type.many:
+        return project(as_values(given), _lower)
+    return node("lower", TEXT, as_text(given))
+
+
+def _seqmatch(left: Node, right: Node) -> Node:
+    left, right = as_values(left), as_values(right)
+    _check_comparable(left.type.item, right)
+    return node("overlap", NUMBER, left, right)
+
+
+def _distinct(given: Node) -> Node:
+    return node("distinct", NUMBER, as_values(given))
+
+
+def _end(op: str) -> Callable[[Node], Node]:
+    return lambda given: node(op, as_sequence(given).type.item, as_sequence(given))
+
+
+def _simple(
+    op: str, result: Type, *takes: Callable[[Node], Node]
+) -> tuple[int, Callable[..., Node]]:
+    def build(*args: Node) -> Node:
+        return node(op, result, *(take(arg) for take, arg in zip(takes, args, strict=True)))
+
+    return len(takes), build
+
+
+FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
+    "abs": _simple("abs", NUMBER, as_number),
+    "between": _simple("between", WORDS, as_word, as_word),
+    "category": _simple("same", CATEGORY, as_text),
+    "coalesce": (2, lambda *args: node("coalesce", _common_type(args), *args)),
+    "count": _simple("count", NUMBER, as_sequence),
+    "distinct": (1, _distinct),
+    "edit_distance": _simple("edit_distance", NUMBER, as_text, as_text),
+    "first": (1, _end("first")),
+    "last": (1, _end("last")),
+    "length": _simple("length", NUMBER, as_text),
+    "lower": (1, _lower),
+    "matches": _simple("matches", BOOLEAN, as_text, _as_pattern),
+    "missing": _simple("missing", BOOLEAN, as_single),
+    "path": _simple("path", CATEGORY, as_word, as_word),
+    "path_length": _simple("path_length", NUMBER, as_word, as_word),
+    "prefix": _simple("prefix", TEXT, as_text, _as_count),
+    "seqmatch": (2, _seqmatch),
+    "substring": _simple("substring", BOOLEAN, as_text, as_text),
+    "suffix": _simple("suffix", TEXT, as_text, _as_count),
+    "text": _simple("same", TEXT, as_text),
+}
+"""By name: how many arguments, and the builder. prelude.fdl defines the rest from these."""
+
+COERCIONS = {"boolean": as_boolean, "number": as_number, "text": as_text}

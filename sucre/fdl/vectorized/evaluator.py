@@ -1,0 +1,132 @@
+"""Evaluates typed trees over one document.
+
+What depends on one markable or word is computed once for all of them, then gathered by link.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.table import Array, objects
+from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute
+from sucre.fdl.vectorized.operations import OPERATIONS
+from sucre.fdl.vectorized.rows import Rows
+from sucre.fdl.vectorized.sequences import Items, Sequences
+from sucre.fdl.vectorized.values import TRUE, padded, truth_as_number
+
+
+class Entities:
+    """The markables sorted by entity, so that any stretch of a chain is one range."""
+
+    def __init__(self, labels: Array) -> None:
+        self._base = np.append(labels, len(labels)) * (len(labels) + 1)
+        self._items = Items(np.argsort(labels, kind="stable"))
+        self._keys = self._base[self._items.values] + self._items.values
+
+    def stretch(self, members: Array, start: Array | int, stop: Array | int) -> Sequences:
+        """The entity of each member, from markable `start` up to markable `stop`."""
+        base = self._base[members]
+        bounds = (np.searchsorted(self._keys, base + limit) for limit in (start, stop))
+        return Sequences(self._items, *bounds)
+
+
+class Evaluator:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.rows = Rows(document)
+        self.strings = self.rows.strings
+        self._levels: dict[str, Frame] = {}
+        self.entity_version = 0
+        alone = np.arange(len(document.markables))
+        self.set_entities(alone, alone)
+
+    def set_entities(self, earlier: Array, later: Array) -> None:
+        """Say which markables belong together for `e1`, and for `e2`, by numbers below their count."""
+        self.earlier, self.later = Entities(earlier), Entities(later)
+        self.entity_version += 1
+
+    def links(self, first: Array, second: Array) -> "Frame":
+        return Frame(self, len(first), {M1: first, M2: second})
+
+    def level(self, level: str) -> "Frame":
+        """Every row of a level, and last the missing row."""
+        if level not in self._levels:
+            indices = padded(np.arange(len(self.rows.tables[level])), level)
+            self._levels[level] = Frame(self, len(indices), {each(level): indices}, whole=True)
+        return self._levels[level]
+
+    def atomic(self, level: str) -> "Frame":
+        """Every row of a level, for its atomic features."""
+        indices = np.arange(len(self.rows.tables[level]))
+        return Frame(self, len(indices), {each(level): indices})
+
+
+class Frame:
+    """Rows that give each variable a value. Sub-expressions are computed once a frame."""
+
+    def __init__(
+        self, evaluator: Evaluator, size: int, variables: dict[Node, Array], whole: bool = False
+    ) -> None:
+        self.evaluator, self.size, self.variables = evaluator, size, variables
+        self._whole = whole
+        self._values: dict[Node, Any] = dict(variables)
+        self._entity_values: dict[Node, Any] = {}
+        self._entity_version = evaluator.entity_version
+
+    def __getitem__(self, node: Node) -> Any:
+        """The node's values, as `values.py` lays them out."""
+        known = self._values
+        if node.uses_entities:
+            if self._entity_version != self.evaluator.entity_version:
+                self._entity_values, self._entity_version = {}, self.evaluator.entity_version
+            known = self._entity_values
+        if node not in known:
+            known[node] = self._compute(node)
+        return known[node]
+
+    def holds(self, condition: Node) -> Array:
+        """Where the condition is true, rather than false or missing."""
+        return np.asarray(self[condition] == TRUE)
+
+    def numbers(self, node: Node) -> Array:
+        """A boolean or number as floats, with NaN for missing."""
+        return truth_as_number(self[node]) if node.type.kind == "boolean" else self[node]
+
+    def python(self, node: Node) -> Array:
+        """Plain Python values, with None for missing."""
+        return self.evaluator.strings.to_python(self[node], node.type.kind)
+
+    def _compute(self, node: Node) -> Any:
+        evaluator = self.evaluator
+        if len(node.variables) == 1 and not self._whole:
+            (variable,) = node.variables
+            if (level := variable.type.kind) in LEVELS[:-1]:
+                general = substitute(node, variable, each(level))
+                return evaluator.level(level)[general][self.variables[variable]]
+        match node.op:
+            case "constant":
+                value = evaluator.strings.to_array(objects([node.value]), node.type.kind)
+                return value.repeat(self.size)
+            case "document":
+                return np.zeros(self.size, dtype=np.int64)
+            case "earlier_entity":
+                return evaluator.earlier.stretch(self[node.args[0]], 0, self[node.args[1]])
+            case "later_entity":
+                anaphors, count = self[node.args[0]], len(evaluator.document.markables)
+                return evaluator.later.stretch(anaphors, np.maximum(anaphors, 0), count)
+            case "filter" | "map":
+                return self._over_items(node)
+        return OPERATIONS[node.op](evaluator.rows, node, *[self[arg] for arg in node.args])
+
+    def _over_items(self, node: Node) -> Sequences:
+        sequences, body = self[node.args[0]], node.args[1]
+        variables = {}
+        if outer := body.variables - {node.bound}:
+            sequences, rows = sequences.unshared()
+            variables = {variable: self.variables[variable][rows] for variable in outer}
+        items = sequences.items.values
+        frame = Frame(self.evaluator, len(items), {**variables, node.bound: items})
+        if node.op == "filter":
+            return sequences.keep(frame.holds(body))
+        return Sequences(Items(frame[body]), sequences.starts, sequences.stops)

@@ -1,0 +1,111 @@
+"""A document's columns and structure, in the back end's arrays."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.table import Array, Table, integers, objects
+from sucre.fdl.vectorized import paths
+from sucre.fdl.vectorized.sequences import Items, Sequences, grouped
+from sucre.fdl.vectorized.values import NONE, Strings, padded
+
+
+class Rows:
+    """Every array here has one row more than its table: the missing one, at index -1."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.strings = Strings()
+        features = {name: objects([value]) for name, value in document.features.items()}
+        self.tables = {
+            "word": document.words,
+            "markable": document.markables,
+            "sentence": document.sentences,
+            "paragraph": document.paragraphs,
+            "document": Table(1, features),
+            "link": document.links,
+        }
+        self._columns: dict[tuple[str, str], Array] = {}
+
+    def column(self, level: str, name: str, kind: str) -> Array:
+        """A feature column, or with a level for `kind`, a pointer such as a markable's head."""
+        if (level, name) not in self._columns:
+            values = self.tables[level][name]
+            if kind not in self.tables:
+                values = self.strings.to_array(values, kind)
+            self._columns[level, name] = padded(values, kind)
+        return self._columns[level, name]
+
+    def neighbours(self, level: str, rows: Array, offset: int) -> Array:
+        moved = rows + offset
+        return np.where((rows < 0) | (moved >= len(self.tables[level])), NONE, moved)
+
+    def links(self, first: Array, second: Array) -> Array:
+        """The row of the user's link features for each pair of markables."""
+        keys, order = self._link_index
+        wanted = first * len(self.document.markables) + second
+        places = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[places] == wanted, order[places], NONE)
+
+    @cached_property
+    def _link_index(self) -> tuple[Array, Array]:
+        links = self.document.links
+        keys = (links["first"] * len(self.document.markables) + links["second"]).astype(np.int64)
+        order = np.argsort(keys)
+        return np.append(keys[order], NONE), np.append(order, NONE)
+
+    @cached_property
+    def all_words(self) -> Items:
+        return Items(np.arange(len(self.document.words)))
+
+    @cached_property
+    def dependents(self) -> Sequences:
+        return grouped(self.document.words["governor"], len(self.document.words))
+
+    def words_of(self, level: str) -> Sequences:
+        document = self.document
+        if level == "markable":
+            return self._markable_words
+        owners = document.words["sentence"]
+        if level != "sentence":
+            owners = document.sentences["paragraph"][owners] * (level == "paragraph")
+        return grouped(owners, len(self.tables[level]))
+
+    @cached_property
+    def _markable_words(self) -> Sequences:
+        markables, items = self.document.markables, self.all_words
+        starts, stops = np.append(markables["begin"], 0), np.append(markables["end"] + 1, 0)
+        if len(broken := np.flatnonzero(markables["parts"].astype(bool))):
+            words = [integers(self.document.word_indices(row)) for row in broken]
+            lengths = integers(map(len, words))
+            stops[broken] = len(items.values) + np.cumsum(lengths)
+            starts[broken] = stops[broken] - lengths
+            items = Items(np.concatenate([items.values, *words]))
+        return Sequences(items, starts, stops)
+
+    @cached_property
+    def _depths(self) -> Array:
+        return paths.depths(self.column("word", "governor", "word"))
+
+    def path_steps(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
+        """The rows that have a path, with its steps up and its steps down."""
+        sentences = self.column("word", "sentence", "sentence")
+        rows = np.flatnonzero((sentences[first] == sentences[second]) & (first >= 0))
+        governors = self.column("word", "governor", "word")
+        up, down = paths.climb(governors, self._depths, first[rows], second[rows])
+        return rows[up >= 0], up[up >= 0], down[up >= 0]
+
+    def path(self, first: Array, second: Array) -> Array:
+        rows, up, down = self.path_steps(first, second)
+        governors, labels = self.column("word", "governor", "word"), self._path_labels
+        codes = np.full(len(first), NONE)
+        codes[rows] = self.strings.encode(
+            paths.spell(governors, labels, first[rows], up, upwards=True)
+            + paths.spell(governors, labels, second[rows], down, upwards=False)
+        )
+        return codes
+
+    @cached_property
+    def _path_labels(self) -> Array:
+        return objects("_" if label is None else label for label in self.document.words["deprel"])

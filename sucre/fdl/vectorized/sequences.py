@@ -1,0 +1,102 @@
+"""Sequences as ranges over one shared array.
+
+A markable's words, a word's dependents and an entity so far are all ranges. Counting, filtering
+and membership then cost the same for a chain of thousands as for one word.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sucre.corpus.table import Array, spread
+from sucre.fdl.vectorized.values import is_missing, padded
+
+
+class Items:
+    """The shared array, with an index of where each value stands in it."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = values
+
+    @cached_property
+    def _index(self) -> tuple[Array, Array]:
+        """Sorted keys of (value, position), ending in a stop; and the distinct values."""
+        present = np.flatnonzero(~is_missing(self.values))
+        distinct, ranks = np.unique(self.values[present], return_inverse=True)
+        keys = np.sort(ranks * len(self.values) + present)
+        return np.append(keys, np.iinfo(np.int64).max), distinct
+
+    @cached_property
+    def previous_equal(self) -> Array:
+        """Where each value last stood before: -1 for nowhere, past the end if it is missing."""
+        size = len(self.values)
+        ranks, positions = np.divmod(self._index[0][:-1], max(size, 1))
+        previous = np.full(size, size)
+        previous[positions] = np.where(np.diff(ranks, prepend=-1) == 0, np.roll(positions, 1), -1)
+        return previous
+
+    def holds(self, wanted: Array, starts: Array, stops: Array) -> Array:
+        keys, distinct = self._index
+        if not len(distinct):
+            return np.zeros(len(wanted), dtype=bool)
+        ranks = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
+        base = ranks * len(self.values)
+        following = keys[np.searchsorted(keys, base + starts)]
+        return np.asarray((distinct[ranks] == wanted) & (following < base + stops))
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """Row i is items.values[starts[i]:stops[i]]."""
+
+    items: Items
+    starts: Array
+    stops: Array
+
+    def __getitem__(self, rows: Array) -> "Sequences":
+        return Sequences(self.items, self.starts[rows], self.stops[rows])
+
+    def lengths(self) -> Array:
+        return self.stops - self.starts
+
+    def keep(self, mask: Array) -> "Sequences":
+        kept_before = np.concatenate([[0], np.cumsum(mask)])
+        items = Items(self.items.values[mask])
+        return Sequences(items, kept_before[self.starts], kept_before[self.stops])
+
+    def unshared(self) -> tuple["Sequences", Array]:
+        """A copy in which each row has its own items, and the row of each item."""
+        rows, positions = spread(self.starts, self.stops)
+        stops = np.cumsum(self.lengths())
+        return Sequences(Items(self.items.values[positions]), stops - self.lengths(), stops), rows
+
+    def pick(self, positions: Array, kind: str) -> Array:
+        return padded(self.items.values, kind)[np.where(self.lengths() > 0, positions, -1)]
+
+    def holds(self, wanted: Array) -> Array:
+        return self.items.holds(wanted, self.starts, self.stops)
+
+    def distinct(self) -> tuple[Array, Array]:
+        """Each row's distinct values, as (row, value)."""
+        rows, positions = spread(self.starts, self.stops)
+        first = self.items.previous_equal[positions] < self.starts[rows]
+        return rows[first], self.items.values[positions[first]]
+
+    def overlap(self, other: "Sequences") -> Array:
+        """How many distinct values each pair of rows shares. Only the shorter is gone through."""
+        shared = np.zeros(len(self.starts))
+        ours_shorter = self.lengths() <= other.lengths()
+        for short, long, chosen in ((self, other, ours_shorter), (other, self, ~ours_shorter)):
+            pairs = np.flatnonzero(chosen)
+            rows, values = short[pairs].distinct()
+            found = long[pairs[rows]].holds(values)
+            shared[pairs] = np.bincount(rows[found], minlength=len(pairs))
+        return shared
+
+
+def grouped(owners: Array, count: int) -> Sequences:
+    """Row i holds the indices whose owner is i, in order. A last row, for -1, is empty."""
+    order = np.argsort(owners, kind="stable")
+    bounds = np.searchsorted(owners[order], np.arange(count + 1))
+    return Sequences(Items(order), np.append(bounds[:-1], 0), np.append(bounds[1:], 0))

@@ -1,0 +1,99 @@
+"""How values are held in arrays.
+
+Numbers are floats, with NaN for missing. Strings are integer codes and rows are indices, both with
+-1 for missing. Booleans are FALSE < UNKNOWN < TRUE, which makes SQL's AND a minimum and its OR a
+maximum.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.table import Array, objects
+
+FALSE, UNKNOWN, TRUE = np.int8(0), np.int8(1), np.int8(2)
+NONE = -1
+
+_TRUTH_NUMBERS = np.array([0.0, np.nan, 1.0])
+_TRUTH_OBJECTS = np.array([False, None, True])
+
+
+def missing_value(kind: str) -> Any:
+    return {"boolean": UNKNOWN, "number": np.nan}.get(kind, NONE)
+
+
+def is_missing(values: Array) -> Array:
+    if values.dtype == np.int8:
+        return values == UNKNOWN
+    return np.isnan(values) if values.dtype.kind == "f" else values < 0
+
+
+def truth(holds: Array, unknown: Array | None = None) -> Array:
+    result = holds.view(np.int8) * TRUE
+    if unknown is not None:
+        result[unknown] = UNKNOWN
+    return result
+
+
+def truth_as_number(values: Array) -> Array:
+    return _TRUTH_NUMBERS[values]
+
+
+def padded(values: Array, kind: str) -> Array:
+    """With a missing value at the end, where the index -1 finds it."""
+    return np.append(values, np.array(missing_value(kind), dtype=values.dtype))
+
+
+class Strings:
+    """Gives each distinct string of a document one code."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str | None, int] = {None: NONE}
+        self._strings = objects([None])
+        self._size = 0
+
+    def encode(self, strings: Iterable[str | None]) -> Array:
+        listed = strings.tolist() if isinstance(strings, np.ndarray) else list(strings)
+        codes = self._codes
+        if new := [string for string in dict.fromkeys(listed) if string not in codes]:
+            codes.update(zip(new, count(self._size)))
+            stop = self._size + len(new)
+            if stop >= len(self._strings):  # grown ahead of need, and always ending in None
+                self._strings = np.append(self._strings, np.full(stop, None))
+            self._strings[self._size : stop] = new
+            self._size = stop
+        return np.fromiter(map(codes.__getitem__, listed), np.int64, len(listed))
+
+    def decode(self, codes: Array) -> Array:
+        return self._strings[codes]
+
+    def to_array(self, values: Array, kind: str) -> Array:
+        """From a table's column, or from plain Python values."""
+        if kind in ("text", "category"):
+            return self.encode(values)
+        numbers = values.astype(np.float64)
+        return truth(numbers != 0, np.isnan(numbers)) if kind == "boolean" else numbers
+
+    def to_python(self, values: Array, kind: str) -> Array:
+        if kind in ("text", "category"):
+            return self.decode(values)
+        if kind == "boolean":
+            return _TRUTH_OBJECTS[values]
+        return np.where(np.isnan(values), np.array(None), values)
+
+
+def on_distinct(compute: Callable[..., Array], kind: str, *arguments: Array) -> Array:
+    """Compute once for each distinct combination of codes. A missing one gives a missing result."""
+    known = np.flatnonzero(np.minimum.reduce(arguments) >= 0)
+    keys = arguments[0][known]
+    for codes in arguments[1:]:
+        keys = keys * (int(codes.max(initial=0)) + 1) + codes[known]
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), dtype=np.int64)
+    examples[inverse] = known
+    results = compute(*(codes[examples] for codes in arguments))
+    spread_out = np.full(len(arguments[0]), missing_value(kind), dtype=results.dtype)
+    spread_out[known] = results[inverse]
+    return spread_out
