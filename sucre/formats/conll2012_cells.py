@@ -94,8 +94,9 @@ def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | 
     has_other_blank = any(size == widest and last in BLANKS for size, last in ends)
     bracketed = Counter(size for size, last in ends if _MENTION.search(last))
     if not has_other_blank and bracketed[widest] >= bracketed[widest - 1]:
-        for cells in table:
-            if len(cells) == widest - 1 and not _MENTION.search(cells[-1]):
+        for text, cells in zip(rows.texts, table, strict=True):
+            has_coref = _MENTION.search(cells[-1]) or (cells[-1] == "-" and text[-1] != "\t")
+            if len(cells) == widest - 1 and not has_coref:
                 cells.append("")
 
 

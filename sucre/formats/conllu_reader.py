@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -19,6 +19,7 @@ WIDTH = 10
 
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _HEADER = "global.Entity"
+_LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
 
 
 def recognise_conllu(lines: list[str]) -> bool:
@@ -76,11 +77,11 @@ def _mend_rows(rows: Rows) -> None:
     ]
     for row in suspects:
         cells = texts[row].split("\t")
-        readings = (cells, re.split(r"\t+| {2,}", texts[row]), re.split(r"[ \t]+", texts[row]))
-        mended = next((each for each in readings if len(each) == WIDTH), None)
+        readings = (separator.split(texts[row]) for separator in _LOOSE_SEPARATORS)
+        mended = next((each for each in chain([cells], readings) if len(each) == WIDTH), None)
         # A short row with tabs and a space inside one cell has lost a column, not a tab.
         if mended is None or (len(cells) == WIDTH - 1 and not _is_head(mended[6])):
-            found = len(cells) if len(cells) > 1 else len(readings[-1])
+            found = len(cells) if len(cells) > 1 else len(texts[row].split())
             raise rows.source.error(
                 rows.lines[row], f"{found} columns, where CoNLL-U has {WIDTH} with tabs between"
             )

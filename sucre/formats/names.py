@@ -33,7 +33,9 @@ def read_names(cells: Sequence[str], complain: Complain) -> Array:
 
 def write_names(tags: Array, cells: Sequence[str]) -> list[str]:
     """The source's cells if they still say what the tags do, which keeps its nested names."""
-    if all(cells) and (read_names(cells, lambda word, cause: None) == tags).all():
+    broken: list[int] = []
+    read = read_names(cells, lambda word, cause: broken.append(word))
+    if not broken and (read == tags).all():
         return list(cells)
     labels = [re.sub(r"^[BI]-", "", tag or "") for tag in tags]
     continues = [bool(word) and tag == f"I-{labels[word - 1]}" for word, tag in enumerate(tags)] + [

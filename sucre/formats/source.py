@@ -7,6 +7,8 @@ from pathlib import Path
 from sucre.corpus.errors import FileError, SucreError
 from sucre.formats.limits import LINE_CHARACTERS
 
+_BLOCK_CHARACTERS = 1 << 15
+
 
 @dataclass
 class Source:
@@ -31,7 +33,7 @@ class Source:
                 line = count + text.count("\n", 0, text.index("\0")) + 1
                 raise self.error(line, "a NUL character; save the file as UTF-8 text")
             lines = text.split("\n")
-            # A block is no longer than the limit, so only a line begun earlier can pass it.
+            # A block is shorter than the limit, so only a line begun earlier can pass it.
             if len(lines[0]) > LINE_CHARACTERS:
                 raise self.error(
                     count + 1, f"the limit for a line is {LINE_CHARACTERS:,} characters"
@@ -45,7 +47,7 @@ class Source:
     def _blocks(self) -> Iterator[str]:
         try:
             with self.path.open(encoding="utf-8-sig") as file:
-                while block := file.read(LINE_CHARACTERS):
+                while block := file.read(_BLOCK_CHARACTERS):
                     yield block
         except UnicodeDecodeError:
             raise SucreError(f"{self.path}: not UTF-8 text; save the file as UTF-8") from None

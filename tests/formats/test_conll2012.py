@@ -1,0 +1,109 @@
+import pytest
+
+from sucre.corpus.errors import FileError, SucreError
+from sucre.formats.registry import ReadOptions, read_documents
+
+NAMED = "id,form,lemma,number,gender,head,deprel,speaker,paragraph,ner,coref"
+
+
+def document_of(*rows):
+    return "\n".join(["#begin document (d); part 0", *rows, "", "#end document\n"])
+
+
+def test_standard_columns(read, write, sample, entities):
+    first, second = documents = read(sample("story.conll"))
+    assert (first.name, second.name) == ("story", "story_part1")
+    assert first.words["ner"].tolist() == ["B-PER", "I-PER", None, None, None, "B-PER"]
+    assert first.words["lemma"].tolist() == [None, None, "feed", None, None, None]
+    assert first.sentences["speaker"].tolist() == ["Zoë", None]
+    assert entities(first) == [[((0, 1),), ((3, 3),)], [((3, 4),), ((5, 5),)]]
+    assert write(documents, "conll2012") == sample("story.conll")
+
+
+def test_named_columns(read, write, sample):
+    (document,) = read(sample("named.conll"), columns=NAMED)
+    assert document.words["feats"][[0, 1, 3]].tolist() == [
+        "Gender=Fem|Number=Sing",
+        None,
+        "Number=Sing",
+    ]
+    assert document.words["governor"].tolist() == [-1, 3, 3, 0, -1]
+    assert document.words["ner"].tolist() == [None, None, "B-LOC", "I-LOC", None]
+    assert document.text(0) == "Fin de le Mans Eux"
+    assert write([document], "text") == "Fin du Mans\n\nEux\n"
+    assert write([document], "conll2012") == sample("named.conll")
+
+
+def test_updates_show(read, write, sample):
+    (document,) = read(sample("named.conll"), columns=NAMED)
+    document.words["feats"][4] = "Gender=Fem|Number=Plur"
+    document.words["ner"][4] = "B-PER"
+    document.sentences["speaker"][1] = "Max"
+    document.markables["entity"][0] = "9"
+    assert "1\tEux\tlui\tpl\tfem\t0\troot\tMax\t1\t(PER)\t9)\n" in write([document], "conll2012")
+
+
+def test_empty_last_column_with_or_without_its_tab(read, write):
+    text = document_of("d\t0\t0\tA\t_\t(1)", "d\t0\t1\tb\t_\t", "", "d\t0\t0\tc\t_\t")
+    assert write(read(text), "conll2012") == text
+    assert write(read(text.replace("\t\n", "\n")), "conll2012") == text
+
+
+def test_duplicate_spans_in_two_columns(read, entities):
+    (document,) = read(document_of("a (1(1", "b 1)1)"))
+    assert entities(document) == [[((0, 1),), ((0, 1),)]]
+
+
+def test_what_a_format_cannot_hold(read, write, sample):
+    with pytest.raises(SucreError, match="'Ann 's dog a big one' is discontinuous"):
+        write(read(sample("story.conllu")), "conll2012")
+    warnings = []
+    text = write(read(sample("named.conll"), columns=NAMED), "conllu", warnings.append)
+    assert len(warnings) == 1
+    assert "runs past the end of its sentence" in warnings[0]
+    assert read(text)[0].text(0) == "le Mans"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("\t1)\n", "\t-\n", 2, "opens but never closes"),
+        ("\tVBD", "", 4, "12 columns, where its sentence has 13"),
+        ("(2|(1)", "(2|1", 5, "not brackets"),
+        ("#end document\n", "", 1, "no end"),
+        ("0\t2\tfed", "0\tx\tfed", 4, "--columns"),
+    ],
+)
+def test_errors(read, sample, old, new, line, cause):
+    with pytest.raises(FileError, match=cause) as error:
+        read(sample("story.conll").replace(old, new))
+    assert error.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ("word,coref", "no column 'word'"),
+        ("_,coref", "form"),
+        ("form,form", "twice"),
+        ("form,coref", "names 2"),
+    ],
+)
+def test_wrong_column_names(read, sample, columns, cause):
+    with pytest.raises(SucreError, match=cause):
+        read(sample("story.conll"), columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("folder", "columns"),
+    [
+        ("litbank", None),
+        ("openboek", None),
+        ("gerdracor", "_,_,_,form,xpos,parse,lemma,number,gender,speaker,_,_,_,_,coref"),
+        ("democrat", "id,form,lemma,upos,_,feats,head,deprel,_,_,speaker,paragraph,ner,_,coref"),
+    ],
+)
+def test_real_corpora(corpora, write, folder, columns):
+    path = min((corpora / folder / "dev").iterdir())
+    documents = read_documents([path], ReadOptions(columns=columns), pytest.fail)
+    assert write(documents, "conll2012") == path.read_text(encoding="utf-8")
