@@ -69,7 +69,12 @@ def _prelude() -> dict[str, Definition]:
         name, parameters, body = list[Any](statement.children)
         names = tuple(map(str, parameters.children))
         definitions[str(name)] = Definition(source, body, names, dict(definitions))
-    return definitions
+    return {name: each for name, each in definitions.items() if not name.startswith("_")}
+
+
+def function_names() -> list[str]:
+    """The functions that come with the language."""
+    return sorted([*rules.FUNCTIONS, *_prelude()])
 
 
 def _as_feature(value: Node) -> Node:

@@ -11,7 +11,7 @@ from lark.lark import PostLex
 
 from sucre.fdl.errors import FeatureError, Place, Source
 
-_INFIX = {*"&& || == != <= >= < > + - − * / . , : = in then else".split()}
+_INFIX = {"&&", "||", "==", "!=", "<=", ">=", *"<>+-−*/.,:=", "in", "then", "else"}
 _NEEDS_MORE = _INFIX | {"!", "if"}
 _CLOSERS = {"(": ")", "[": "]"}
 _HABITS = {

@@ -123,7 +123,7 @@ def _check_comparable(left: Type, right: Node) -> None:
             hint = "both sides must be of one kind"
             raise TypeMismatchError(f"cannot compare {left} with {right.type.item}", hint)
         return
-    ours, theirs = left.category, right.type.category
+    ours = left.category
     if ours and ours.values and right.op == "constant" and right.value not in ours.values:
         hint = suggest(str(right.value), ours.values, "Values", f"{ours.name}.")
         raise TypeMismatchError(f"'{ours.name}' has no value '{right.value}'", hint, right)

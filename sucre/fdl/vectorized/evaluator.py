@@ -42,7 +42,7 @@ class Evaluator:
         self.set_entities(alone, alone)
 
     def set_entities(self, earlier: Array, later: Array) -> None:
-        """Say which markables belong together for `e1`, and for `e2`, by numbers below their count."""
+        """Label the markables with their entities for `e1` and `e2`, by numbers below len()."""
         self.earlier, self.later = Entities(earlier), Entities(later)
         self.entity_version += 1
 

@@ -77,7 +77,7 @@ class Rows:
         markables, items = self.document.markables, self.all_words
         starts, stops = np.append(markables["begin"], 0), np.append(markables["end"] + 1, 0)
         if len(broken := np.flatnonzero(markables["parts"].astype(bool))):
-            words = [integers(self.document.word_indices(row)) for row in broken]
+            words = [integers(self.document.word_indices(row)) for row in broken.tolist()]
             lengths = integers(map(len, words))
             stops[broken] = len(items.values) + np.cumsum(lengths)
             starts[broken] = stops[broken] - lengths
