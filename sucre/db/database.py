@@ -15,6 +15,7 @@ from sucre.db import schema
 
 _WRITE_LOCK = 0x5C2E  # any number that other users of the server are unlikely to pick
 _LOCK_WAIT_SECONDS = 3600
+_TOO_DEEP = ("parser stack overflow", "Expression tree is too large", "Recursion limit")
 
 
 class DatabaseError(SucreError):
@@ -103,6 +104,8 @@ class Database:
     def _describe(self, error: BaseException) -> str:
         cause = re.sub(r"\s+", " ", str(error).split("\nLINE ")[0]).strip()
         message = f"database {self.name}: {cause}"
+        if cause.startswith(_TOO_DEEP):
+            message += "; split the expression, or extract features with --engine numpy"
         for password in (self._url.password, self._url.query.get("password")):
             if isinstance(password, str) and password:
                 message = message.replace(password, "***").replace(quote(password), "***")

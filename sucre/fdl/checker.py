@@ -75,7 +75,7 @@ class Definition:
 class Scope:
     source: Source
     definitions: Mapping[str, Definition]
-    """An atomic feature is filed as `level.name`."""
+    """An atomic feature is filed as `level.name`, and a function as `name()`."""
     variables: Mapping[str, Node]
     arguments: Mapping[str, Node] = field(default_factory=dict)
     filters: int = 0
@@ -86,13 +86,24 @@ class Checker:
     def __init__(self, attributes: Attributes) -> None:
         self.attributes = attributes
         self._expansions: dict[object, Node] = {}
-        self._depth = 0
+        self._depth = self._steps = 0
+
+    def check_names(self, body: Any, scope: Scope) -> None:
+        """All that can be checked in a function before a call gives it types."""
+        known = {"true", "false", *scope.arguments, *scope.variables, *scope.definitions}
+        for tree in body.iter_subtrees_topdown():
+            name = tree.children[0]
+            if tree.data == "call":
+                self._function(name, scope)
+            elif tree.data == "name" and name not in known and not self.attributes.categories(name):
+                raise self._unknown_name(tree, scope)
 
     def check(self, tree: Any, scope: Scope) -> Node:
+        self._steps = self._steps + 1 if self._depth else 0
         self._depth += 1
         try:
-            too_deep = self._depth > MAX_DEPTH
-            checked = None if too_deep else getattr(self, f"_{tree.data}")(tree, scope)
+            too_much = self._depth > MAX_DEPTH or self._steps > 2 * MAX_SIZE
+            checked = None if too_much else getattr(self, f"_{tree.data}")(tree, scope)
         finally:
             self._depth -= 1
         if checked is None or checked.depth > MAX_DEPTH or checked.size > MAX_SIZE:
@@ -179,17 +190,22 @@ class Checker:
         name = str(tree.children[0])
         if found := scope.arguments.get(name) or scope.variables.get(name):
             return found
-        if name in scope.definitions:
-            return self._call(tree, scope)
+        if definition := scope.definitions.get(name):
+            return self._expand(definition, scope.variables, (), scope)
         if name in ("true", "false"):
             return constant(name == "true")
+        raise self._unknown_name(tree, scope)
+
+    def _unknown_name(self, tree: Any, scope: Scope) -> FeatureError:
+        name = str(tree.children[0])
         if name in self.attributes.columns["word"]:
             hint = f"name the word, as in {'m1h' if 'm1h' in scope.variables else 'w'}.{name}"
+        elif name in rules.FUNCTIONS or f"{name}()" in scope.definitions:
+            hint = f"it is a function: write {name}(…)"
         else:
-            plain = (key for key, each in scope.definitions.items() if not each.parameters)
-            known = [*scope.arguments, *scope.variables, *(key for key in plain if "." not in key)]
-            hint = suggest(name, known, "Names here")
-        raise self._error(tree, scope, f"unknown name '{name}'", hint)
+            defined = filter(str.isidentifier, scope.definitions)
+            hint = suggest(name, [*scope.arguments, *scope.variables, *defined], "Names here")
+        return self._error(tree, scope, f"unknown name '{name}'", hint)
 
     def _attribute(self, tree: Any, scope: Scope) -> Node:
         subject, name = tree.children
@@ -246,7 +262,7 @@ class Checker:
             raise self._error(tree, scope, f"in {name}: {error.cause}", error.hint) from None
 
     def _function(self, name: Any, scope: Scope) -> tuple[int, Callable[..., Node]]:
-        if definition := scope.definitions.get(name):
+        if definition := scope.definitions.get(f"{name}()"):
             arity = len(definition.parameters)
             return arity, lambda *args: self._expand(definition, scope.variables, args, scope)
         if name in rules.FUNCTIONS:
@@ -259,7 +275,7 @@ class Checker:
                 return node("python", Type(function.result), *taken, value=(str(name), function))
 
             return len(function.arguments), rule
-        defined = [key for key, each in scope.definitions.items() if each.parameters]
+        defined = [key.removesuffix("()") for key in scope.definitions if key.endswith("()")]
         known = sorted([*rules.FUNCTIONS, *defined, *plugins.installed_names()])
         raise self._error(
             name, scope, f"unknown function '{name}'", suggest(name, known, "Functions")

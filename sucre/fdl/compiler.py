@@ -1,5 +1,6 @@
 """Feature files to programs: statements, includes, and all their errors at once."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -11,16 +12,16 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
 from sucre.fdl.checker import LINK_NAMES, PRELUDE, Checker, Definition, Scope, subject_names
-from sucre.fdl.errors import FeatureError, Source
+from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule
-from sucre.fdl.tree import LEVELS, WORD, Node, each
+from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
 
 UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
 
 MAX_BYTES = 200_000
 MAX_INCLUDE_DEPTH = 20
-MAX_ERRORS = 10
+MAX_STATEMENTS = 2_000
 RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
 
 _RULES = ("access", "order", "demolish", "certify", "promote", "demote")
@@ -34,7 +35,8 @@ def shipped_names() -> list[str]:
 def _locate(name: str, folder: Path) -> Path | None:
     """The user's own file, or else a shipped one."""
     options = (base / file for base in (folder, _SHIPPED) for file in (name, f"{name}.fdl"))
-    return next((path for path in options if path.is_file()), None)
+    # Path.is_file raises on a name that is too long.
+    return next((path for path in options if os.path.isfile(path)), None)  # noqa: PTH113
 
 
 def _read(path: Path) -> Source:
@@ -42,6 +44,8 @@ def _read(path: Path) -> Source:
         raise SucreError(f"{path}: a feature file may hold {MAX_BYTES:,} bytes; split it up")
     try:
         text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise SucreError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
@@ -58,7 +62,7 @@ def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> P
 
 
 def compile_text(text: str, user_columns: UserColumns | None = None, name: str = "text") -> Program:
-    return _Compiler(user_columns or {}).compile(Source(name, text), None)
+    return _Compiler(user_columns or {}).compile(Source(name, text.removeprefix("\ufeff")), None)
 
 
 @cache
@@ -68,13 +72,13 @@ def _prelude() -> dict[str, Definition]:
     for statement in parse(source):
         name, parameters, body = list[Any](statement.children)
         names = tuple(map(str, parameters.children))
-        definitions[str(name)] = Definition(source, body, names, dict(definitions))
+        definitions[f"{name}()"] = Definition(source, body, names, dict(definitions))
     return {name: each for name, each in definitions.items() if not name.startswith("_")}
 
 
 def function_names() -> list[str]:
     """The functions that come with the language."""
-    return sorted([*rules.FUNCTIONS, *_prelude()])
+    return sorted([*rules.FUNCTIONS, *(key.removesuffix("()") for key in _prelude())])
 
 
 def _as_feature(value: Node) -> Node:
@@ -94,6 +98,7 @@ class _Compiler:
         self.errors: dict[str, None] = {}
         self.included: set[Path] = set()
         self.group = ""
+        self.statements = 0
 
     def compile(self, source: Source, path: Path | None) -> Program:
         self.program.name = source.name
@@ -106,6 +111,10 @@ class _Compiler:
         """Compile one file of a chain of includes. Returns its text with the includes in it."""
         pieces, done = [], 0
         for statement in parse(source):
+            self.statements += 1
+            if self.statements > MAX_STATEMENTS:
+                cause = f"there are over {MAX_STATEMENTS:,} statements"
+                raise FeatureError(place_of(source, statement), cause, "leave some out")
             try:
                 if statement.data == "include":
                     _, start, stop = place_of(source, statement)
@@ -153,18 +162,21 @@ class _Compiler:
         names = dict(LINK_NAMES)
         for level in LEVELS:
             names |= subject_names(each(level))
-        try:
-            if name in names:
-                raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
-            if parameters is None:  # a function's types are known only where it is called
-                self.checker.check(body, Scope(source, self.definitions, names))
-        finally:
-            self._define(str(name), source, body, parameters.children if parameters else ())
+        own = list(parameters.children) if parameters else []
+        scope = Scope(source, self.definitions, names, dict.fromkeys(map(str, own), M1))
+        self._define(f"{name}()" if own else str(name), source, body, own)
+        if not own and name in names:
+            raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
+        if len(set(own)) < len(own):
+            raise FeatureError(place_of(source, parameters), "a parameter is repeated", "rename it")
+        (self.checker.check_names if own else self.checker.check)(body, scope)
 
     def _group(self, source: Source, statement: Any) -> None:
         keyword, name = statement.children
         if keyword != "group":
             hint = "a feature is written NAME: EXPRESSION, and a group as: group NAME"
+            if keyword == "not":
+                hint = "write ! for 'not'"
             raise FeatureError(place_of(source, name), f"unexpected '{name}'", hint)
         self.group = str(name)
 

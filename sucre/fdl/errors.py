@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sucre.corpus.errors import SucreError
 
+MAX_ERRORS = 10
 _SHOWN_WIDTH = 160
 
 

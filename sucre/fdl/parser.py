@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput
+from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lark import PostLex
 
-from sucre.fdl.errors import FeatureError, Place, Source
+from sucre.corpus.errors import SucreError
+from sucre.fdl.errors import MAX_ERRORS, FeatureError, Place, Source
 
 _INFIX = {"&&", "||", "==", "!=", "<=", ">=", *"<>+-−*/.,:=", "in", "then", "else"}
 _NEEDS_MORE = _INFIX | {"!", "if"}
@@ -29,48 +31,41 @@ _HABITS = {
 }
 
 
-class _UnclosedError(Exception):
-    """Carries the opening bracket."""
+class _KeepStrays(PostLex):
+    """Lets a stray character through as a token, so that it spoils only its own statement."""
 
-
-class _LineBreaks(PostLex):
-    """Keeps only the line breaks that end a statement."""
-
-    always_accept = ("_NL",)
+    always_accept = ("STRAY",)
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        opened: list[Token] = []
-        last: Token | None = None
-        for token in stream:
-            if token.type == "_NL":
-                continue
-            broken = last is not None and token.line != last.line
-            if last and broken and not (opened or last in _NEEDS_MORE or token in _INFIX):
-                yield _break_after(last)
-            if token in _CLOSERS:
-                opened.append(token)
-            elif token in _CLOSERS.values() and opened:
-                opened.pop()
-            elif token == ":" and opened and token.line != opened[-1].line:
-                raise _UnclosedError(opened[-1])
-            last = token
-            yield token
-        if opened:
-            raise _UnclosedError(opened[-1])
-        if last:
-            yield _break_after(last)
-
-
-def _break_after(token: Token) -> Token:
-    return Token.new_borrow_pos("_NL", "\n", token)
+        return stream
 
 
 @cache
 def _parser() -> Lark:
     grammar = files("sucre.fdl").joinpath("grammar.lark").read_text("utf-8")
     return Lark(
-        grammar, parser="lalr", lexer="basic", postlex=_LineBreaks(), propagate_positions=True
+        grammar, parser="lalr", lexer="basic", postlex=_KeepStrays(), propagate_positions=True
     )
+
+
+def _statements(text: str) -> Iterator[tuple[list[Token], list[Token]]]:
+    """The tokens of each statement, and the brackets that it leaves open."""
+    tokens: list[Token] = []
+    opened: list[Token] = []
+    for _, group in groupby(_parser().lex(text), key=lambda token: token.line):
+        line = list(group)
+        begins = line[0] in ("let", "include") or (":" in line and line[0].type == "NAME")
+        if tokens and (begins or not (opened or tokens[-1] in _NEEDS_MORE or line[0] in _INFIX)):
+            yield tokens, opened
+            tokens, opened = [], []
+        tokens += line
+        for token in line:
+            if token in _CLOSERS:
+                opened.append(token)
+            elif token in _CLOSERS.values() and opened:
+                opened.pop()
+    if tokens:
+        yield tokens, opened
 
 
 def place_of(source: Source, part: Any) -> Place:
@@ -85,31 +80,52 @@ def unquote(token: str) -> str:
 
 
 def parse(source: Source) -> list[Tree[Token]]:
-    """The statements of a source."""
-    try:
-        return [child for child in _parser().parse(source.text).children if isinstance(child, Tree)]
-    except _UnclosedError as error:
-        bracket = error.args[0]
-        hint = f"add the matching {_CLOSERS[bracket]}"
-        raise FeatureError(
-            place_of(source, bracket), f"'{bracket}' is never closed", hint
-        ) from None
-    except UnexpectedCharacters as error:
-        place = Place(source, error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1)
-        hint = _HABITS.get(error.char, "remove it, or put it inside a quotation")
-        raise FeatureError(place, f"unexpected character {error.char!r}", hint) from None
-    except UnexpectedInput as error:
-        raise _unexpected_token(source, error) from None
+    """The statements of a source. Each that is malformed adds to one error."""
+    trees, errors = [], []
+    for tokens, opened in _statements(source.text):
+        parser = _parser().parse_interactive("")
+        try:
+            for token in tokens:
+                parser.feed_token(token)
+            trees.append(parser.feed_eof(tokens[-1]))
+        except UnexpectedToken as error:
+            errors.append(str(_explain(source, error, tokens, opened)))
+            if len(errors) == MAX_ERRORS:
+                break
+    if errors:
+        raise SucreError("\n\n".join(errors))
+    return trees
 
 
-def _unexpected_token(source: Source, error: Any) -> FeatureError:
-    token, expected = error.token, error.expected
-    if "THEN" in expected and "_NL" not in expected:
-        hint = "a conditional is written: if A then B else C"
-    elif "LPAR" in expected and "STRING" in expected:
-        hint = 'a value belongs here, such as m1h.lemma, 3 or "the"'
-    else:
-        hint = "a feature is written NAME: EXPRESSION, with an operator between any two values"
-    if token.type in ("_NL", "$END"):
-        return FeatureError(place_of(source, token), "the statement ends too early", hint)
-    return FeatureError(place_of(source, token), f"unexpected '{token}'", _HABITS.get(token, hint))
+def _explain(source: Source, error: Any, tokens: list[Token], opened: list[Token]) -> FeatureError:
+    token = error.token
+    if token.type == "$END" and opened:
+        hint = f"add the matching {_CLOSERS[opened[-1]]}"
+        return FeatureError(place_of(source, opened[-1]), f"'{opened[-1]}' is never closed", hint)
+    for word in tokens:
+        if word in ("and", "or", "not") and word.start_pos <= token.start_pos:
+            token = word
+            break
+    hint = _HABITS.get(token) or _expectation(token, error.expected, tokens[0])
+    cause = "the statement ends too early" if token.type == "$END" else f"unexpected '{token}'"
+    if not token.isprintable():
+        cause = f"unexpected {str(token)!r}"
+    return FeatureError(place_of(source, token), cause, hint)
+
+
+def _expectation(token: Token, expected: set[str], first: Token) -> str:
+    if token.type == "STRAY":
+        return "remove it, or put it inside a quotation"
+    if first == "include":
+        return 'write include "NAME" on a line of its own'
+    if "LPAR" in expected and "STRING" in expected:
+        return 'a value belongs here, such as m1h.lemma, 3 or "the"'
+    if expected == {"NAME"}:
+        return "a name belongs here"
+    if expected == {"THEN"}:
+        return _HABITS["?"]
+    if token.type == "COMPARE":
+        return "join two comparisons with &&"
+    if token in _CLOSERS.values():
+        return "check that the brackets match"
+    return "a feature is written NAME: EXPRESSION, with an operator between any two values"

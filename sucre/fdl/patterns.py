@@ -2,8 +2,10 @@
 
 import re
 import warnings
+from collections.abc import Callable
+from functools import cache
 
-_PIECES = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?.{0,2}|\{\d*,?\d*\}\+?|[*+?]\+|.", re.S)
+_PIECES = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?<?.|\{\d*,?\d*\}\+?|[*+?]\+|.", re.S)
 _LETTER_ESCAPES = "dDsSwWbBntr"
 _GROUPS = ("(?:", "(?=", "(?!", "(?<=", "(?<!")
 _MOST_REPEATS = 255
@@ -31,6 +33,14 @@ def _is_portable(piece: str) -> bool:
     allowed = _LETTER_ESCAPES.replace("bB", "") if piece[0] == "[" else _LETTER_ESCAPES
     escapes = re.findall(r"\\(.)", piece)
     return "[:" not in piece[1:] and all(not e.isalnum() or e in allowed for e in escapes)
+
+
+@cache
+def matcher(pattern: str) -> Callable[[str], bool]:
+    """Matches as PostgreSQL does, where a line break is a character like any other."""
+    pieces = (r"\Z" if piece == "$" else piece for piece in _PIECES.findall(pattern))
+    search = re.compile("".join(pieces), re.S).search
+    return lambda text: search(text) is not None
 
 
 def for_postgresql(pattern: str) -> str:

@@ -1,6 +1,7 @@
 """What each operator and built-in function takes, and the node it makes."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from sucre.corpus.errors import suggest
 from sucre.fdl.patterns import pattern_problem
@@ -99,6 +100,8 @@ def as_text(given: Node) -> Node:
 def as_single(given: Node) -> Node:
     if given.type.many:
         raise _refuse(given, "one value", "use text(…), count(…), first(…) or `in`")
+    if given.type.kind in ("list", "link"):
+        raise _refuse(given, "a value", "write x in [a, b] for a list, and link.NAME for a link")
     return given
 
 
@@ -136,8 +139,8 @@ def _comparable(left: Node, right: Node) -> tuple[Node, Node]:
         left, right = (as_text(n) if n.type.many or n.type == WORD else n for n in (left, right))
     elif set(types) == {BOOLEAN, NUMBER}:
         left, right = as_number(left), as_number(right)
-    _check_comparable(left.type, right)
-    _check_comparable(right.type, left)
+    _check_comparable(as_single(left).type, right)
+    _check_comparable(as_single(right).type, left)
     return left, right
 
 
@@ -158,7 +161,9 @@ def member(item: Node, collection: Node) -> Node:
     if collection.op == "list":
         for choice in collection.args:
             item, _ = _comparable(as_single(item), choice)
-        return node("one_of", BOOLEAN, item, value=tuple(c.value for c in collection.args))
+        values: list[Any] = [choice.value for choice in collection.args]
+        choices = tuple(map(float, values) if item.type == NUMBER else values)
+        return node("one_of", BOOLEAN, item, value=choices)
     sequence = as_values(collection) if item.type.is_string else as_sequence(collection)
     if item.type == WORD and sequence.type.item.is_string:
         item = as_text(item)

@@ -10,13 +10,13 @@ from rapidfuzz.distance import Levenshtein
 from sqlalchemy.dialects import postgresql
 
 from sucre.fdl import plugins
-from sucre.fdl.patterns import for_postgresql
+from sucre.fdl.patterns import for_postgresql, matcher
 from sucre.fdl.tree import Node, walk
 
 _SQLITE_FUNCTIONS = {
     "unicode_lower": (1, str.lower),
     "edit_distance": (2, Levenshtein.distance),
-    "matches": (2, lambda text, pattern: re.search(pattern, text) is not None),
+    "matches": (2, lambda text, pattern: matcher(pattern)(text)),
 }
 
 

@@ -74,6 +74,14 @@ def _constant(value: Any) -> Any:
     return sa.literal(int(value)) if small else sa.cast(sa.literal(value), sa.Double)
 
 
+def _of_item(node: Node, items: Items, value: Any) -> Any:
+    """SQL gives an aggregate to the outer query unless it names a column of its own."""
+    if node.bound in node.args[1].variables:
+        return value
+    tied = sa.case((Outer(items.order) > 0, _plain(value)))
+    return Row(tied) if isinstance(value, Row) else tied
+
+
 _PURE: dict[str, Callable[..., Any]] = {
     "and": sa.and_,
     "or": sa.or_,
@@ -100,20 +108,22 @@ class Translator:
     """Builds the expressions of one query, joining the tables that most of them need."""
 
     def __init__(
-        self,
-        dialect: SQLite | PostgreSQL,
-        user_columns: UserColumns,
-        source: Any,
-        document: Any,
-        markables: Any,
+        self, dialect: SQLite | PostgreSQL, user_columns: UserColumns, source: Any, document: Any
     ) -> None:
         """`source` is the FROM clause. `document` is in it, with the first id of each level."""
         self.dialect, self.source, self.document = dialect, source, document
-        self.tables: dict[str, Any] = {
-            level: extended_table(level, user_columns) for level in schema.LEVEL_TABLES
-        }
-        self.tables["markable"] = markables
+        self.tables = {level: extended_table(level, user_columns) for level in schema.LEVEL_TABLES}
+        self.subjects: dict[Node, Row] = {}
         self._joined: dict[Node, Row] = {}
+        self._markable_numbers: list[tuple[Any, Any]] = []
+
+    def join_markable(self, variable: Node, name: str, markable_id: Any, number: Any) -> Any:
+        """Make a variable stand for a markable of the source. Returns its table."""
+        table = self.tables["markable"].alias(name)
+        self.source = self.source.join(table, table.c.id == markable_id)
+        self.subjects[variable] = row = Row(Outer(table.c.id), table)
+        self._markable_numbers.append((row.id, Outer(number)))
+        return table
 
     def translate(self, node: Node, variables: Mapping[Node, Any]) -> Any:
         if node.op == "variable":
@@ -124,7 +134,7 @@ class Translator:
             items = self.translate(node.args[0], variables)
             body = self.translate(node.args[1], {**variables, node.bound: items.item})
             if node.op == "map":
-                return items._replace(item=body)
+                return items._replace(item=_of_item(node, items, body))
             return items._replace(query=items.query.where(body))
         args = [self.translate(arg, variables) for arg in node.args]
         if node.op in _PURE:
@@ -150,7 +160,7 @@ class Translator:
         if subject.op != "variable" or subject.type.kind != "markable":
             return Row(pointer)
         if node not in self._joined:
-            word = self.tables["word"].alias(f"{subject.value}{node.op[0]}")
+            word = self.tables["word"].alias(row.table.name + node.op[0])
             self.source = self.source.join(word, word.c.id == pointer)
             self._joined[node] = Row(pointer, word)
         return self._joined[node]
@@ -180,7 +190,8 @@ class Translator:
     def _ordinal(self, node: Node, row: Row) -> Any:
         level = node.args[0].type.kind
         if level == "markable":
-            return self._read(level, row, "mrknum")
+            known = (number for row_id, number in self._markable_numbers if row_id is row.id)
+            return next(known, sa.case(*self._markable_numbers, value=row.id))
         if level == "document":
             return row.id
         return row.id - Outer(self.document.c[f"first_{level}_id"]) + 1
@@ -237,7 +248,10 @@ class Translator:
         return Grouping(item).in_([_constant(choice) for choice in node.value])
 
     def _if(self, node: Node, condition: Any, then: Any, otherwise: Any = None) -> Any:
-        return sa.case((condition, _plain(then)), else_=_plain(otherwise))
+        branches, otherwise = [(condition, _plain(then))], _plain(otherwise)
+        if otherwise is not None and node.args[2].op == "if":  # one flat CASE for an else-if chain
+            branches, otherwise = [*branches, *otherwise.whens], otherwise.else_
+        return sa.case(*branches, else_=otherwise)
 
     def _coalesce(self, node: Node, *values: Any) -> Any:
         return sa.func.coalesce(*map(_plain, values))

@@ -10,6 +10,7 @@ from sucre.db.user_columns import UserColumns, extended_table
 from sucre.fdl.program import Admission, Feature
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.expressions import Outer, Row, Translator
+from sucre.fdl.sql.limits import check_translatable
 from sucre.fdl.tree import M1, M2, each
 
 
@@ -30,66 +31,88 @@ class Queries:
         documents = sa.select(document, *firsts).where(document.c.corpus_id == corpus_id)
         self._documents = documents.cte("documents").prefix_with("MATERIALIZED")
 
-        markable = extended_table("markable", user_columns)
-        order = markable.c.begin_word_id, markable.c.end_word_id.desc(), markable.c.id
-        number = sa.func.row_number().over(partition_by=markable.c.document_id, order_by=order)
-        in_corpus = markable.c.document_id.in_(sa.select(self._documents.c.id))
-        markables = sa.select(markable, number.label("mrknum"))
-        self._markables = markables.where(in_corpus, markable.c.source == schema.GOLD).cte(
-            "markables"
-        )
-
-    def _translator(self, source: Any, document_id: Any) -> Translator:
-        source = source.join(self._documents, self._documents.c.id == document_id)
-        return Translator(
-            self._dialect, self._user_columns, source, self._documents, self._markables
-        )
-
-    def _pairs(self) -> tuple[Any, Any, dict[Any, Row]]:
-        m1, m2 = self._markables.alias("m1"), self._markables.alias("m2")
-        return m1, m2, {M1: Row(Outer(m1.c.id), m1), M2: Row(Outer(m2.c.id), m2)}
-
-    def _candidates(self, window: int, admissions: Sequence[Admission]) -> Any:
-        m1, m2, _ = self._pairs()
-        together = m1.c.document_id == m2.c.document_id
-        ends = m1.c.id.label("first_id"), m2.c.id.label("second_id")
-        near = sa.select(*ends).where(together, (m2.c.mrknum - m1.c.mrknum).between(1, window))
-        return sa.union(near, *(self._admitted(window, admission) for admission in admissions))
-
-    def _admitted(self, window: int, admission: Admission) -> Any:
-        m1, m2, variables = self._pairs()
-        far = (m1.c.document_id == m2.c.document_id) & (m2.c.mrknum - m1.c.mrknum > window)
-        translator = self._translator(m2.join(m1, far), m2.c.document_id)
-        condition = translator.translate(admission.condition, variables)
-        rank = sa.func.row_number().over(partition_by=m2.c.id, order_by=m1.c.mrknum.desc())
-        columns = m1.c.id.label("first_id"), m2.c.id.label("second_id"), rank.label("nearness")
-        ranked = sa.select(*columns).select_from(translator.source).where(condition).subquery()
-        query = sa.select(ranked.c.first_id, ranked.c.second_id)
-        return query.where(ranked.c.nearness <= admission.nearest) if admission.nearest else query
+        markable = schema.markable.c
+        order = markable.begin_word_id, markable.end_word_id.desc(), markable.id
+        number = sa.func.row_number().over(partition_by=markable.document_id, order_by=order)
+        in_corpus = markable.document_id.in_(sa.select(self._documents.c.id))
+        numbered = sa.select(markable.id, markable.document_id, number.label("mrknum"))
+        numbered = numbered.where(in_corpus, markable.source == schema.GOLD)
+        self._numbered = numbered.cte("numbered").prefix_with("MATERIALIZED")
+        self._earlier, self._later = self._numbered.alias("earlier"), self._numbered.alias("later")
 
     def links(
         self, features: Sequence[Feature], window: int, admissions: Sequence[Admission]
     ) -> Any:
         """The decoding links, by anaphor and then antecedent, with their gold status."""
-        links = self._candidates(window, admissions).cte("links").prefix_with("MATERIALIZED")
-        m1, m2, variables = self._pairs()
-        source = links.join(m1, m1.c.id == links.c.first_id).join(m2, m2.c.id == links.c.second_id)
-        translator = self._translator(source, m2.c.document_id)
-        values = [translator.translate(f.tree, variables).label(f.name) for f in features]
+        far = (self._admitted(window, admission) for admission in admissions)
+        links = sa.union(self._near(window), *far).cte("links").prefix_with("MATERIALIZED")
+        translator = self._translator(links, links.c.document_id)
+        m1 = translator.join_markable(M1, "m1", links.c.first_id, links.c.first_number)
+        m2 = translator.join_markable(M2, "m2", links.c.second_id, links.c.second_number)
+        values = _columns(translator, features)
         status = sa.case((m1.c.entity == m2.c.entity, 1), else_=0).label("status")
         ends = m1.c.id.label("first_markable_id"), m2.c.id.label("second_markable_id")
         query = sa.select(*ends, status, *values).select_from(translator.source)
-        return query.order_by(m2.c.document_id, m2.c.mrknum, m1.c.mrknum)
+        return query.order_by(links.c.document_id, links.c.second_number, links.c.first_number)
 
     def rows(self, level: str, features: Sequence[Feature]) -> Any:
         """Every row of a level in text order, with its atomic features."""
-        table: Any = self._markables
-        if level != "markable":
-            table = extended_table(level, self._user_columns)
-        table = table.alias(level[0])
-        document_id = table.c.id if level == "document" else table.c.document_id
-        translator = self._translator(table, document_id)
-        variables = {each(level): Row(Outer(table.c.id), table)}
-        values = [translator.translate(f.tree, variables).label(f.name) for f in features]
-        query = sa.select(table.c.id, *values).select_from(translator.source)
-        return query.order_by(document_id, table.c.mrknum if level == "markable" else table.c.id)
+        if level == "markable":
+            numbered = self._numbered.c
+            translator = self._translator(self._numbered, numbered.document_id)
+            table = translator.join_markable(each(level), "m", numbered.id, numbered.mrknum)
+            order = numbered.document_id, numbered.mrknum
+        else:
+            table = extended_table(level, self._user_columns).alias(level[0])
+            order = table.c.id if level == "document" else table.c.document_id, table.c.id
+            translator = self._translator(table, order[0])
+            translator.subjects[each(level)] = Row(Outer(table.c.id), table)
+        values = _columns(translator, features)
+        return sa.select(table.c.id, *values).select_from(translator.source).order_by(*order)
+
+    def _translator(self, source: Any, document_id: Any) -> Translator:
+        source = source.join(self._documents, self._documents.c.id == document_id)
+        return Translator(self._dialect, self._user_columns, source, self._documents)
+
+    def _near(self, window: int) -> Any:
+        """Counts back from each anaphor, since a join on the distance would try every pair."""
+        numbered, earlier = self._numbered.c, self._earlier.c
+        start = sa.select(
+            numbered.document_id,
+            numbered.id.label("second_id"),
+            numbered.mrknum.label("second_number"),
+            numbered.mrknum.label("first_number"),
+        ).cte("reach", recursive=True)
+        *anaphor, place = start.c
+        further = sa.select(*anaphor, place - 1)
+        reach = start.union_all(further.where(place > 1, start.c.second_number - place < window))
+        there = earlier.document_id == reach.c.document_id, earlier.mrknum == reach.c.first_number
+        query = sa.select(*reach.c, earlier.id.label("first_id"))
+        return query.where(*there, reach.c.first_number < reach.c.second_number)
+
+    def _admitted(self, window: int, admission: Admission) -> Any:
+        check_translatable(admission.condition, "an admit statement")
+        earlier, later = self._earlier.c, self._later.c
+        far = (earlier.document_id == later.document_id) & (later.mrknum - earlier.mrknum > window)
+        translator = self._translator(self._later.join(self._earlier, far), later.document_id)
+        translator.join_markable(M1, "m1", earlier.id, earlier.mrknum)
+        translator.join_markable(M2, "m2", later.id, later.mrknum)
+        condition = translator.translate(admission.condition, translator.subjects)
+        rank = sa.func.row_number().over(partition_by=later.id, order_by=earlier.mrknum.desc())
+        pairs = sa.select(
+            later.document_id,
+            later.id.label("second_id"),
+            later.mrknum.label("second_number"),
+            earlier.mrknum.label("first_number"),
+            earlier.id.label("first_id"),
+            rank.label("nearness"),
+        )
+        *columns, nearness = pairs.select_from(translator.source).where(condition).subquery().c
+        query = sa.select(*columns)
+        return query.where(nearness <= admission.nearest) if admission.nearest else query
+
+
+def _columns(translator: Translator, features: Sequence[Feature]) -> list[Any]:
+    for feature in features:
+        check_translatable(feature.tree, f"the feature '{feature.name}'")
+    return [translator.translate(f.tree, translator.subjects).label(f.name) for f in features]

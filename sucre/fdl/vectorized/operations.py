@@ -1,6 +1,5 @@
 """What each operation of the typed tree does to arrays."""
 
-import re
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -10,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from sucre.corpus.table import Array, objects
+from sucre.fdl.patterns import matcher
 from sucre.fdl.plugins import call_function
 from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.rows import Rows
@@ -112,11 +112,6 @@ def _on_each_string(make: Callable[..., Callable[[str], Any]]) -> Operation:
     return operation
 
 
-def _matcher(pattern: str) -> Callable[[str], bool]:
-    search = re.compile(pattern).search
-    return lambda string: search(string) is not None
-
-
 def _edit_distance(a: Array, b: Array) -> Array:
     return np.asarray(cpdist(a.tolist(), b.tolist(), scorer=Levenshtein.distance)).ravel()
 
@@ -175,7 +170,7 @@ OPERATIONS: dict[str, Operation] = {
     "length": _on_each_string(lambda: len),
     "prefix": _on_each_string(lambda count: lambda string: string[: int(count)]),
     "suffix": _on_each_string(lambda count: lambda string: string[-int(count) :]),
-    "matches": _on_each_string(_matcher),
+    "matches": _on_each_string(matcher),
     "concatenate": _on_strings(np.add),
     "substring": _on_strings(_substring),
     "edit_distance": _on_strings(_edit_distance),

@@ -1,0 +1,65 @@
+"""One table of expected values, on every back end."""
+
+import re
+
+import pytest
+
+from sucre.fdl.compiler import function_names
+from tests.fdl.engines import all_links
+from tests.fdl.expected import ATOMIC, LINKS
+
+BACK_ENDS = ("numpy", "sql", "printed_sql")
+
+SAMPLE = """
+let pronoun2 = m2h.pos == pos.PRON          # a name, not a feature
+same_head: m1h.lemma == m2h.lemma           # a link feature; the name is optional
+head_rel: m1h.deprel                        # categorical
+word capital: matches(w.string, "^[A-Z]")   # atomic features, which can be stored as columns
+markable definite: mb.lemma == "the"
+pronoun2 && !same_head
+m2.definite || m1e.capital
+"""
+
+
+def by_link(engines, rows):
+    return dict(zip(zip(*all_links(engines.documents[0]), strict=True), rows, strict=True))
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+def test_link_features(engines, back_end):
+    rows = by_link(engines, getattr(engines, back_end)(engines.compile("\n".join(LINKS))))
+    found = {
+        expression: {link: rows[link][column] for link in expected}
+        for column, (expression, expected) in enumerate(LINKS.items())
+    }
+    assert found == LINKS
+
+
+def test_atomic_features(engines):
+    for level, expected in ATOMIC.items():
+        program = engines.compile("\n".join(f"{level} a{i}: {e}" for i, e in enumerate(expected)))
+        for back_end in BACK_ENDS:
+            columns = zip(*getattr(engines, back_end)(program, level), strict=True)
+            assert dict(zip(expected, map(list, columns), strict=True)) == expected
+
+
+def test_a_file_with_names_and_atomic_features(engines):
+    program = engines.compile(SAMPLE)
+    for back_end in BACK_ENDS:
+        rows = by_link(engines, getattr(engines, back_end)(program))
+        assert rows[0, 1] == (False, "nsubj", True, True)
+        assert rows[2, 3] == (True, "nsubj", False, False)
+
+
+def test_admitted_links_and_their_status(engines):
+    program = engines.compile("admit nearest 1: m1h.pos == m2h.pos\nadmit: m1.mrknum == 2")
+    position = {i: n for n, i in enumerate(engines.documents[0].markables["id"].tolist())}
+    rows = engines.connection.execute(engines.query(program, window=1))
+    assert [(position[first], position[second], status) for first, second, status in rows] == [
+        *[(0, 1, 1), (0, 2, 0), (1, 2, 0), (0, 3, 0), (1, 3, 0), (2, 3, 0)],
+        *[(1, 4, 1), (2, 4, 0), (3, 4, 0), (1, 5, 0), (3, 5, 0), (4, 5, 0)],
+    ]
+
+
+def test_the_table_covers_every_function():
+    assert set(function_names()) <= set(re.findall(r"(\w+)\(", "\n".join(LINKS)))
