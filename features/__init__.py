@@ -1,0 +1,1 @@
+"""The feature files that ship with SUCRE."""

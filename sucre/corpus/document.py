@@ -93,6 +93,13 @@ class Document:
             for row, entity in enumerate(self.markables["entity"])
         )
 
+    def chains(self) -> list[list[int]]:
+        """The markables of each entity, the entities in order of appearance."""
+        chains: dict[int, list[int]] = {}
+        for row, entity in enumerate(self.entity_numbers().tolist()):
+            chains.setdefault(entity, []).append(row)
+        return list(chains.values())
+
     def pronouns(self) -> Array:
         """Which markables are headed by a pronoun."""
         return np.asarray(self.words["pos"][self.markables["head"]] == "PRON", dtype=bool)

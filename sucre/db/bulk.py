@@ -18,6 +18,8 @@ def next_id(connection: sa.Connection, table: sa.Table) -> int:
 
 def python_values(values: Array, sql_type: Any) -> list[Any]:
     """The values as the driver takes them, with None for what is missing."""
+    if values.dtype.kind == "i" and isinstance(sql_type, sa.Boolean):
+        values = values != 0
     if values.dtype.kind != "f":
         return list(values.tolist())
     missing = np.isnan(values)
@@ -52,7 +54,9 @@ def _copy_fields(values: list[Any]) -> list[str]:
     return [fields[value] for value in values]
 
 
-def update(connection: sa.Connection, table: sa.Table, ids: Array, **columns: Array) -> None:
+def update(
+    connection: sa.Connection, table: sa.Table, ids: Array, columns: Mapping[str, Array]
+) -> None:
     """Set columns of the rows with these ids."""
     if not len(ids) or not columns:
         return

@@ -31,6 +31,13 @@ def create_corpus(
     return created
 
 
+def update_statistics(connection: sa.Connection) -> None:
+    """Call after a load. Without statistics, PostgreSQL joins markables pair by pair."""
+    if connection.dialect.name == "postgresql":
+        tables = "document, paragraph, sentence, word, markable, markable_part"
+        connection.exec_driver_sql(f"ANALYZE {tables}")
+
+
 def find_corpus(connection: sa.Connection, name: str) -> Corpus:
     rows = connection.execute(sa.select(corpus).order_by(corpus.c.name))
     corpora = {row.name: Corpus(*row) for row in rows}
@@ -45,9 +52,15 @@ def drop_corpus(connection: sa.Connection, name: str) -> None:
     connection.execute(corpus.delete().where(corpus.c.id == find_corpus(connection, name).id))
 
 
-def document_ids(connection: sa.Connection, corpus_id: int) -> list[int]:
-    query = sa.select(document.c.id).where(document.c.corpus_id == corpus_id)
-    return list(connection.scalars(query.order_by(document.c.id)))
+def document_ids(connection: sa.Connection, corpus_id: int, name: str | None = None) -> list[int]:
+    """Of all the corpus's documents, or of the one with this name."""
+    query = sa.select(document.c.id, document.c.name).where(document.c.corpus_id == corpus_id)
+    rows = connection.execute(query.order_by(document.c.id)).all()
+    ids = [row.id for row in rows if name in (None, row.name)]
+    if name is not None and not ids:
+        hint = suggest(name, (row.name for row in rows), "Documents")
+        raise SucreError(f"there is no document named '{name}'; {hint}")
+    return ids
 
 
 def count_gold_markables(connection: sa.Connection, corpus_id: int) -> int:
@@ -91,3 +104,20 @@ def corpus_listing() -> sa.Select[Any]:
         total(sa.func.sum(document.c.word_count), "words"),
         gold.where(of_corpus, markable.c.source == GOLD).label("markables"),
     ).order_by(corpus.c.id)
+
+
+def describe_corpus(connection: sa.Connection, corpus_id: int) -> dict[str, Any]:
+    return dict(
+        connection.execute(corpus_listing().where(corpus.c.id == corpus_id)).one()._asdict()
+    )
+
+
+def document_sizes(connection: sa.Connection, corpus_id: int) -> list[tuple[int, int, int]]:
+    """Each document's id, words and gold markables."""
+    gold = markable.c.document_id == document.c.id, markable.c.source == GOLD
+    markables = sa.select(sa.func.count()).where(*gold).scalar_subquery()
+    query = sa.select(document.c.id, sa.func.coalesce(document.c.word_count, 0), markables)
+    rows = connection.execute(
+        query.where(document.c.corpus_id == corpus_id).order_by(document.c.id)
+    )
+    return [(row[0], row[1], row[2]) for row in rows]

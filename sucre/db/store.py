@@ -112,6 +112,6 @@ def update_document(connection: sa.Connection, document: Document) -> None:
         ("markable", markables, _markable_words(markables, first_word_id)),
     ):
         columns = _feature_columns(level, table, {})
-        bulk.update(connection, schema.LEVEL_TABLES[level], table["id"], **keys, **columns)
+        bulk.update(connection, schema.LEVEL_TABLES[level], table["id"], keys | columns)
     row = schema.document.update().where(schema.document.c.id == document.features["id"])
     connection.execute(row.values(annotation=document.features["annotation"]))

@@ -1,0 +1,1 @@
+"""Links to learn from, the classifiers, and model files."""

@@ -1,0 +1,1 @@
+"""Views of results, for the terminal and the browser."""

@@ -1,0 +1,46 @@
+"""Options that several commands take."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from sucre.pipeline.options import Sampling
+from sucre.report.progress import TerminalProgress
+
+if TYPE_CHECKING:
+    from sucre.db.database import Database
+
+DEFAULT_DB = "sucre.db"
+
+Db = Annotated[
+    str,
+    Option(envvar="SUCRE_DB", metavar="PATH_OR_URL", help="A SQLite file or postgresql:// URL."),
+]
+Corpus = Annotated[str, Option(metavar="NAME", help="The corpus.")]
+Run = Annotated[str, Option(metavar="NAME", help="The run.")]
+Replace = Annotated[bool, Option("--replace", help="Take the place of one with this name.")]
+Window = Annotated[int, Option(help="How many earlier markables are candidates.")]
+Admit = Annotated[
+    str | None, Option(metavar="CONDITION", help="Also admit farther links that meet it.")
+]
+SamplingOption = Annotated[Sampling, Option(help="Which links a pairwise classifier trains on.")]
+Format = Annotated[str | None, Option(help="The file format; by default, told from the file.")]
+Columns = Annotated[
+    str | None, Option(help="The names of a CoNLL-like file's columns, with commas.")
+]
+Language = Annotated[str | None, Option(metavar="CODE", help="The language, such as en or de.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Singletons = Annotated[bool, Option(help="Count entities of one markable.")]
+Trust = Annotated[list[str] | None, Option(metavar="PACKAGE", help="Let the model import this.")]
+
+progress = TerminalProgress()
+
+
+@contextmanager
+def opened(address: str) -> Iterator["Database"]:
+    from sucre.db.database import Database
+
+    with closing(Database(address)) as database:
+        yield database

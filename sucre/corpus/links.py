@@ -1,0 +1,78 @@
+"""Pairs of markables."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from sucre.corpus.table import Array
+
+
+class Links(NamedTuple):
+    """Markable indices, ordered by anaphor (`second`) and then by antecedent (`first`)."""
+
+    first: Array
+    second: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.first)
+
+    def take(self, rows: Array) -> "Links":
+        return Links(self.first[rows], self.second[rows])
+
+    def ordered(self) -> "Links":
+        """In order, and each link once."""
+        base = int(self.second.max(initial=0)) + 1
+        second, first = np.divmod(np.unique(self.second * base + self.first), base)
+        return Links(first, second)
+
+    def anaphor_starts(self) -> Array:
+        """Where each anaphor's links begin."""
+        return np.flatnonzero(np.diff(self.second, prepend=-1))
+
+    def coreferent(self, entities: Array) -> Array:
+        return np.asarray(entities[self.first] == entities[self.second])
+
+    def places(self, scores: Array) -> Array:
+        """Each link's place among its anaphor's, from 0 for the best. The nearer wins a tie."""
+        order = np.lexsort((-self.first, -scores, self.second))
+        places = np.empty(self.size, dtype=np.int64)
+        places[order] = np.arange(self.size) - np.searchsorted(self.second, self.second)
+        return places
+
+    def best(self, scores: Array, count: int) -> Array:
+        """The rows of each anaphor's `count` best links, in order."""
+        starts = self.anaphor_starts()
+        sizes = np.diff(starts, append=self.size)
+        if sizes.max(initial=0) <= count:
+            return np.arange(self.size)
+        # A row of a grid for each anaphor finds its cut-off far sooner than sorting all links.
+        anaphors = np.repeat(np.arange(len(starts)), sizes)
+        grid = np.full((len(starts), sizes.max()), -np.inf)
+        grid[anaphors, np.arange(self.size) - starts[anaphors]] = scores
+        rows = np.flatnonzero(scores >= np.partition(grid, -count)[:, -count][anaphors])
+        return rows[self.take(rows).places(scores[rows]) < count]
+
+    def antecedents(self, scores: Array, markable_count: int) -> tuple[Array, Array]:
+        """Each markable's best antecedent and its score: -1 and minus infinity if it has none."""
+        best = self.places(scores) == 0
+        antecedents, best_scores = np.full(markable_count, -1), np.full(markable_count, -np.inf)
+        antecedents[self.second[best]], best_scores[self.second[best]] = (
+            self.first[best],
+            scores[best],
+        )
+        return antecedents, best_scores
+
+
+def entities_of(antecedents: Array) -> Array:
+    """Follow each markable's antecedents (-1 for none) back to the first of its entity."""
+    firsts = np.where(antecedents < 0, np.arange(len(antecedents)), antecedents)
+    while not np.array_equal(further := firsts[firsts], firsts):
+        firsts = further
+    return firsts
+
+
+def join_links(blocks: Iterable[Links]) -> Links:
+    none = np.zeros(0, dtype=np.int64)
+    return Links(*map(np.concatenate, zip(Links(none, none), *blocks, strict=True)))

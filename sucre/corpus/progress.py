@@ -1,0 +1,25 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+class Progress:
+    """Says nothing. The terminal's version is in `sucre.report`."""
+
+    def note(self, message: str) -> None:
+        """Something that the user should know, though the work goes on."""
+
+    @contextmanager
+    def stage(self, label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+        """Yields a function to call after each step."""
+        yield lambda: None
+
+    def track(self, items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+        with self.stage(label, len(items) if isinstance(items, Sized) else total) as advance:
+            for item in items:
+                yield item
+                advance()

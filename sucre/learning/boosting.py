@@ -1,0 +1,151 @@
+"""Gradient-boosted trees that rank an anaphor's candidates against each other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from sucre.corpus.table import Array
+
+_PATIENCE = 30
+
+
+def softmax(scores: Array, starts: Array, new_entity: bool = True) -> Array:
+    """Each row's probability in its group. "New entity" competes in each, with a score of 0."""
+    sizes = np.diff(starts, append=len(scores))
+    weights = np.exp(np.clip(scores, -60, 60))
+    return np.asarray(weights / np.repeat(np.add.reduceat(weights, starts) + new_entity, sizes))
+
+
+@dataclass
+class Choices:
+    """Rows in groups. Any true row of a group is a right choice; with none, "new entity" is.
+
+    A group of one row is a plain yes or no.
+    """
+
+    truths: Array
+    groups: Array
+    """Equal for the rows of a group, which stand together."""
+    new_entity: bool = True
+
+    @cached_property
+    def starts(self) -> Array:
+        return np.flatnonzero(np.diff(self.groups, prepend=-1))
+
+    def take(self, rows: Array) -> "Choices":
+        return Choices(self.truths[rows], self.groups[rows], self.new_entity)
+
+    def gradients(self, scores: Array, _data: object = None) -> tuple[Array, Array]:
+        chances = softmax(scores, self.starts, self.new_entity)
+        right = chances * self.truths
+        totals = np.repeat(
+            np.add.reduceat(right, self.starts), np.diff(self.starts, append=len(right))
+        )
+        return chances - right / np.maximum(totals, 1e-300), np.maximum(
+            chances * (1 - chances), 1e-6
+        )
+
+    def loss(self, scores: Array, _data: object = None) -> tuple[str, float, bool]:
+        chances = softmax(scores, self.starts, self.new_entity)
+        right, any_link = (
+            np.add.reduceat(c, self.starts) for c in (chances * self.truths, chances)
+        )
+        likelihood = np.where(np.maximum.reduceat(self.truths, self.starts), right, 1 - any_link)
+        return "loss", float(-np.log(np.maximum(likelihood, 1e-12)).mean()), False
+
+
+class Trees:
+    """Fitted trees, kept as LightGBM's text, which holds no code."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def booster(self) -> lightgbm.Booster:
+        return lightgbm.Booster(model_str=self.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trees, (self.text,)
+
+    @property
+    def rounds(self) -> int:
+        return self.booster.num_trees() if self.text else 0
+
+    def scores(self, matrix: Array) -> Array:
+        if not len(matrix) or not self.text:
+            return np.zeros(len(matrix))
+        return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
+
+    def contributions(self, matrix: Array) -> Array:
+        """Each feature's share of each score, and last the share that all rows have."""
+        if not len(matrix) or not self.text:
+            return np.zeros((len(matrix), matrix.shape[1] + 1))
+        return np.asarray(self.booster.predict(matrix, pred_contrib=True, num_threads=1))
+
+
+class Boosting:
+    """A matrix, binned once, from which trees are fitted on any of the rows."""
+
+    def __init__(
+        self,
+        matrix: Array,
+        categorical: Sequence[int],
+        choices: Choices,
+        settings: dict[str, Any],
+        base: Array | None = None,
+    ) -> None:
+        """`base` holds scores that the trees add to."""
+        self.choices = choices
+        self._base = np.zeros(len(matrix)) if base is None else base
+        leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
+        self._settings = {
+            "min_data_in_leaf": leaf_rows,
+            "min_data_per_group": 2 * leaf_rows,
+            "min_data_in_bin": 1,
+            "max_bin": 63,
+            "deterministic": True,
+            "force_row_wise": True,
+            "metric": "None",
+            "verbosity": -1,
+            **settings,
+        }
+        varied = len(matrix) and np.any(np.fmax.reduce(matrix) > np.fmin.reduce(matrix))
+        self._data = None
+        if varied:
+            options = {**self._settings, "feature_pre_filter": False}
+            self._data = lightgbm.Dataset(
+                matrix, init_score=self._base, categorical_feature=list(categorical), params=options
+            ).construct()
+
+    def fit(
+        self,
+        rounds: int,
+        rows: Array | None = None,
+        held_out: Array | None = None,
+        on_round: Callable[[], None] = lambda: None,
+    ) -> Trees:
+        """With held-out rows, stop when more trees no longer help on them. Both are masks."""
+        rows = np.ones(len(self._base), dtype=bool) if rows is None else rows
+        if self._data is None or not rows.any() or not rounds:
+            return Trees("")
+        callbacks: list[Any] = [lambda _: on_round()]
+        watched: dict[str, Any] = {}
+        if held_out is not None and held_out.any():
+            callbacks.append(lightgbm.early_stopping(_PATIENCE, verbose=False))
+            loss = self.choices.take(held_out).loss
+            watched = {"valid_sets": [self._subset(held_out)], "feval": loss}
+        settings = {**self._settings, "feature_pre_filter": False}
+        settings["objective"] = self.choices.take(rows).gradients
+        booster = lightgbm.train(
+            settings, self._subset(rows), rounds, callbacks=callbacks, **watched
+        )
+        # The list of parameters after the trees names the machine's thread count.
+        return Trees(booster.model_to_string().partition("\nparameters:")[0])
+
+    def _subset(self, rows: Array) -> lightgbm.Dataset:
+        assert self._data is not None
+        return self._data if rows.all() else self._data.subset(np.flatnonzero(rows).tolist())

@@ -1,0 +1,183 @@
+"""Feature values to a matrix of floats, one column a feature, with NaN for missing.
+
+A category becomes its number in a vocabulary. A text becomes a statistic: how often the training
+rows with that text were positive.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+
+from sucre.corpus.table import Array, integers
+from sucre.fdl.program import Feature
+from sucre.fdl.vectorized.evaluator import Frame
+
+FOLDS = 4
+"""Training documents are dealt into this many folds. The first is held out for tuning."""
+
+RARE = 0
+"""The number of every category value outside the vocabulary."""
+
+_MOST_VALUES = 120
+_FEWEST_ROWS = 2
+_PRIOR_WEIGHT = 4.0
+
+Lookup = Callable[[list[str]], Array]
+
+
+def _matrix(frame: Frame, features: Sequence[Feature], lookups: dict[str, Lookup]) -> Array:
+    columns = np.empty((len(features), frame.size), dtype=np.float32)
+    for column, feature in zip(columns, features, strict=True):
+        if feature.tree.type.is_string:
+            codes = frame[feature.tree] + 1
+            present = np.flatnonzero(np.bincount(codes)[1:])
+            table = np.full(int(codes.max(initial=0)) + 1, np.nan, dtype=np.float32)
+            strings = frame.evaluator.strings.decode(present).tolist()
+            table[present + 1] = lookups[feature.name](strings)
+            column[:] = table[codes]
+        else:
+            column[:] = np.clip(frame.numbers(feature.tree), -1e30, 1e30)
+    return columns.T
+
+
+def _hashes(strings: Sequence[str]) -> Array:
+    """Statistics are kept by hash, so that a model holds no text of its corpus."""
+    return integers(map(crc32, map(str.encode, strings)))
+
+
+def _log_odds(positives: Array, totals: Array, prior: float) -> Array:
+    rate = (positives + _PRIOR_WEIGHT * prior) / (totals + _PRIOR_WEIGHT)
+    # Rounded, or a tree could tell the folds apart by the last digits.
+    return np.where(totals >= _FEWEST_ROWS, np.round(np.log(rate / (1 - rate)), 1), np.nan)
+
+
+@dataclass
+class Encoder:
+    features: list[Feature]
+    vocabularies: dict[str, list[str]]
+    statistics: dict[str, dict[str, Array]]
+
+    def __post_init__(self) -> None:
+        self._lookups = {
+            name: self._numbering(values) for name, values in self.vocabularies.items()
+        }
+        self._lookups |= {name: self._statistic(**table) for name, table in self.statistics.items()}
+
+    @staticmethod
+    def _numbering(values: list[str]) -> Lookup:
+        numbers = {value: number for number, value in enumerate(values, RARE + 1)}
+        return lambda strings: integers(numbers.get(string, RARE) for string in strings)
+
+    @staticmethod
+    def _statistic(hashes: Array, values: Array) -> Lookup:
+        known, found = np.append(hashes, -1), np.append(values, np.nan)
+
+        def lookup(strings: list[str]) -> Array:
+            places = np.searchsorted(known[:-1], wanted := _hashes(strings))
+            return np.where(known[places] == wanted, found[places], np.nan)
+
+        return lookup
+
+    @property
+    def categorical(self) -> list[int]:
+        return [i for i, feature in enumerate(self.features) if feature.name in self.vocabularies]
+
+    def encode(self, frame: Frame) -> Array:
+        return _matrix(frame, self.features, self._lookups)
+
+    def subset(self, columns: Sequence[int]) -> "Encoder":
+        features = [self.features[column] for column in columns]
+        names = {feature.name for feature in features}
+        vocabularies = {name: each for name, each in self.vocabularies.items() if name in names}
+        statistics = {name: each for name, each in self.statistics.items() if name in names}
+        return Encoder(features, vocabularies, statistics)
+
+    def state(self) -> dict[str, Any]:
+        names = [feature.name for feature in self.features]
+        return {"names": names, "vocabularies": self.vocabularies, "statistics": self.statistics}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any], features: Sequence[Feature]) -> Self:
+        by_name = {feature.name: feature for feature in features}
+        chosen = [by_name[name] for name in state["names"]]
+        return cls(chosen, state["vocabularies"], state["statistics"])
+
+
+class TrainingMatrix:
+    """Collects the rows of many documents, then learns their encoding."""
+
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self.features = list(features)
+        self._seen: dict[str, dict[str, int]] = {
+            feature.name: {} for feature in features if feature.tree.type.is_string
+        }
+        self._blocks: list[Array] = []
+        self._documents: list[Array] = []
+        self._blind: dict[str, dict[str, Array]] = {}
+
+    def add(self, frame: Frame, document_number: int) -> None:
+        def numbering(seen: dict[str, int]) -> Lookup:
+            return lambda strings: integers(seen.setdefault(each, len(seen)) for each in strings)
+
+        lookups = {name: numbering(seen) for name, seen in self._seen.items()}
+        self._blocks.append(_matrix(frame, self.features, lookups))
+        self._documents.append(np.full(frame.size, document_number, dtype=np.int32))
+
+    def finish(self, labels: Array) -> tuple[Encoder, Array, Array]:
+        """The encoder, the encoded matrix, and each row's document number."""
+        documents = np.concatenate([np.zeros(0, dtype=np.int32), *self._documents])
+        matrix, stop = np.empty((len(documents), len(self.features)), np.float32), len(documents)
+        while self._blocks:  # each block is freed as it is copied
+            block = self._blocks.pop()
+            matrix[stop - len(block) : stop], stop = block, stop - len(block)
+        vocabularies, statistics = {}, {}
+        for column, feature in zip(matrix.T, self.features, strict=True):
+            if feature.name not in self._seen:
+                continue
+            strings, rows = list(self._seen[feature.name]), np.flatnonzero(~np.isnan(column))
+            codes = column[rows].astype(np.int64)
+            if feature.kind == "category":
+                vocabularies[feature.name], column[rows] = _learn_vocabulary(strings, codes)
+            else:
+                learned = _learn_statistic(strings, codes, labels[rows], documents[rows] % FOLDS)
+                statistics[feature.name], self._blind[feature.name], column[rows] = learned
+        return Encoder(self.features, vocabularies, statistics), matrix, documents
+
+    def blind_encoder(self, encoder: Encoder) -> Encoder:
+        """The same, with statistics that leave out the first fold."""
+        return Encoder(encoder.features, encoder.vocabularies, self._blind)
+
+
+def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Array]:
+    counts = np.bincount(codes, minlength=len(strings))
+    ranked = sorted(np.flatnonzero(counts >= _FEWEST_ROWS), key=lambda c: (-counts[c], strings[c]))
+    kept = ranked[:_MOST_VALUES]
+    numbers = np.full(len(strings), RARE)
+    numbers[kept] = RARE + 1 + np.arange(len(kept))
+    return [strings[code] for code in kept], numbers[codes]
+
+
+def _learn_statistic(
+    strings: list[str], codes: Array, labels: Array, folds: Array
+) -> tuple[dict[str, Array], dict[str, Array], Array]:
+    """The table, the table without the first fold, and the values of the training rows.
+
+    A training row gets the statistic of the other folds, never that of its own document.
+    """
+    hashes, merged = np.unique(_hashes(strings), return_inverse=True)
+    codes = merged[codes]
+    cells, shape = codes * FOLDS + folds, (len(hashes), FOLDS)
+    totals = np.bincount(cells, minlength=len(hashes) * FOLDS).reshape(shape)
+    positives = np.bincount(cells, labels, minlength=totals.size).reshape(shape)
+    prior = float(labels.sum() + 1) / (len(labels) + 2)
+    hits, seen = (counts.sum(1)[codes] - counts[codes, folds] for counts in (positives, totals))
+
+    def table(first_fold: int) -> dict[str, Array]:
+        values = _log_odds(positives[:, first_fold:].sum(1), totals[:, first_fold:].sum(1), prior)
+        known = ~np.isnan(values)
+        return {"hashes": hashes[known], "values": values[known].astype(np.float32)}
+
+    return table(0), table(1), _log_odds(hits, seen, prior)

@@ -1,0 +1,53 @@
+"""What every trained link scorer offers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from sucre.corpus.document import Document
+from sucre.corpus.links import Links
+from sucre.corpus.progress import Progress
+from sucre.corpus.table import Array
+from sucre.fdl.program import Feature
+from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.learning.links import Candidates
+
+
+class Scored(NamedTuple):
+    links: Links
+    confidence: Array
+    shares: dict[str, Array] | None = None
+    """When asked for: what each feature added to each link's score."""
+
+
+class Linker(Protocol):
+    def score(
+        self,
+        evaluator: Evaluator,
+        blocks: Iterable[Links],
+        prune: bool = True,
+        explain: bool = False,
+    ) -> Scored: ...
+
+    def state(self) -> dict[str, Any]: ...
+
+
+@dataclass
+class Lesson:
+    """Everything that a linker is trained from."""
+
+    documents: Sequence[Document]
+    features: list[Feature]
+    candidates: Candidates
+    sampling: str = "paper"
+    parameters: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    cells: int = 100_000_000
+    """How many feature values may be in memory at once."""
+    progress: Progress = field(default_factory=Progress)
+
+
+class Trained(NamedTuple):
+    linker: Linker
+    held_out: dict[int, Scored]
+    """By document number: scores from a linker that had not seen the document."""

@@ -1,0 +1,53 @@
+"""Files that appear whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import IO, TextIO
+
+from sucre.corpus.errors import SucreError
+
+
+def check_writable(path: Path) -> None:
+    """So that a long job does not fail at its very end."""
+    if path.is_dir():
+        raise SucreError(f"cannot write {path}: it is a folder")
+    if not path.absolute().parent.is_dir():
+        raise SucreError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+@contextmanager
+def binary_output(path: Path) -> Iterator[IO[bytes]]:
+    """Write beside the file, and take its place only at the end."""
+    check_writable(path)
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        with path.open("wb") as out:
+            yield out
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as out:
+            yield out
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise SucreError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """As `binary_output`, in UTF-8. With no path, or `-`, standard output."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+    with binary_output(path) as out:
+        text = TextIOWrapper(out, "utf-8", newline="")
+        yield text
+        text.detach()

@@ -1,0 +1,89 @@
+"""What turns one document into entities. A resolver holds no database, so any process can run it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.links import Links, entities_of
+from sucre.corpus.table import Array, Table, objects
+from sucre.decoding.best_first import best_first
+from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.learning.linker import Linker, Scored
+from sucre.learning.links import Candidates, roles
+
+
+class Resolution(NamedTuple):
+    document: Document
+    """With the markables that were resolved: the gold ones, or a detector's."""
+    scored: Scored
+    antecedents: Array
+    entities: Array
+    """Numbered from 0 in order of appearance; -1 for a markable that the response leaves out."""
+
+    def link_table(self, all_links: bool) -> Table:
+        links, confidence = self.scored[:2]
+        chosen = self.antecedents[links.second] == links.first
+        table = Table(links.size, {**links._asdict(), "status": chosen, "confidence": confidence})
+        return table if all_links else table.take(chosen)
+
+    def response(self) -> Document:
+        markables = self.document.markables.with_columns(
+            entity=objects(map(str, self.entities + 1))
+        )
+        return self.document.with_markables(markables.take(self.entities >= 0))
+
+
+class Resolver(Protocol):
+    def __call__(self, document: Document, explain: bool = False) -> Resolution: ...
+
+
+def number_entities(antecedents: Array, keep_alone: Array | bool) -> Array:
+    """`keep_alone` says which markables stay in the response if they end up with no mate."""
+    firsts = entities_of(antecedents)
+    kept = (np.bincount(firsts, minlength=len(firsts))[firsts] > 1) | keep_alone
+    entities = np.full(len(firsts), -1)
+    entities[kept] = np.unique(firsts[kept], return_inverse=True)[1]
+    return entities
+
+
+@dataclass
+class ModelResolver:
+    linker: Linker
+    candidates: Candidates
+    threshold: float
+    singletons: bool = True
+    prune: bool = True
+
+    def __call__(self, document: Document, explain: bool = False) -> Resolution:
+        evaluator = Evaluator(document)
+        scored = self.linker.score(
+            evaluator, self.candidates.blocks(evaluator), self.prune, explain
+        )
+        antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
+        return Resolution(
+            document, scored, antecedents, number_entities(antecedents, self.singletons)
+        )
+
+
+@dataclass
+class ScoresResolver:
+    """Decodes the link scores of an outside learner."""
+
+    by_document: dict[int, tuple[Array, Array, Array]]
+    """By document id: the two markable ids of each link, and its score."""
+    threshold: float
+    mode: str = "full"
+
+    def __call__(self, document: Document, explain: bool = False) -> Resolution:
+        ids, none = document.markables["id"], np.zeros(0, dtype=np.int64)
+        *ends, scores = self.by_document.get(document.features["id"], (none, none, none))
+        order = np.argsort(ids)
+        first, second = np.sort([order[np.searchsorted(ids, end, sorter=order)] for end in ends], 0)
+        antecedents, anaphors = roles(document, self.mode)
+        rows = np.lexsort((first, second))
+        rows = rows[antecedents[first[rows]] & anaphors[second[rows]]]
+        scored = Scored(Links(first[rows], second[rows]), scores[rows].astype(np.float64))
+        chosen = best_first(*scored[:2], self.threshold, len(ids))
+        return Resolution(document, scored, chosen, number_entities(chosen, True))

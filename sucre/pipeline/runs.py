@@ -1,0 +1,52 @@
+"""Filling a run, document by document, so that an interrupted one can go on."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.corpus.table import Array, Table
+from sucre.db import corpora, runs
+from sucre.db.database import Database, DatabaseError
+from sucre.db.fetch import Fetcher
+from sucre.db.runs import Run, RunResult
+
+
+def result_of(document: Document, links: Table, entities: Array | None = None) -> RunResult:
+    first_word_id = int(document.words["id"][0])
+    return RunResult(document.features["id"], first_word_id, document.markables, links, entities)
+
+
+@dataclass
+class RunTask:
+    compute: Callable[[Document], RunResult]
+    unread_columns: Collection[str]
+
+
+def fill_run(
+    database: Database, wanted: Run, task: RunTask, replace: bool, progress: Progress
+) -> None:
+    with database.write() as connection:
+        run = runs.start_run(connection, wanted, replace)
+        done = runs.done_documents(connection, run)
+        ids = [each for each in corpora.document_ids(connection, run.corpus_id) if each not in done]
+    if done:
+        progress.note(f"Resuming run '{run.name}': {len(done):,} documents are done.")
+    try:
+        for document_id in progress.track(ids, "Decoding" if run.kind == "decoding" else "Linking"):
+            with database.read() as connection:
+                document = Fetcher(connection, task.unread_columns).document(document_id)
+            result = task.compute(document)
+            with database.write() as connection:
+                runs.store_result(connection, run, result)
+    except DatabaseError:
+        raise
+    except SucreError:  # the input is at fault, so resuming would only fail again
+        with suppress(SucreError), database.write() as connection:
+            if runs.find_run(connection, run.name) == run:
+                runs.drop_run(connection, run.name)
+        raise
+    with database.write() as connection:
+        runs.finish_run(connection, run)
