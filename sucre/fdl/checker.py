@@ -119,7 +119,8 @@ class Checker:
         try:
             return rule(*operands)
         except rules.TypeMismatchError as error:
-            blamed = parts[operands.index(error.culprit)] if error.culprit in operands else tree
+            pairs = zip(parts, operands, strict=True)
+            blamed = next((part for part, operand in pairs if error.blames(operand)), tree)
             raise self._error(blamed, scope, error.cause, error.hint) from None
 
     @staticmethod

@@ -1,7 +1,7 @@
 """Text to a parse tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
@@ -106,23 +106,23 @@ def _explain(source: Source, error: Any, tokens: list[Token], opened: list[Token
         if word in ("and", "or", "not") and word.start_pos <= token.start_pos:
             token = word
             break
-    hint = _HABITS.get(token) or _expectation(token, error.expected, tokens[0])
+    hint = _HABITS.get(token) or _expectation(token, error.expected, tokens)
     cause = "the statement ends too early" if token.type == "$END" else f"unexpected '{token}'"
     if not token.isprintable():
         cause = f"unexpected {str(token)!r}"
     return FeatureError(place_of(source, token), cause, hint)
 
 
-def _expectation(token: Token, expected: set[str], first: Token) -> str:
+def _expectation(token: Token, expected: set[str], words: Sequence[str]) -> str:
     if token.type == "STRAY":
         return "remove it, or put it inside a quotation"
-    if first == "include":
+    if words[0] == "include":
         return 'write include "NAME" on a line of its own'
     if "LPAR" in expected and "STRING" in expected:
         return 'a value belongs here, such as m1h.lemma, 3 or "the"'
     if expected == {"NAME"}:
         return "a name belongs here"
-    if expected == {"THEN"}:
+    if "THEN" in expected and words.count("if") > words.count("then"):
         return _HABITS["?"]
     if token.type == "COMPARE":
         return "join two comparisons with &&"

@@ -29,6 +29,9 @@ class TypeMismatchError(Exception):
     def __init__(self, cause: str, hint: str = "", culprit: Node | None = None) -> None:
         self.cause, self.hint, self.culprit = cause, hint, culprit
 
+    def blames(self, operand: Node) -> bool:
+        return operand is self.culprit or (operand.op == "list" and self.culprit in operand.args)
+
 
 def _refuse(given: Node, wanted: str, hint: str) -> TypeMismatchError:
     return TypeMismatchError(f"expected {wanted}, but this is {given.type}", hint, given)

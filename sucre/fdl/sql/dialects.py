@@ -27,6 +27,7 @@ def _unless_null(function: Any, *arguments: Any) -> Any:
 def register_functions(connection: sa.Connection, trees: Iterable[Node] = ()) -> None:
     """Give SQLite the functions it lacks, and the users' own that the trees call."""
     if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql("SET LOCAL jit = off")  # slower than the query it compiles
         return
     driver: Any = connection.connection.driver_connection
     for name, (arity, function) in _SQLITE_FUNCTIONS.items():

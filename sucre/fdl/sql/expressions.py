@@ -208,9 +208,10 @@ class Translator:
             return self._words(
                 lambda w: (parts.c.markable_id == row.id) & (parts.c.word_id == w.c.id)
             )
-        here = Outer(self.document.c.id)
-        if level == "paragraph":
-            return self._words(lambda w: (w.c.document_id == here) & (w.c.paragraph_id == row.id))
+        if level == "paragraph":  # through its sentences, which are indexed
+            sentence = schema.sentence.alias()
+            inside = sentence.c.paragraph_id == row.id
+            return self._words(lambda w: inside & (w.c.sentence_id == sentence.c.id))
         return self._words(lambda w: w.c[f"{level}_id"] == row.id)
 
     def _dependents(self, node: Node, row: Row) -> Items:

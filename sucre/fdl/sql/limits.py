@@ -8,15 +8,15 @@ from sucre.fdl.tree import NUMBER, Node
 _MAX_NESTING = 110
 _MAX_TERMS = 20_000
 _REPEAT_ARGUMENTS = ("member", "dependents", "path", "path_length")
-_WITHOUT_SUBQUERY = ("and", "or", "not", "equal", "if", "same", "lower", "concatenate", "filter")
+_FLAT = ("and", "or", "not", "equal", "if", "same", "concatenate", "filter")
 
 
 @cache
 def _extent(node: Node) -> tuple[int, int]:
     """Roughly how deep and how long its SQL is. Python's stack must hold the depth."""
     extents = [_extent(arg) for arg in node.args]
-    on_numbers = all(arg.type == NUMBER for arg in node.args)
-    nesting = 1 if node.op in _WITHOUT_SUBQUERY or on_numbers else 4
+    on_numbers = node.op != "abs" and all(arg.type == NUMBER for arg in node.args)
+    nesting = 1 if node.op in _FLAT or on_numbers else 4
     terms = sum(terms for _, terms in extents) * (2 if node.op in _REPEAT_ARGUMENTS else 1)
     return nesting + max((depth for depth, _ in extents), default=0), terms + 1
 

@@ -1,0 +1,82 @@
+import pytest
+
+from sucre.corpus.errors import SucreError
+from sucre.fdl.compiler import compile_file, compile_text
+
+CLEAN = "group basic\n# a comment\nlet n = 2\na: m1.words > n  # why\n  && true\nb: 'é'\n"
+
+
+def trees(program):
+    return [(feature.name, feature.group, feature.tree) for feature in program.at("link")]
+
+
+def write(folder, **files):
+    for name, text in files.items():
+        (folder / f"{name}.fdl").write_bytes(text.encode())
+    return folder / f"{next(iter(files))}.fdl"
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("true &&\nfalse", "true && false"),
+        ("true\n\n# why\n|| false", "true || false"),
+        ("min(\n1,\n2\n)", "min(1, 2)"),
+        ("x:\n1", "x: 1"),
+        ("m1h\n.lemma", "m1h.lemma"),
+        ("if true\nthen 1\nelse 2", "if true then 1 else 2"),
+        ("1\n- 2", "1 - 2"),
+        ("m1h\n(true)\n!true", "feature_1: m1h\nfeature_2: true\nfeature_3: !true"),
+        ('"#("\n1', "feature_1: '#('\nfeature_2: 1"),
+    ],
+)
+def test_line_breaks(broken, whole):
+    assert trees(compile_text(broken)) == trees(compile_text(whole))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.rstrip(),
+        CLEAN.replace(" ", "\t"),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "  \n", "\n\n")),
+    ],
+)
+def test_a_file_as_people_save_it(tmp_path, saved):
+    assert trees(compile_file(write(tmp_path, a=saved))) == trees(compile_text(CLEAN))
+
+
+def test_a_file_that_is_not_utf8(tmp_path):
+    (tmp_path / "a.fdl").write_bytes(CLEAN.encode("latin-1"))
+    with pytest.raises(SucreError, match=r"a\.fdl:6: this is not UTF-8"):
+        compile_file(tmp_path / "a.fdl")
+
+
+def test_a_feature_may_take_the_name_of_a_function():
+    first, second = compile_text("alias: alias(m1, m2)\nalias && alias(m1, m2)").at("link")
+    assert second.tree.args == (first.tree, first.tree)
+
+
+def test_a_file_is_included_once_and_the_text_stands_alone(tmp_path):
+    top = 'include "b"\ninclude "c.fdl" # again\nx: y + z'
+    program = compile_file(write(tmp_path, a=top, b='include "c"\ny: z # end', c="z: 1"))
+    assert [feature.name for feature in program.at("link")] == ["z", "y", "x"]
+    assert trees(compile_text(program.text)) == trees(program)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a": 'include "b"', "b": 'include "a"'}, "a.fdl → b.fdl → a.fdl"),
+        ({"a": 'include "a"'}, "in a circle"),
+        ({"a": 'include "b"'}, r"a\.fdl:1:9: no file 'b'"),
+        ({"a": f'include "{"b" * 5000}"'}, "no file"),
+        ({"a": 'include "b"', "b": "\nm1h.lema"}, r"b\.fdl:2:5: "),
+        ({f"a{n}": f'include "a{n + 1}"' for n in range(30)}, "nested over 20 deep"),
+        ({"a": "#" * 200_001}, "200,000 bytes"),
+    ],
+)
+def test_bad_files(tmp_path, files, message):
+    with pytest.raises(SucreError, match=message):
+        compile_file(write(tmp_path, **files))
