@@ -10,8 +10,10 @@ from typer import Option
 from sucre.cli.shared import (
     DEFAULT_DB,
     Admit,
+    Convention,
     Corpus,
     Db,
+    DetectorOption,
     Replace,
     Run,
     SamplingOption,
@@ -58,6 +60,7 @@ def train(
     ] = None,
     mode: Annotated[Mode, Option(help="Which anaphors to learn to resolve.")] = "full",
     markables: Annotated[Markables, Option(help="With `detected`, learn a detector too.")] = "gold",
+    detector_features: Annotated[str | None, Option(help="The detector's feature file.")] = None,
     singletons: Annotated[
         bool, Option(help="Whether the model writes entities of one markable.")
     ] = True,
@@ -75,6 +78,7 @@ def train(
         parameters=parse_parameters(param),
         links=LinkOptions("train", window, admit, sampling, mode),
         markables=markables,
+        detector_features=detector_features,
         singletons=singletons,
         seed=seed,
         memory=memory,
@@ -93,6 +97,8 @@ def decode(
     markables: Annotated[
         Markables | None, Option(help="By default, as the model was trained.")
     ] = None,
+    detector: DetectorOption = None,
+    convention: Convention = None,
     threshold: Annotated[
         float | None, Option(help="The least confidence that makes a link.")
     ] = None,
@@ -110,6 +116,8 @@ def decode(
         model=model,
         scores=scores,
         markables=markables,
+        detector=detector,
+        conventions=tuple(convention or ()),
         threshold=threshold,
         mode=mode,
         window=window,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sucre.pipeline.options import Sampling
+from sucre.pipeline.options import DetectorName, Sampling
 from sucre.report.progress import TerminalProgress
 
 if TYPE_CHECKING:
@@ -34,6 +34,10 @@ Language = Annotated[str | None, Option(metavar="CODE", help="The language, such
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Singletons = Annotated[bool, Option(help="Count entities of one markable.")]
 Trust = Annotated[list[str] | None, Option(metavar="PACKAGE", help="Let the model import this.")]
+DetectorOption = Annotated[
+    DetectorName | None, Option(help="By default, the model's own if it has one.")
+]
+Convention = Annotated[list[str] | None, Option(metavar="NAME", help="A rule detector's switch.")]
 
 progress = TerminalProgress()
 

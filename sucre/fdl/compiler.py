@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -63,6 +64,15 @@ def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> P
 
 def compile_text(text: str, user_columns: UserColumns | None = None, name: str = "text") -> Program:
     return _Compiler(user_columns or {}).compile(Source(name, text.removeprefix("\ufeff")), None)
+
+
+def with_admission(program: Program, condition: str | None, user_columns: UserColumns) -> Program:
+    """Add the --admit option: a condition, or a whole `admit` statement."""
+    if condition is None:
+        return program
+    statement = condition if condition.lstrip().startswith("admit") else f"admit: {condition}"
+    admissions = [*program.admissions, *compile_text(statement, user_columns, "--admit").admissions]
+    return replace(program, text=f"{program.text}\n{statement}\n", admissions=admissions)
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
+from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 
 _PATIENCE = 30
@@ -99,7 +100,7 @@ class Boosting:
         base: Array | None = None,
     ) -> None:
         """`base` holds scores that the trees add to."""
-        self.choices = choices
+        self.choices, self._matrix = choices, matrix
         self._base = np.zeros(len(matrix)) if base is None else base
         leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
         self._settings = {
@@ -145,6 +146,26 @@ class Boosting:
         )
         # The list of parameters after the trees names the machine's thread count.
         return Trees(booster.model_to_string().partition("\nparameters:")[0])
+
+    def cross_fit(
+        self, rounds: int, folds: Array, fold_count: int, progress: Progress, label: str
+    ) -> tuple[Trees, Array]:
+        """Trees from all rows; and for the first few folds, scores from trees that never saw them.
+
+        The first fold also decides how many of the rounds are worth it.
+        """
+        scores = np.zeros(len(folds))
+        with progress.stage(label, rounds * (fold_count + 1)) as advance:
+            for fold in range(fold_count):
+                unseen = folds == fold
+                if unseen.any() and not unseen.all():
+                    trees = self.fit(rounds, ~unseen, unseen if fold == 0 else None, advance)
+                    scores[unseen] = trees.scores(self._matrix[unseen])
+                    rounds = min(rounds, round(trees.rounds * 1.15) + 10) if fold == 0 else rounds
+            trees = self.fit(rounds, on_round=advance)
+        if len(np.unique(folds)) == 1:
+            scores = trees.scores(self._matrix)
+        return trees, self._base + scores
 
     def _subset(self, rows: Array) -> lightgbm.Dataset:
         assert self._data is not None

@@ -10,6 +10,7 @@ from sucre.corpus.errors import SucreError
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.program import Program
 from sucre.learning.archive import read_archive, write_archive
+from sucre.learning.detector import Detector
 from sucre.learning.linker import Linker
 
 
@@ -29,6 +30,8 @@ class Description:
     """What else was applied to it that the features read, such as `wordnet`."""
     seed: int
     threshold: float = 0.5
+    singleton_threshold: float = 0.5
+    """The least confidence at which a detected markable with no mate stays in the response."""
     held_out_f1: float | None = None
 
 
@@ -39,6 +42,7 @@ class Model:
     """Those of the training database, which fix what the slots f10, f11… mean."""
     program: Program
     linker: Linker
+    detector: Detector | None = None
 
     def write(self, out: IO[bytes]) -> None:
         state = {
@@ -46,6 +50,7 @@ class Model:
             "user_columns": self.user_columns,
             "features": self.program.text,
             "linker": self.linker.state(),
+            "detector": self.detector and self.detector.state(),
         }
         write_archive(state, out)
 
@@ -60,11 +65,12 @@ def read_model(path: Path, trust: Collection[str] = ()) -> Model:
         }
         program = compile_text(state["features"], user_columns, "its features")
         linker = _linker(description.classifier, state["linker"], program, trust)
+        detector = state["detector"] and Detector.from_state(state["detector"], user_columns)
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):
         raise SucreError(f"{path} is not a SUCRE model, or is damaged") from None
-    return Model(description, user_columns, program, linker)
+    return Model(description, user_columns, program, linker, detector)
 
 
 def _linker(name: str, state: dict[str, Any], program: Program, trust: Collection[str]) -> Linker:

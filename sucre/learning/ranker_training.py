@@ -101,22 +101,10 @@ def _fit(
     folds: int,
     base: Array | None = None,
 ) -> tuple[Trees, Array]:
-    """Trees from all the rows; and for the first few folds, scores from trees that never saw them."""
     settings = dict(settings)
     rounds = settings.pop("rounds")
     boosting = Boosting(rows.matrix, rows.categorical, rows.choices, settings, base)
-    scores = np.zeros(len(rows.folds))
-    with lesson.progress.stage(label, rounds * (folds + 1)) as advance:
-        for fold in range(folds):
-            unseen = rows.folds == fold
-            if unseen.any() and not unseen.all():
-                trees = boosting.fit(rounds, ~unseen, unseen if fold == 0 else None, advance)
-                scores[unseen] = trees.scores(rows.matrix[unseen])
-                rounds = min(rounds, round(trees.rounds * 1.2) + 10) if fold == 0 else rounds
-        trees = boosting.fit(rounds, on_round=advance)
-    if len(np.unique(rows.folds)) == 1:
-        scores = trees.scores(rows.matrix)
-    return trees, scores if base is None else base + scores
+    return boosting.cross_fit(rounds, rows.folds, folds, lesson.progress, label)
 
 
 def _train_both_passes(

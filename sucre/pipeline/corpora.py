@@ -38,6 +38,7 @@ def load(
                 )
             names.add(document.name)
             store_document(connection, corpus.id, prepare(document, language), user_columns)
+        corpora.update_statistics(connection)
         return corpora.describe_corpus(connection, corpus.id)
 
 

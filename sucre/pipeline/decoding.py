@@ -16,11 +16,11 @@ from sucre.db.database import Database
 from sucre.db.runs import Run, RunResult
 from sucre.db.schema import GOLD
 from sucre.fdl.tree import Node
-from sucre.learning.links import Candidates
-from sucre.learning.model import Model, read_model
+from sucre.learning.model import read_model
 from sucre.pipeline import programs
+from sucre.pipeline.models import annotation_notes, detector_name, model_resolver
 from sucre.pipeline.options import DecodeOptions
-from sucre.pipeline.resolvers import ModelResolver, Resolver, ScoresResolver
+from sucre.pipeline.resolvers import Resolver, ScoresResolver
 from sucre.pipeline.runs import RunTask, fill_run, result_of
 
 
@@ -73,16 +73,6 @@ def make_plan(
     return plan
 
 
-def model_resolver(model: Model, options: DecodeOptions) -> ModelResolver:
-    trained = model.description
-    program = programs.with_admission(model.program, options.admit, model.user_columns)
-    candidates = Candidates(
-        options.window or trained.window, program.admissions, options.mode or trained.mode
-    )
-    threshold = trained.threshold if options.threshold is None else options.threshold
-    return ModelResolver(model.linker, candidates, threshold, trained.singletons, options.prune)
-
-
 def _model_plan(
     connection: sa.Connection,
     corpus: corpora.Corpus,
@@ -93,12 +83,22 @@ def _model_plan(
     model = read_model(path, options.trust)
     resolver, trained = model_resolver(model, options), model.description
     trees = [*model.program.trees(), *(each.condition for each in resolver.candidates.admissions)]
+    source = detector_name(model, options) or GOLD
+    if model.detector and source == "learned":
+        trees += [feature.tree for feature in model.detector.encoder.features]
     programs.require_columns(connection, corpus, trees)
+    annotation, resources = (
+        corpora.annotations(connection, corpus.id)[0],
+        programs.resources(connection, corpus, trees),
+    )
+    for note in annotation_notes(model, annotation, corpus.language, resources):
+        progress.note(note)
     if trained.mode not in ("full", resolver.candidates.mode):
         progress.note(f"The model was trained for --mode {trained.mode} only.")
     record = {
         "kind": "model",
-        "source": GOLD,
+        "source": source,
+        "conventions": list(options.conventions),
         "threshold": resolver.threshold,
         "mode": resolver.candidates.mode,
         "window": resolver.candidates.window,
@@ -113,7 +113,7 @@ def _scores_plan(
 ) -> Plan:
     from sucre.pipeline.external import read_link_scores
 
-    if options.markables == "detected":
+    if options.markables == "detected" or options.detector:
         raise SucreError("--scores names gold markables by id; leave out --markables detected")
     threshold, mode = (
         0.5 if options.threshold is None else options.threshold,

@@ -15,7 +15,7 @@ from sucre.corpus.table import Array
 from sucre.db import corpora
 from sucre.db.fetch import Fetcher
 from sucre.db.user_columns import find_user_columns
-from sucre.fdl.compiler import RESERVED_NAMES, compile_file
+from sucre.fdl.compiler import RESERVED_NAMES, compile_file, with_admission
 from sucre.fdl.program import Feature
 from sucre.fdl.sql.dialects import dialect_of, readable, register_functions
 from sucre.fdl.sql.queries import Queries
@@ -58,7 +58,7 @@ class Extraction:
         self._corpus = corpora.find_corpus(connection, request.corpus)
         self._user_columns = find_user_columns(connection)
         program = compile_file(request.features, self._user_columns)
-        self._program = programs.with_admission(program, request.links.admit, self._user_columns)
+        self._program = with_admission(program, request.links.admit, self._user_columns)
         self.features = [each for each in program.at(request.level) if not each.tree.uses_entities]
         if not self.features:
             others = [level for level, features in program.features.items() if features]

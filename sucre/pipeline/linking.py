@@ -13,7 +13,7 @@ from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.runs import Run, RunResult
 from sucre.db.user_columns import find_user_columns
-from sucre.fdl.compiler import compile_file
+from sucre.fdl.compiler import compile_file, with_admission
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.links import Candidates, training_links
@@ -47,7 +47,7 @@ def generate_links(
     with database.read() as connection:
         found, user_columns = corpora.find_corpus(connection, corpus), find_user_columns(connection)
     program = compile_file(features, user_columns) if features else Program("")
-    program = programs.with_admission(program, options.admit, user_columns)
+    program = with_admission(program, options.admit, user_columns)
     record = {**asdict(options), "features": features and str(features)}
     task = RunTask(
         partial(_link_document, program, options), programs.unread_columns(program.trees())

@@ -12,6 +12,7 @@ Sampling: TypeAlias = Literal["paper", "soon", "all"]
 Purpose: TypeAlias = Literal["train", "decode"]
 Engine: TypeAlias = Literal["numpy", "sql"]
 Markables: TypeAlias = Literal["gold", "detected"]
+DetectorName: TypeAlias = Literal["learned", "dependencies", "trees"]
 Level: TypeAlias = Literal["link", "word", "markable", "sentence", "paragraph", "document"]
 
 CLASSIFIERS = ("ranker", "tree", "bayes", "svm", "maxent")
@@ -52,6 +53,7 @@ class TrainOptions:
     parameters: dict[str, Any] = field(default_factory=dict)
     links: LinkOptions = field(default_factory=LinkOptions)
     markables: Markables = "gold"
+    detector_features: str | Path | None = None
     singletons: bool = True
     seed: int = 0
     memory: float = 3.0
@@ -75,6 +77,8 @@ class DecodeOptions:
     model: Path | None = None
     scores: Path | None = None
     markables: Markables | None = None
+    detector: DetectorName | None = None
+    conventions: tuple[str, ...] = ()
     threshold: float | None = None
     mode: Mode | None = None
     window: int | None = None
@@ -87,6 +91,9 @@ class DecodeOptions:
         if sum(source is not None for source in (self.model, self.scores)) != 1:
             raise SucreError("give exactly one of --model and --scores")
         check_choice("kind of markables", self.markables, Markables)
+        check_choice("detector", self.detector, DetectorName)
+        if self.markables == "gold" and (self.detector or self.conventions):
+            raise SucreError("--detector and --convention go with --markables detected")
         check_choice("mode", self.mode, Mode)
         _check_window(self.window)
         if self.threshold is not None and not abs(self.threshold) < 1e300:

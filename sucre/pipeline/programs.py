@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,14 +13,10 @@ from sucre.db import corpora, schema
 from sucre.db.database import Database
 from sucre.db.fetch import EXPORT_COLUMNS
 from sucre.db.user_columns import UserColumns, extended_table, find_user_columns
-from sucre.fdl.compiler import compile_file, compile_text, shipped_names
+from sucre.fdl.compiler import compile_file, shipped_names
 from sucre.fdl.program import Program
 from sucre.fdl.tree import Node, columns_read, walk
-
-
-def language_code(language: str | None) -> str:
-    """`en` for `en`, `EN`, `en-GB` and `en_US`."""
-    return (language or "").lower().replace("_", "-").partition("-")[0]
+from sucre.pipeline.models import language_code
 
 
 def default_program(language: str | None, user_columns: UserColumns, prefix: str = "") -> Program:
@@ -40,15 +35,6 @@ def link_program(
     if not any(not feature.tree.uses_entities for feature in program.at("link")):
         raise SucreError(f"{program.name} defines no link feature of two markables")
     return program
-
-
-def with_admission(program: Program, condition: str | None, user_columns: UserColumns) -> Program:
-    """Add the --admit option: a condition, or a whole `admit` statement."""
-    if condition is None:
-        return program
-    statement = condition if condition.lstrip().startswith("admit") else f"admit: {condition}"
-    admissions = [*program.admissions, *compile_text(statement, user_columns, "--admit").admissions]
-    return replace(program, text=f"{program.text}\n{statement}\n", admissions=admissions)
 
 
 def unread_columns(trees: Iterable[Node]) -> frozenset[str]:
@@ -85,3 +71,26 @@ def check(features: str | Path, address: str) -> Program:
         return compile_file(features)
     with closing(Database(address)) as database, database.read() as connection:
         return compile_file(features, find_user_columns(connection))
+
+
+def resources(
+    connection: sa.Connection, corpus: corpora.Corpus, trees: Iterable[Node]
+) -> list[str]:
+    """What was applied to the corpus, besides tags and syntax, that these expressions read."""
+    read = ("word", "synsets") in columns_read(trees)
+    return (
+        ["wordnet"]
+        if read and corpora.has_values(connection, corpus.id, schema.word, "synsets")
+        else []
+    )
+
+
+def detector_program(
+    features: str | Path | None, language: str | None, user_columns: UserColumns
+) -> Program:
+    if features is None:
+        return default_program(language, user_columns, "detect-")
+    program = compile_file(features, user_columns)
+    if not program.at("markable"):
+        raise SucreError(f"{program.name} defines no markable feature, which a detector needs")
+    return program

@@ -1,7 +1,8 @@
 """What turns one document into entities. A resolver holds no database, so any process can run it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from sucre.decoding.best_first import best_first
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.linker import Linker, Scored
 from sucre.learning.links import Candidates, roles
+
+Detect: TypeAlias = Callable[[Document], Document]
+"""Gives the document with a detector's markables in place of its own."""
 
 
 class Resolution(NamedTuple):
@@ -53,18 +57,27 @@ class ModelResolver:
     linker: Linker
     candidates: Candidates
     threshold: float
-    singletons: bool = True
+    singleton_threshold: float = 0.0
+    """A markable with no mate needs this much of a detector's confidence; infinity drops them all."""
     prune: bool = True
+    detect: Detect | None = None
 
     def __call__(self, document: Document, explain: bool = False) -> Resolution:
+        return self.link(self.detect(document) if self.detect else document, explain)
+
+    def link(self, document: Document, explain: bool = False) -> Resolution:
+        """Resolve the markables that the document has."""
         evaluator = Evaluator(document)
         scored = self.linker.score(
             evaluator, self.candidates.blocks(evaluator), self.prune, explain
         )
+        return self.decide(document, scored)
+
+    def decide(self, document: Document, scored: Scored) -> Resolution:
         antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
-        return Resolution(
-            document, scored, antecedents, number_entities(antecedents, self.singletons)
-        )
+        confidence = np.nan_to_num(document.markables["confidence"].astype(np.float64), nan=1.0)
+        entities = number_entities(antecedents, confidence >= self.singleton_threshold)
+        return Resolution(document, scored, antecedents, entities)
 
 
 @dataclass

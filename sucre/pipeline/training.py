@@ -1,7 +1,6 @@
 """From a corpus to a model file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.user_columns import UserColumns, find_user_columns
+from sucre.fdl.compiler import with_admission
 from sucre.fdl.program import Program
 from sucre.learning.estimators import make_estimator
 from sucre.learning.linker import Lesson, Trained
@@ -23,13 +23,16 @@ from sucre.learning.pairwise import train_pairwise
 from sucre.learning.pruner import SURVIVORS
 from sucre.learning.ranker_training import train_ranker
 from sucre.pipeline import programs
+from sucre.pipeline.detection import learn_detector
 from sucre.pipeline.options import CLASSIFIERS, TrainOptions
 from sucre.pipeline.output import binary_output, check_writable
-from sucre.pipeline.tuning import tune_threshold
+from sucre.pipeline.tuning import HeldOut, tune
 
 # What training holds, measured: the libraries, a word with all its columns, and a feature value
 # with its copies.
-_LIBRARY_BYTES, _WORD_BYTES, _CELL_BYTES = 300e6, 900, 14
+_LIBRARY_BYTES, _WORD_BYTES, _CELL_BYTES = 300e6, 900, 11
+# Where singletons are marked, they are over half of the entities.
+_FEW_SINGLETONS = 0.25
 
 
 class Material(NamedTuple):
@@ -39,6 +42,7 @@ class Material(NamedTuple):
     description: Description
     user_columns: UserColumns
     program: Program
+    detector_program: Program | None
 
 
 def train(
@@ -57,7 +61,13 @@ def gather(database: Database, name: str, options: TrainOptions, progress: Progr
     with database.read() as connection:
         corpus, user_columns = corpora.find_corpus(connection, name), find_user_columns(connection)
         program = programs.link_program(options.features, corpus.language, user_columns)
-        program = programs.with_admission(program, options.links.admit, user_columns)
+        program = with_admission(program, options.links.admit, user_columns)
+        trees, detector = program.trees(), None
+        if options.markables == "detected":
+            detector = programs.detector_program(
+                options.detector_features, corpus.language, user_columns
+            )
+            trees += [feature.tree for feature in detector.at("markable")]
         description = Description(
             classifier=options.classifier,
             mode=options.links.mode,
@@ -66,15 +76,25 @@ def gather(database: Database, name: str, options: TrainOptions, progress: Progr
             singletons=options.singletons,
             language=corpus.language,
             annotation=corpora.annotations(connection, corpus.id)[0],
-            resources=[],
+            resources=programs.resources(connection, corpus, trees),
             seed=options.seed,
         )
         sizes = corpora.document_sizes(connection, corpus.id)
         ids = _within_budget(sizes, program, options, progress)
-        fetcher = Fetcher(connection, programs.unread_columns(program.trees()))
+        fetcher = Fetcher(connection, programs.unread_columns(trees))
         documents = [fetcher.document(each) for each in progress.track(ids, "Reading")]
     _require_links(documents, name, options.links.mode)
-    return Material(documents, description, user_columns, program)
+    if options.singletons and _singleton_share(documents) < _FEW_SINGLETONS:
+        progress.note(
+            f"Only {_singleton_share(documents):.0%} of this corpus's entities are singletons. If "
+            "its scheme leaves them unmarked, train with --no-singletons."
+        )
+    return Material(documents, description, user_columns, program, detector)
+
+
+def _singleton_share(documents: Sequence[Document]) -> float:
+    sizes = np.concatenate([np.bincount(document.entity_numbers()) for document in documents])
+    return float(np.mean(sizes == 1))
 
 
 def _within_budget(
@@ -135,15 +155,17 @@ def train_linker(
 
 
 def fit(material: Material, options: TrainOptions, progress: Progress) -> Model:
-    documents, description, user_columns, program = material
+    keys, description, user_columns, program, detector_program = material
+    documents, detector = keys, None
+    if detector_program:
+        detector, documents = learn_detector(keys, detector_program, options, progress)
     linker, scored = train_linker(documents, program, options, progress)
-    held_out = [(documents[number], each) for number, each in scored.items()]
+    held_out = [HeldOut(keys[number], documents[number], each) for number, each in scored.items()]
     with progress.stage("Tuning the threshold"):
-        threshold, f1 = tune_threshold(held_out, options.links.mode, options.singletons)
-    if f1 is None:
+        description = tune(description, held_out)
+    if description.held_out_f1 is None:
         progress.note("There are too few documents to hold some out, so the threshold is 0.5.")
-    description = replace(description, threshold=threshold, held_out_f1=f1)
-    return Model(description, user_columns, program, linker)
+    return Model(description, user_columns, program, linker, detector)
 
 
 def describe(model: Model) -> str:

@@ -122,6 +122,10 @@ class Frame:
     def _over_items(self, node: Node) -> Sequences:
         sequences, body = self[node.args[0]], node.args[1]
         variables = {}
+        if node.op == "filter" and (sides := _lookup_sides(body, node.bound)):
+            items = sequences.items.values
+            keys = Frame(self.evaluator, len(items), {node.bound: items})[sides[0]]
+            return sequences.where_equal(keys, self[sides[1]])
         if outer := body.variables - {node.bound}:
             sequences, rows = sequences.unshared()
             variables = {variable: self.variables[variable][rows] for variable in outer}
@@ -130,3 +134,12 @@ class Frame:
         if node.op == "filter":
             return sequences.keep(frame.holds(body))
         return Sequences(Items(frame[body]), sequences.starts, sequences.stops)
+
+
+def _lookup_sides(condition: Node, item: Node) -> tuple[Node, Node] | None:
+    """For `w.lemma == m2h.lemma`: the item's side and the other. An index can answer that."""
+    if condition.op == "equal":
+        for own, other in (condition.args, condition.args[::-1]):
+            if own.variables == {item} and other.variables and item not in other.variables:
+                return own, other
+    return None

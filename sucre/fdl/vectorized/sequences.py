@@ -36,14 +36,20 @@ class Items:
         previous[positions] = np.where(np.diff(ranks, prepend=-1) == 0, np.roll(positions, 1), -1)
         return previous
 
-    def holds(self, wanted: Array, starts: Array, stops: Array) -> Array:
+    @cached_property
+    def by_value(self) -> Array:
+        """The positions of the present values, ordered by value."""
+        return self._index[0][:-1] % max(len(self.values), 1)
+
+    def find(self, wanted: Array, starts: Array, stops: Array) -> tuple[Array, Array]:
+        """Where each wanted value stands in its range, as a range of `by_value`."""
         keys, distinct = self._index
         if not len(distinct):
-            return np.zeros(len(wanted), dtype=bool)
+            return np.zeros_like(starts), np.zeros_like(starts)
         ranks = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
         base = ranks * len(self.values)
-        following = keys[np.searchsorted(keys, base + starts)]
-        return np.asarray((distinct[ranks] == wanted) & (following < base + stops))
+        lows = np.searchsorted(keys, base + starts)
+        return lows, np.where(distinct[ranks] == wanted, np.searchsorted(keys, base + stops), lows)
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,13 @@ class Sequences:
         return padded(self.items.values, kind)[np.where(self.lengths() > 0, positions, -1)]
 
     def holds(self, wanted: Array) -> Array:
-        return self.items.holds(wanted, self.starts, self.stops)
+        return np.less(*self.items.find(wanted, self.starts, self.stops))
+
+    def where_equal(self, keys: Array, wanted: Array) -> "Sequences":
+        """Of each row, the items whose key is the one that the row wants."""
+        index = Items(keys)
+        ranges = index.find(wanted, self.starts, self.stops)
+        return Sequences(Items(self.items.values[index.by_value]), *ranges)
 
     def distinct(self) -> tuple[Array, Array]:
         """Each row's distinct values, as (row, value)."""
