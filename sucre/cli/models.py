@@ -15,6 +15,7 @@ from sucre.cli.shared import (
     Db,
     DetectorOption,
     Replace,
+    Rules,
     Run,
     SamplingOption,
     Trust,
@@ -93,6 +94,7 @@ def decode(
     corpus: Corpus,
     run: Run,
     model: Annotated[Path | None, Option(help="A model file.")] = None,
+    rules: Rules = None,
     scores: Annotated[Path | None, Option(help="An outside learner's link scores.")] = None,
     markables: Annotated[
         Markables | None, Option(help="By default, as the model was trained.")
@@ -114,6 +116,7 @@ def decode(
     """Resolve a corpus, and store the links and entities as a run."""
     options = DecodeOptions(
         model=model,
+        rules=rules,
         scores=scores,
         markables=markables,
         detector=detector,

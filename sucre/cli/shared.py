@@ -38,6 +38,9 @@ DetectorOption = Annotated[
     DetectorName | None, Option(help="By default, the model's own if it has one.")
 ]
 Convention = Annotated[list[str] | None, Option(metavar="NAME", help="A rule detector's switch.")]
+Rules = Annotated[
+    str | None, Option(help="A rule file or shipped name; with a model, constraints.")
+]
 
 progress = TerminalProgress()
 

@@ -65,6 +65,23 @@ class Links(NamedTuple):
         return antecedents, best_scores
 
 
+class Scored(NamedTuple):
+    links: Links
+    confidence: Array
+    shares: dict[str, Array] | None = None
+    """When asked for: what each feature or rule added to each link's score."""
+
+    def rows_of(self, links: Links) -> Array:
+        """Where each of these links is among the scored ones, or -1."""
+        base = int(max(links.second.max(initial=0), self.links.second.max(initial=0))) + 1
+        keys, wanted = (each.second * base + each.first for each in (self.links, links))
+        rows = np.searchsorted(keys, wanted)
+        return np.where(np.append(keys, -1)[rows] == wanted, rows, -1)
+
+    def confidence_of(self, links: Links, unscored: float) -> Array:
+        return np.append(self.confidence, unscored)[self.rows_of(links)]
+
+
 def entities_of(antecedents: Array) -> Array:
     """Follow each markable's antecedents (-1 for none) back to the first of its entity."""
     firsts = np.where(antecedents < 0, np.arange(len(antecedents)), antecedents)

@@ -5,19 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import Links
+from sucre.corpus.links import Links, Scored
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.links import Candidates
-
-
-class Scored(NamedTuple):
-    links: Links
-    confidence: Array
-    shares: dict[str, Array] | None = None
-    """When asked for: what each feature added to each link's score."""
 
 
 class Linker(Protocol):

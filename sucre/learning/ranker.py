@@ -11,13 +11,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from sucre.corpus.links import Links, entities_of
+from sucre.corpus.links import Links, Scored, entities_of
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosting import Trees, softmax
 from sucre.learning.encoding import Encoder
-from sucre.learning.linker import Scored
 from sucre.learning.links import BLOCK_LINKS
 from sucre.learning.pruner import Pruner
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from sucre.corpus.errors import SucreError, suggest
-from sucre.corpus.links import Links
+from sucre.corpus.links import Links, Scored
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosting import Boosting, Choices, Trees
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
-from sucre.learning.linker import Lesson, Scored, Trained
+from sucre.learning.linker import Lesson, Trained
 from sucre.learning.pruner import Pruner, train_pruner
 from sucre.learning.ranker import PairOutcome, Pass, Ranker, confidence, pruner_columns
 

@@ -1,16 +1,18 @@
 """Putting a trained model to work."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from math import inf
 
 from sucre.corpus.errors import SucreError
+from sucre.decoding.rule_engine import CONSTRAINTS
 from sucre.fdl.compiler import with_admission
+from sucre.fdl.program import Rule
 from sucre.learning.links import Candidates
 from sucre.learning.model import Model
 from sucre.pipeline.detection import LearnedDetection
 from sucre.pipeline.options import DecodeOptions
-from sucre.pipeline.resolvers import Detect, ModelResolver
+from sucre.pipeline.resolvers import Detect, StagedResolver
 
 
 def language_code(language: str | None) -> str:
@@ -40,17 +42,20 @@ def rule_detection(options: DecodeOptions) -> Detect:
     return partial(detect_markables, detector=options.detector, conventions=conventions)
 
 
-def model_resolver(model: Model, options: DecodeOptions) -> ModelResolver:
+def model_resolver(
+    model: Model, options: DecodeOptions, constraints: Sequence[Rule] = ()
+) -> StagedResolver:
     trained, name = model.description, detector_name(model, options)
     admissions = with_admission(model.program, options.admit, model.user_columns).admissions
     detect = None
     if name is not None:
         learned = name == "learned" and model.detector
         detect = LearnedDetection(learned) if learned else rule_detection(options)
-    return ModelResolver(
+    return StagedResolver(
         model.linker,
         Candidates(options.window or trained.window, admissions, options.mode or trained.mode),
         trained.threshold if options.threshold is None else options.threshold,
+        [rule for rule in (*model.program.rules, *constraints) if rule.kind in CONSTRAINTS],
         trained.singleton_threshold if trained.singletons else inf,
         options.prune,
         detect,

@@ -75,6 +75,8 @@ class DecodeOptions:
     """What is None is taken from the model."""
 
     model: Path | None = None
+    rules: str | Path | None = None
+    """Beside a model, its demolishing and certifying rules are constraints."""
     scores: Path | None = None
     markables: Markables | None = None
     detector: DetectorName | None = None
@@ -88,8 +90,8 @@ class DecodeOptions:
     trust: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if sum(source is not None for source in (self.model, self.scores)) != 1:
-            raise SucreError("give exactly one of --model and --scores")
+        if bool(self.model or self.rules) == bool(self.scores):
+            raise SucreError("give --model, --rules or both; or else --scores")
         check_choice("kind of markables", self.markables, Markables)
         check_choice("detector", self.detector, DetectorName)
         if self.markables == "gold" and (self.detector or self.conventions):
@@ -98,5 +100,5 @@ class DecodeOptions:
         _check_window(self.window)
         if self.threshold is not None and not abs(self.threshold) < 1e300:
             raise SucreError("the threshold must be a number")
-        if self.model and self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise SucreError("a model's threshold is a confidence, from 0 to 1")
+        if not self.scores and self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise SucreError("the threshold is a confidence, from 0 to 1")

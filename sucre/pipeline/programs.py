@@ -18,6 +18,9 @@ from sucre.fdl.program import Program
 from sucre.fdl.tree import Node, columns_read, walk
 from sucre.pipeline.models import language_code
 
+_WORDNET_COLUMNS = {("word", "synsets"), ("word", "hypernyms")}
+_WORDNET_COLUMNS |= {("word", f"{pronoun}_likelihood") for pronoun in ("he", "she", "it", "they")}
+
 
 def default_program(language: str | None, user_columns: UserColumns, prefix: str = "") -> Program:
     """The shipped file for the language, or the universal one."""
@@ -77,7 +80,7 @@ def resources(
     connection: sa.Connection, corpus: corpora.Corpus, trees: Iterable[Node]
 ) -> list[str]:
     """What was applied to the corpus, besides tags and syntax, that these expressions read."""
-    read = ("word", "synsets") in columns_read(trees)
+    read = columns_read(trees) & _WORDNET_COLUMNS
     return (
         ["wordnet"]
         if read and corpora.has_values(connection, corpus.id, schema.word, "synsets")
@@ -94,3 +97,15 @@ def detector_program(
     if not program.at("markable"):
         raise SucreError(f"{program.name} defines no markable feature, which a detector needs")
     return program
+
+
+def rules_without_wordnet(
+    connection: sa.Connection, corpus: corpora.Corpus, program: Program
+) -> list[str]:
+    """The rules that read WordNet's columns, if the corpus has none filled."""
+    names = [rule.name for rule in program.rules if columns_read([rule.tree]) & _WORDNET_COLUMNS]
+    return (
+        []
+        if not names or corpora.has_values(connection, corpus.id, schema.word, "synsets")
+        else names
+    )

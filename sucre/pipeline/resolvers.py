@@ -1,17 +1,19 @@
 """What turns one document into entities. A resolver holds no database, so any process can run it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import Links, entities_of
+from sucre.corpus.links import Links, Scored, entities_of
 from sucre.corpus.table import Array, Table, objects
 from sucre.decoding.best_first import best_first
+from sucre.decoding.rule_engine import RuleEngine
+from sucre.fdl.program import Rule
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.linker import Linker, Scored
+from sucre.learning.linker import Linker
 from sucre.learning.links import Candidates, roles
 
 Detect: TypeAlias = Callable[[Document], Document]
@@ -53,10 +55,16 @@ def number_entities(antecedents: Array, keep_alone: Array | bool) -> Array:
 
 
 @dataclass
-class ModelResolver:
-    linker: Linker
+class StagedResolver:
+    """Detection, candidate links, their scores, and the decisions. Any stage can be swapped.
+
+    With a linker, the rules are constraints on it; without one, they decide alone.
+    """
+
+    linker: Linker | None
     candidates: Candidates
     threshold: float
+    rules: Sequence[Rule] = ()
     singleton_threshold: float = 0.0
     """A markable with no mate needs this much of a detector's confidence; infinity drops them all."""
     prune: bool = True
@@ -67,14 +75,16 @@ class ModelResolver:
 
     def link(self, document: Document, explain: bool = False) -> Resolution:
         """Resolve the markables that the document has."""
-        evaluator = Evaluator(document)
-        scored = self.linker.score(
-            evaluator, self.candidates.blocks(evaluator), self.prune, explain
-        )
-        return self.decide(document, scored)
-
-    def decide(self, document: Document, scored: Scored) -> Resolution:
-        antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
+        evaluator, scored = Evaluator(document), None
+        if self.linker:
+            blocks = self.candidates.blocks(evaluator)
+            scored = self.linker.score(evaluator, blocks, self.prune, explain)
+        if scored is None or self.rules:
+            engine = RuleEngine(self.rules, self.threshold)
+            blocks = self.candidates.blocks(evaluator)
+            scored, antecedents = engine.resolve(evaluator, blocks, scored, explain)
+        else:
+            antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
         confidence = np.nan_to_num(document.markables["confidence"].astype(np.float64), nan=1.0)
         entities = number_entities(antecedents, confidence >= self.singleton_threshold)
         return Resolution(document, scored, antecedents, entities)

@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import entities_of
+from sucre.corpus.links import Scored, entities_of
 from sucre.corpus.table import Array
 from sucre.evaluation import scoring
 from sucre.evaluation.matching import match_markables
 from sucre.evaluation.metrics import count_overlap
-from sucre.learning.linker import Scored
 from sucre.learning.model import Description
 
 _STEPS = 41
