@@ -12,6 +12,7 @@ from sucre.formats.conll2012_reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012_writer import write_conll2012
 from sucre.formats.conllu_reader import read_conllu, recognise_conllu
 from sucre.formats.conllu_writer import write_conllu
+from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
 from sucre.formats.source import Source
 from sucre.formats.text import write_text
 
@@ -34,6 +35,7 @@ FORMATS = {
         read_conll2012, write_conll2012, (".conll", ".key", ".response"), recognise_conll2012
     ),
     "conllu": Format(read_conllu, write_conllu, (".conllu",), recognise_conllu),
+    "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
     "text": Format(None, write_text),
 }
 

@@ -6,6 +6,7 @@ from sucre.corpus.document import Document
 from sucre.corpus.table import Array
 from sucre.preprocess import resources
 from sucre.preprocess.arrays import coalesce, map_distinct, missing
+from sucre.preprocess.derived_syntax import derive_dependencies, has_derived_syntax
 from sucre.preprocess.heads import fill_heads
 from sucre.preprocess.lexicon import lexicon_for
 from sucre.preprocess.names import aliases_and_acronyms
@@ -19,10 +20,12 @@ def prepare(document: Document, language: str | None) -> Document:
     features = document.features
     features["language"] = language or features.get("language")
     describe_words(document.words, lexicon_for(features["language"]))
+    derive_dependencies(document)
     syntax = Syntax(document)
     tagset = tagset_name(document.words)
     universal = tagset == UNIVERSAL and syntax.parsed.any()
-    features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
+    if not has_derived_syntax(document):
+        features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
     document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
     _count(document)
     describe_markables(document, syntax)

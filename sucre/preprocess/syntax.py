@@ -46,8 +46,17 @@ class Syntax:
         found = [_in_group(label, group) for label in self._labels]
         return np.array(found, dtype=bool)[self._codes] & self._attached
 
+    def labelled(self, labels: Collection[str]) -> Array:
+        """Which words have one of these relations, or a subtype of one."""
+        found = [_most_specific(label, labels) is not None for label in self._labels]
+        return np.array(found, dtype=bool)[self._codes]
+
+    def above(self, flags: Array) -> Array:
+        """Which words govern a flagged one."""
+        return np.bincount(self.governor[flags & self._attached], minlength=len(flags)) > 0
+
     def governs(self, group: str) -> Array:
-        return np.bincount(self.governor[self.related(group)], minlength=len(self.governor)) > 0
+        return self.above(self.related(group))
 
     def tops(self, followed: Array) -> Array:
         """Where each word ends up by going to the governor for as long as `followed` holds."""

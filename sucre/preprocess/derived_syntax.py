@@ -1,0 +1,31 @@
+"""Dependencies for the sentences that come with constituent trees only."""
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.preprocess.arrays import missing
+from sucre.preprocess.grammar import grammar_for
+from sucre.preprocess.syntax import Syntax, governors
+from sucre.preprocess.tree_heads import head_trees
+
+FROM_TREES = "-trees"
+"""How the `annotation` of a document ends when its dependencies are derived: "penn-trees"."""
+
+
+def has_derived_syntax(document: Document) -> bool:
+    return str(document.features.get("annotation")).endswith(FROM_TREES)
+
+
+def derive_dependencies(document: Document) -> None:
+    """Fill `governor` and `deprel` wherever a sentence has parse bits and no dependencies."""
+    words = document.words
+    if not words["parse"].astype(bool).any():
+        return
+    parsed = Syntax(document).parsed
+    if parsed.all() or (grammar := grammar_for(document)) is None:
+        return
+    derived = head_trees(document, grammar)
+    words["governor"] = np.where(parsed, governors(words), derived.governor)
+    words["deprel"] = np.where(parsed, words["deprel"], derived.deprel)
+    if not parsed.any() and not missing(derived.deprel).all():
+        document.features["annotation"] = grammar.name + FROM_TREES
