@@ -2,7 +2,7 @@
 
 import typer
 
-from sucre.cli import data, features, models, results
+from sucre.cli import data, features, models, results, text
 
 app = typer.Typer(
     help="A coreference workbench: corpora in tables, features in a small language, any classifier.",
@@ -17,5 +17,6 @@ for command in (
     *(features.check, features.links, features.extract),
     *(features.import_features, features.store_features),
     *(models.train, models.decode, results.score, results.chains),
+    text.annotate,
 ):
     app.command()(command)

@@ -1,0 +1,80 @@
+"""Annotating a stored corpus, whole or not at all."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import numpy as np
+
+from sucre.corpus.columns import COLUMNS
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.db import corpora
+from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
+from sucre.db.store import update_document
+from sucre.preprocess.spacy_annotator import SpacyAnnotator
+from sucre.preprocess.spacy_pipelines import default_pipeline
+
+Annotator = Callable[[Document], None]
+"""Changes a document in place. It can be pickled, and loads its resource when first called."""
+
+_FEATURES = {column.name for columns in COLUMNS.values() for column in columns} - {"string"}
+
+
+@dataclass(frozen=True)
+class AnnotateOptions:
+    pipeline: str | None = None
+    trees: Path | None = None
+    wordnet: bool = False
+
+
+def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annotator]:
+    """In the order that they run. With nothing asked for, the language's usual pipeline."""
+    annotators: list[Annotator] = []
+    if options.pipeline or options == AnnotateOptions():
+        annotators.append(SpacyAnnotator(options.pipeline or default_pipeline(language)))
+    return annotators
+
+
+def annotate_document(annotators: Sequence[Annotator], document: Document) -> Document:
+    for annotator in annotators:
+        annotator(document)
+    return document
+
+
+def annotate(database: Database, corpus: str, options: AnnotateOptions, progress: Progress) -> int:
+    """Returns the number of documents.
+
+    They wait in a temporary file until all are done, so other writers wait only for the storing.
+    """
+    with database.read() as connection:
+        found = corpora.find_corpus(connection, corpus)
+        ids = corpora.document_ids(connection, found.id)
+    annotators = annotators_for(options, found.language)
+    with TemporaryFile() as waiting:
+        for document_id in progress.track(ids, "Annotating"):
+            with database.read() as connection:
+                document = Fetcher(connection).document(document_id)
+            pickle.dump(annotate_document(annotators, document), waiting)
+        waiting.seek(0)
+        with database.write() as connection:
+            fetcher = Fetcher(connection, without=_FEATURES)
+            for document_id in progress.track(ids, "Storing"):
+                document = pickle.load(waiting)
+                if not _same_rows(document, fetcher.document(document_id)):
+                    raise SucreError(f"corpus '{corpus}' changed meanwhile; annotate it again")
+                update_document(connection, document)
+    return len(ids)
+
+
+def _same_rows(annotated: Document, stored: Document) -> bool:
+    tables = {"words": ("id", "string"), "sentences": ("id",), "markables": ("id", "begin", "end")}
+    return annotated.name == stored.name and all(
+        np.array_equal(getattr(annotated, table)[name], getattr(stored, table)[name])
+        for table, names in tables.items()
+        for name in names
+    )

@@ -1,0 +1,158 @@
+"""Reshape a parser's trees as Universal Dependencies, by the steps of a file in data/schemes.
+
+A step names an action and the words that it applies to. Each takes one pass over the words.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeAlias
+
+from sucre.corpus.document import NO_ROW
+from sucre.preprocess import resources
+
+Step: TypeAlias = dict[str, Any]
+Condition: TypeAlias = dict[str, Any]
+
+
+class Forest:
+    """The trees of some sentences, with each word's columns as lists."""
+
+    def __init__(self, governors: list[int], columns: dict[str, list[Any]]) -> None:
+        self.governors, self.columns, self.labels = governors, columns, columns["deprel"]
+        self.rows = range(len(governors))
+        # The added last set holds the roots, since that is where NO_ROW points.
+        self._dependents: list[set[int]] = [set() for _ in range(len(governors) + 1)]
+        for word, governor in enumerate(governors):
+            self._dependents[governor].add(word)
+
+    def dependents(self, word: int) -> list[int]:
+        return sorted(self._dependents[word])
+
+    def attach(self, word: int, governor: int, label: str | None = None) -> None:
+        self._dependents[self.governors[word]].remove(word)
+        self._dependents[governor].add(word)
+        self.governors[word] = governor
+        self.labels[word] = label or self.labels[word]
+
+    def replace(self, word: int, heir: int, label: str, keeps: Collection[str] = ()) -> None:
+        """Put `heir` in the place of `word`, over it and its dependents but those it `keeps`."""
+        self.attach(heir, self.governors[word], self.labels[word])
+        for dependent in self.dependents(word):
+            if self.labels[dependent] not in keeps:
+                self.attach(dependent, heir)
+        self.attach(word, heir, label)
+
+    def top_down(self, words: Iterable[int]) -> list[int]:
+        order = self.dependents(NO_ROW)
+        for word in order:
+            order.extend(self._dependents[word])
+        return list(filter(set(words).__contains__, order))
+
+    def select(self, condition: Condition, among: Iterable[int] | None = None) -> list[int]:
+        """The words that pass every test of the condition."""
+        words = list(self.rows if among is None else among)
+        for test, wanted in condition.items():
+            words = self._passing(words, test, wanted)
+        return words
+
+    def _passing(self, words: list[int], test: str, wanted: Any) -> list[int]:
+        governors = self.governors
+        if test == "governor":
+            above = set(self.select(wanted, {governors[word] for word in words} - {NO_ROW}))
+            return [word for word in words if governors[word] in above]
+        if test == "has":
+            return [word for word in words if self.select(wanted, self._dependents[word])]
+        if test == "unless":
+            excluded = set(self.select(wanted, words))
+            return [word for word in words if word not in excluded]
+        if test == "side":
+            return [word for word in words if (word < governors[word]) == (wanted == "left")]
+        column, values = self.columns[test], wanted.split()
+        return [word for word in words if column[word] in values]
+
+
+def _set(forest: Forest, step: Step) -> None:
+    """Give the words new values. Features are added to those that they have."""
+    words = forest.select(step["where"])
+    for name, value in step["to"].items():
+        column = forest.columns[name]
+        for word in words:
+            column[word] = _with_features(column[word], value) if name == "feats" else value
+
+
+def _with_features(old: str | None, new: str) -> str:
+    by_name = {item.partition("=")[0]: item for item in f"{old or ''}|{new}".split("|") if item}
+    return "|".join(sorted(by_name.values(), key=str.lower))
+
+
+def _rename(forest: Forest, step: Step) -> None:
+    forest.labels[:] = map(step["to"].get, forest.labels, forest.labels)
+
+
+def _invert(forest: Forest, step: Step) -> None:
+    """A word gives its place to a dependent, as a preposition does to its noun."""
+    for word in reversed(forest.top_down(forest.select(step["where"]))):
+        if heirs := forest.select(step["heir"], forest.dependents(word)):
+            heir = heirs[-1 if step.get("last") else 0]
+            forest.replace(word, heir, step["becomes"], step.get("keeps", "").split())
+
+
+def _lift(forest: Forest, step: Step) -> None:
+    """A word moves up to its governor's governor, so that a chain hangs from its first word."""
+    for word in forest.top_down(forest.select(step["where"])):
+        if (above := forest.governors[forest.governors[word]]) != NO_ROW:
+            forest.attach(word, above)
+
+
+def _pass_on(forest: Forest, step: Step) -> None:
+    """Words move to the sister that follows them, as a conjunction does to its conjunct."""
+    movers, sisters = set(forest.select(step["where"])), set(forest.select(step["sister"]))
+    for governor in {forest.governors[sister] for sister in sisters} - {NO_ROW}:
+        target = None
+        for word in reversed(forest.dependents(governor)):
+            if target is not None and word in movers and word > governor:
+                forest.attach(word, target)
+            else:
+                target = word if word in sisters else None
+
+
+def _flatten(forest: Forest, step: Step) -> None:
+    """A name that its last word heads is headed by its first instead."""
+    parts, done = set(forest.select(step["parts"])), set()
+    for last in reversed(forest.select(step["where"])):
+        first = last
+        while last not in done and first - 1 in parts:
+            if not first <= forest.governors[first - 1] <= last:
+                break
+            first -= 1
+        if first == last:
+            continue
+        done.update(range(first, last))
+        forest.attach(first, last)
+        forest.replace(last, first, step["becomes"])
+        for word in range(first + 1, last):
+            forest.attach(word, first, step["becomes"])
+            for dependent in forest.dependents(word):
+                forest.attach(dependent, first)
+
+
+ACTIONS: dict[str, Callable[[Forest, Step], None]] = {
+    "set": _set,
+    "rename": _rename,
+    "invert": _invert,
+    "lift": _lift,
+    "pass_on": _pass_on,
+    "flatten": _flatten,
+}
+
+
+def scheme_of(labels: Collection[str]) -> str | None:
+    """The shipped scheme of a parser with these labels. None means that they are UD's already."""
+    for name in resources.names("schemes"):
+        if not set(resources.load("schemes", name)["recognized_by"].split()).isdisjoint(labels):
+            return name
+    return None
+
+
+def convert(forest: Forest, scheme: str | None) -> None:
+    for step in resources.load("schemes", scheme)["steps"] if scheme else ():
+        ACTIONS[step["do"]](forest, step)
