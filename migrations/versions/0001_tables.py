@@ -96,7 +96,7 @@ def _create_text_tables() -> None:
         sa.Column("name", sa.Text, nullable=False),
         *_columns(sa.Text, "language genre"),
         *_columns(sa.Integer, "word_count sentence_count paragraph_count"),
-        *_columns(sa.Text, "annotation format layout"),
+        *_columns(sa.Text, "annotation encoder format layout"),
     )
     op.create_table(
         "paragraph",
@@ -126,9 +126,14 @@ def _create_text_tables() -> None:
         sa.Column("person", sa.Integer),
         *_columns(sa.Text, "case natural_gender semantic_class lemma deprel"),
         *_columns(sa.Text, "name_part synsets hypernyms"),
-        sa.Column("position", sa.Integer),
+        *_columns(sa.Integer, "quotation speaker_wrdnum addressee_wrdnum position"),
         *_columns(sa.Boolean, "empty space_after has_lemma"),
         *_columns(sa.Text, "upos xpos feats ner parse deps misc multiword other_columns"),
+    )
+    op.create_table(
+        "sentence_vector",
+        _parent("sentence", primary_key=True),
+        sa.Column("vectors", sa.LargeBinary, nullable=False),
     )
 
 

@@ -1,7 +1,8 @@
 """Whole columns to and from the driver, with no object a row in between."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import sqlalchemy as sa
 from sucre.corpus.table import Array, objects
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+_STAGED_ROWS = 50_000
 
 
 def next_id(connection: sa.Connection, table: sa.Table) -> int:
@@ -54,25 +56,52 @@ def _copy_fields(values: list[Any]) -> list[str]:
     return [fields[value] for value in values]
 
 
+@contextmanager
+def _staged(
+    connection: sa.Connection, table: sa.Table, columns: Mapping[str, Array]
+) -> Iterator[sa.Table]:
+    """A temporary table of these values, typed as in `table`."""
+    typed = (
+        sa.Column(name, table.c[name].type, primary_key=name == "id", autoincrement=False)
+        for name in columns
+    )
+    staged = sa.Table("staged_values", sa.MetaData(), *typed, prefixes=["TEMPORARY"])
+    staged.create(connection)
+    for start in range(0, max(map(len, columns.values())), _STAGED_ROWS):
+        rows = slice(start, start + _STAGED_ROWS)
+        insert(connection, staged, {name: values[rows] for name, values in columns.items()})
+    yield staged
+    staged.drop(connection)
+
+
 def update(
     connection: sa.Connection, table: sa.Table, ids: Array, columns: Mapping[str, Array]
 ) -> None:
     """Set columns of the rows with these ids."""
     if not len(ids) or not columns:
         return
-    staged = sa.Table(
-        "staged_values",
-        sa.MetaData(),
-        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-        *(sa.Column(name, table.c[name].type) for name in columns),
-        prefixes=["TEMPORARY"],
-    )
-    staged.create(connection)
-    insert(connection, staged, {"id": ids, **columns})
     in_range = table.c.id.between(int(ids.min()), int(ids.max()))  # keeps the planner off a scan
-    values = {name: staged.c[name] for name in columns}
-    connection.execute(table.update().where(table.c.id == staged.c.id, in_range).values(values))
-    staged.drop(connection)
+    with _staged(connection, table, {"id": ids, **columns}) as staged:
+        values = {name: staged.c[name] for name in columns}
+        connection.execute(table.update().where(table.c.id == staged.c.id, in_range).values(values))
+
+
+def upsert(
+    connection: sa.Connection,
+    table: sa.Table,
+    keys: Mapping[str, Array],
+    columns: Mapping[str, Array],
+) -> None:
+    """Set columns of the rows with these keys, adding the rows that are not there."""
+    quote = connection.dialect.identifier_preparer.quote
+    key_names, names = (", ".join(map(quote, each)) for each in (keys, [*keys, *columns]))
+    settings = ", ".join(f"{name} = excluded.{name}" for name in map(quote, columns))
+    with _staged(connection, table, {**keys, **columns}) as staged:
+        # Without a WHERE, SQLite takes ON for part of a join.
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} ({names}) SELECT {names} FROM {staged.name} WHERE true "
+            f"ON CONFLICT ({key_names}) DO UPDATE SET {settings}"
+        )
 
 
 def select(connection: sa.Connection, query: sa.Select[Any]) -> dict[str, Array]:

@@ -102,14 +102,15 @@ class Database:
             raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
 
     def _describe(self, error: BaseException) -> str:
-        cause = re.sub(r"\s+", " ", str(error).split("\nLINE ")[0]).strip()
-        message = f"database {self.name}: {cause}"
-        if cause.startswith(_TOO_DEEP):
-            message += "; split the expression, or extract features with --engine numpy"
+        cause = re.split(r"\n(?:LINE \d|QUERY:|CONTEXT:)", str(error))[0]
         for password in (self._url.password, self._url.query.get("password")):
-            if isinstance(password, str) and password:
-                message = message.replace(password, "***").replace(quote(password), "***")
-        return message
+            # Where it is also the user's name, as in development, masking would give it away.
+            if isinstance(password, str) and password not in ("", self._url.username):
+                spellings = "|".join(map(re.escape, (password, quote(password))))
+                cause = re.sub(rf"(?<!\w)({spellings})(?!\w)", "***", cause)
+        if cause.startswith(_TOO_DEEP):
+            cause += "; split the expression, or extract features with --engine numpy"
+        return f"database {self.name}: {' '.join(cause.split())}"
 
     def _migrate(self) -> None:
         with self.read() as connection:

@@ -49,8 +49,10 @@ def _rows_of(ids: Array, wanted: Array, what: str) -> Array:
 class Fetcher:
     """Reads documents as the tables hold them now, the user's columns included."""
 
-    def __init__(self, connection: sa.Connection, without: Collection[str] = ()) -> None:
-        self.connection = connection
+    def __init__(
+        self, connection: sa.Connection, without: Collection[str] = (), vectors: bool = False
+    ) -> None:
+        self.connection, self._with_vectors = connection, vectors
         self.user_columns = find_user_columns(connection)
         self._columns = {
             level: [
@@ -95,7 +97,20 @@ class Fetcher:
         document.markables = self.markables(document)
         if self._columns["link"]:
             document.links = self._link_features(document)
+        if self._with_vectors:
+            words["vector"] = self._vectors(document)
         return document
+
+    def _vectors(self, document: Document) -> Array:
+        table, ids = schema.sentence_vector, document.sentences["id"].tolist()
+        query = sa.select(table.c.vectors).where(table.c.sentence_id.between(ids[0], ids[-1]))
+        stored = list(self.connection.scalars(query.order_by(table.c.sentence_id)))
+        values = np.frombuffer(b"".join(stored), dtype="<f2")
+        if len(stored) != len(ids) or len(values) % len(document.words):
+            raise SucreError(
+                f"document '{document.name}' lacks vectors; run `sucre annotate --vectors`"
+            )
+        return values.reshape(len(document.words), -1)
 
     def markables(self, document: Document, run_id: int | None = None) -> Table:
         """The gold markables, or those that a run detected."""

@@ -1,5 +1,6 @@
 """The user's own SQL."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,8 @@ _READING_PRAGMAS = {
     *("table_info", "table_xinfo", "table_list", "index_list", "index_info"),
     *("foreign_key_list", "foreign_key_check", "integrity_check", "quick_check"),
 }
-_REFUSALS = ("not authorized", "authorization denied", "read-only transaction")
+_REFUSALS = ("not authorized", "authorization denied", "read-only transaction", "query as cursor")
+_is_blank = re.compile(r"(?>[\s;]|--[^\n]*|/\*.*?\*/)*+", re.DOTALL).fullmatch
 
 
 def _authorize_reading(action: int, first: str | None, *_: object) -> int:
@@ -35,16 +37,15 @@ def _statements(text: str) -> list[str]:
         statements[-1] += piece + ";"
         if sqlite3.complete_statement(statements[-1]):
             statements.append("")
-    return [statement[:-1] for statement in statements if statement.strip("; \t\r\n")]
+    return [statement[:-1] for statement in statements if not _is_blank(statement)]
 
 
 def _read_postgresql(driver: Any, statement: str) -> Any:
     cursor = driver.cursor()
-    # A second statement could end the read-only transaction, and only the server can tell
-    # where a statement ends. It refuses to open a cursor on more than one.
-    if ";" in statement:
-        body = f"DECLARE c refcursor; BEGIN OPEN c FOR EXECUTE {_literal(cursor, statement)}; END"
-        cursor.execute(f"DO {_literal(cursor, body)}")
+    # A second statement could end the read-only transaction, and only the server can tell where
+    # a statement ends. It opens a cursor on nothing but one statement that returns rows.
+    body = f"DECLARE c refcursor; BEGIN OPEN c FOR EXECUTE {_literal(cursor, statement)}; END"
+    cursor.execute(f"DO {_literal(cursor, body)}")
     cursor.execute(statement)
     return cursor
 
@@ -83,6 +84,6 @@ def run_sql(
     except DatabaseError as error:
         if not write and any(refusal in str(error) for refusal in _REFUSALS):
             raise SucreError(
-                "this statement changes the database; pass --write to run it"
+                "this statement is not a plain query; pass --write to run it"
             ) from None
         raise

@@ -78,6 +78,14 @@ word = sa.Table(
     *_features("word"),
 )
 
+# The vectors of a sentence's words, one after another, as little-endian 16-bit floats.
+sentence_vector = sa.Table(
+    "sentence_vector",
+    metadata,
+    _reference("sentence_id", "sentence", key=True),
+    sa.Column("vectors", sa.LargeBinary, nullable=False),
+)
+
 run = sa.Table(
     "run",
     metadata,

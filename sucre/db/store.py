@@ -114,4 +114,18 @@ def update_document(connection: sa.Connection, document: Document) -> None:
         columns = _feature_columns(level, table, {})
         bulk.update(connection, schema.LEVEL_TABLES[level], table["id"], keys | columns)
     row = schema.document.update().where(schema.document.c.id == document.features["id"])
-    connection.execute(row.values(annotation=document.features["annotation"]))
+    connection.execute(
+        row.values({name: document.features.get(name) for name in ("annotation", "encoder")})
+    )
+    if "vector" in words:
+        _store_vectors(connection, document)
+
+
+def _store_vectors(connection: sa.Connection, document: Document) -> None:
+    table, ids = schema.sentence_vector, document.sentences["id"].tolist()
+    connection.execute(table.delete().where(table.c.sentence_id.between(ids[0], ids[-1])))
+    pieces = np.split(document.words["vector"].astype("<f2"), document.sentence_bounds()[1:-1])
+    rows = zip(ids, pieces, strict=True)
+    connection.execute(
+        table.insert(), [{"sentence_id": i, "vectors": v.tobytes()} for i, v in rows]
+    )

@@ -1,5 +1,6 @@
 """Feature columns that the user added, by hand or from a file."""
 
+import re
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
@@ -17,6 +18,10 @@ _SQL_TYPES: dict[Kind, Any] = {
     "category": sa.Text,
     "text": sa.Text,
 }
+_is_name = re.compile(r"[^\W\d]\w*").fullmatch
+# PostgreSQL's, kept on SQLite too so that a file works on both.
+_NAME_BYTES = 63
+_SYSTEM_COLUMNS = ("tableoid", "xmin", "xmax", "cmin", "cmax", "ctid")
 
 
 def _kind(sql_type: object) -> Kind:
@@ -53,7 +58,12 @@ def extended_table(level: str, user_columns: UserColumns) -> sa.Table:
 def add_user_column(connection: sa.Connection, level: str, column: Column) -> None:
     """Add the column, unless the user already has one of that name and kind."""
     table = schema.LEVEL_TABLES[level]
-    if column.name.lower() in table.c:
+    if not _is_name(column.name) or len(column.name.encode()) > _NAME_BYTES:
+        raise SucreError(
+            f"{column.name[:80]!r} cannot name a column; use up to {_NAME_BYTES} letters, digits "
+            "and underscores, with no digit first"
+        )
+    if column.name.lower() in (*table.c.keys(), *_SYSTEM_COLUMNS):
         raise SucreError(f"'{column.name}' is a built-in column of {table.name}; pick another name")
     for existing in find_user_columns(connection)[level]:
         if existing.name == column.name:
@@ -63,6 +73,11 @@ def add_user_column(connection: sa.Connection, level: str, column: Column) -> No
                     f"not {column.kind} ones; pick another name"
                 )
             return
+        if existing.name.lower() == column.name.lower():
+            raise SucreError(
+                f"'{column.name}' differs only in case from {table.name}.{existing.name}; "
+                "spell it the same, or pick another name"
+            )
     quote = connection.dialect.identifier_preparer.quote
     sql_type = _SQL_TYPES[column.kind]().compile(connection.dialect)
     connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {quote(column.name)} {sql_type}")

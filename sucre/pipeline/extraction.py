@@ -14,7 +14,7 @@ from sucre.corpus.progress import Progress
 from sucre.db import bulk
 from sucre.db.database import Database
 from sucre.db.user_columns import add_user_column, extended_table, find_user_columns
-from sucre.fdl.compiler import compile_file
+from sucre.fdl.compiler import RESERVED_NAMES, compile_file
 from sucre.fdl.tree import LEVELS
 from sucre.formats.spreadsheet import FORMULA
 from sucre.pipeline.feature_tables import Extraction, Request
@@ -23,6 +23,7 @@ from sucre.pipeline.output import binary_output
 _SUFFIXES = {".csv": "csv", ".parquet": "parquet", ".pq": "parquet"}
 _SUFFIXES |= dict.fromkeys((".svm", ".svmlight", ".libsvm", ".dat"), "svmlight")
 _HASHED_VALUES = 4096
+_GROUP_ROWS = 65_536
 
 
 def _write_csv(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
@@ -49,8 +50,15 @@ def _write_parquet(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
     from pyarrow import parquet
 
     with parquet.ParquetWriter(out, schema) as writer:
+        # Row groups of one size make the file the same whichever engine cut the batches.
+        pending = schema.empty_table()
         for batch in batches:
-            writer.write_batch(batch)
+            pending = pa.concat_tables([pending, pa.Table.from_batches([batch])])
+            while len(pending) >= _GROUP_ROWS:
+                writer.write_table(pending.slice(0, _GROUP_ROWS).combine_chunks())
+                pending = pending.slice(_GROUP_ROWS)
+        if len(pending):
+            writer.write_table(pending.combine_chunks())
 
 
 def _svmlight_terms(column: Any, base: int) -> Any:
@@ -67,7 +75,7 @@ def _svmlight_terms(column: Any, base: int) -> Any:
 
 def _write_svmlight(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
     """Strings are hashed, so that an index means the same in the files of any two corpora."""
-    if "status" not in schema.names:
+    if tuple(schema.names[:3]) != RESERVED_NAMES:
         raise SucreError("SVMlight holds links only; write .csv or .parquet")
     for batch in batches:
         first, second = (ids.cast(pa.string()) for ids in batch.columns[:2])
@@ -94,6 +102,13 @@ def extract(
         extraction = Extraction(connection, request, progress)
         with binary_output(out) as stream:
             _WRITERS[format](extraction.schema, extraction.batches(), stream)
+
+
+def feature_table(database: Database, request: Request, progress: Progress) -> Any:
+    """All of it in memory, as an Arrow table."""
+    with database.read() as connection:
+        extraction = Extraction(connection, request, progress)
+        return pa.Table.from_batches(list(extraction.batches()), extraction.schema)
 
 
 def show_sql(database: Database, request: Request, progress: Progress) -> str:

@@ -1,0 +1,76 @@
+import socket
+from importlib.resources import files
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from sucre import SucreError
+from sucre.db import schema
+from sucre.db.database import Database
+
+
+def test_migrations_and_models_agree(database):
+    with database.read() as connection:
+        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == schema.REVISION
+
+
+def test_revision_is_the_head():
+    assert ScriptDirectory(str(files("sucre.migrations"))).get_heads() == [schema.REVISION]
+
+
+def test_every_foreign_key_cascades_by_an_index():
+    for table in schema.metadata.tables.values():
+        indexed = {index.columns[0] for index in table.indexes}
+        for key in table.foreign_keys:
+            assert key.ondelete == "CASCADE"
+            assert key.parent in indexed
+
+
+def test_a_newer_schema_is_refused(database, db):
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(SucreError, match=r"schema 9999, from a newer release.*Upgrade") as caught:
+        Database(db)
+    assert "://" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://ann:hunter2@127.0.0.1:{}/sucre",
+        "postgresql://ann@127.0.0.1:{}/sucre?password=hunter2",
+    ],
+)
+def test_an_unreachable_server_gets_one_line_with_no_password(url):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(SucreError, match=r"database 127.0.0.1/sucre: .*refused") as caught:
+            Database(url.format(closed.getsockname()[1]))
+    assert "hunter2" not in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("postgresql://ann:x@hunter2@127.0.0.1/sucre", "%40"),
+        ("postgresql://ann:hunter2@127.0.0.1:port/sucre", "malformed"),
+        ("mysql://ann:hunter2@127.0.0.1/sucre", "SQLite file or"),
+    ],
+)
+def test_bad_urls(url, cause):
+    with pytest.raises(SucreError, match=cause) as caught:
+        Database(url)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("Not a database.\n" * 20)
+    with pytest.raises(SucreError, match="not a database"):
+        Database(str(path))
+    assert path.read_text() == "Not a database.\n" * 20
