@@ -1,6 +1,8 @@
 """Word features, from the tags first and from the lexicon where the tags are silent."""
 
 import unicodedata
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +13,11 @@ from sucre.preprocess.arrays import (
     before,
     coalesce,
     distinct,
-    last_flagged,
     missing,
 )
-from sucre.preprocess.lexicon import Lexicon
+from sucre.preprocess.lexicon import LEXICAL_FEATURES, Lexicon
+from sucre.preprocess.people import describe_people
 from sucre.preprocess.tags import TAG_FEATURES, Features, tag_features
-
-LEXICAL_FEATURES = (*TAG_FEATURES, "natural_gender", "semantic_class")
 
 
 def describe_words(words: Table, lexicon: Lexicon) -> None:
@@ -32,13 +32,15 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
     for name in given.keys() & columns.keys():
         columns[name] = coalesce(given[name], columns[name])
     untagged = missing(columns["pos"])
-    _consult_lexicon(columns, lower, words["lemma"], lexicon)
+    capitals, starts = capitalized(words["string"]), sentence_starts(words)
+    opening = starts | after((columns["pos"] == "PUNCT") & (words["string"] != ","))
+    _consult_lexicon(columns, lower, words["lemma"], capitals & ~opening, lexicon)
     if lexicon.capitals_mark_names and untagged.any():
         _guess_names(columns, words, untagged)
     if missing(words["upos"]).any():
         ambiguous = untagged & among(lower, lexicon.possessive_before_nouns)
         _settle_determiners(columns, words, ambiguous)
-    _apply_titles(columns, words, lower, lexicon)
+    describe_people(columns, words, lower, capitals, starts, lexicon)
 
     for name, values in columns.items():
         words[name] = coalesce(given[name], values) if name in given else values
@@ -54,30 +56,66 @@ def sentence_starts(words: Table) -> Array:
 
 
 def _consult_lexicon(
-    columns: dict[str, Array], lower: Array, lemmas: Array, lexicon: Lexicon
+    columns: dict[str, Array], lower: Array, lemmas: Array, marked: Array, lexicon: Lexicon
 ) -> None:
+    """`marked` says which words have a capital inside a sentence."""
     pos = columns["pos"]
-    rows = np.flatnonzero(among(lower, lexicon.words) | among(lemmas, lexicon.words) | missing(pos))
-    keys, codes = distinct(zip(lower[rows], lemmas[rows], pos[rows], strict=True))
-    entries = [_entry(*key, lexicon) for key in keys]
+    rows = np.flatnonzero(among(lower, lexicon.words) | among(pos, (None, "N")))
+    known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
+    keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
+    described = np.array([_describe(lexicon, *key) for key in keys], dtype=object)
+    described = described.reshape(len(keys), len(LEXICAL_FEATURES))
+    for name, values in zip(LEXICAL_FEATURES, described.T, strict=True):
+        columns.setdefault(name, np.full(len(pos), None, dtype=object))[rows] = values[codes]
+
+
+@lru_cache(maxsize=1 << 16)
+def _describe(lexicon: Lexicon, word: str, lemma: str, marked: bool, *tags: Any) -> tuple[Any, ...]:
+    """The word's LEXICAL_FEATURES, given its TAG_FEATURES."""
+    tagged = {name: tag for name, tag in zip(TAG_FEATURES, tags, strict=True) if tag is not None}
+    entry = _entry(lexicon, word, lemma, marked, tagged)
+    features = entry | tagged
+    if entry.get("overrules_tags"):
+        features |= {name: entry.get(name) for name in ("person", "number", "gender")}
     # Some tag sets have one tag for "him", "himself" and "hers".
-    personal = columns["type"][rows] == "personal"
-    for name in LEXICAL_FEATURES:
-        listed = objects([entry.get(name) for entry in entries])[codes]
-        column = columns.setdefault(name, np.full(len(pos), None, dtype=object))
-        column[rows] = coalesce(column[rows], listed)
-        if name == "type":
-            finer = personal & among(listed, ("reflexive", "possessive"))
-            column[rows[finer]] = listed[finer]
+    if tagged.get("type") == "personal" and entry.get("type") in ("reflexive", "possessive"):
+        features["type"] = entry["type"]
+    if entry.get("type") == "possessive":
+        features |= {"pos": entry["pos"], "type": "possessive"}
+    return tuple(map(features.get, LEXICAL_FEATURES))
 
 
-def _entry(word: str, lemma: str, pos: str | None, lexicon: Lexicon) -> Features:
+def _entry(lexicon: Lexicon, word: str, lemma: str, marked: bool, tagged: Features) -> Features:
     """What the lexicon says of a word, unless its tag shows it to be another one."""
-    entry = lexicon.words.get(word) or (pos == "N" and lexicon.words.get(lemma))
-    if not entry:
-        return {"pos": "PUNCT"} if pos is None and _is_punctuation(word) else {}
-    demonstrative = pos == "DET" and entry.get("type") == "demonstrative"
-    return entry if pos in (None, entry["pos"]) or demonstrative else {}
+    pos = tagged.get("pos")
+    readings = lexicon.words.get(word, [])
+    if pos == "N":
+        readings = readings + lexicon.words.get(lemma, [])
+    readings = [each for each in readings if _allows(pos, each) and marked >= _is_marked(each)]
+    if readings:
+        return max(readings, key=lambda reading: _fit(reading, tagged))
+    if pos is None and _is_punctuation(word):
+        return {"pos": "PUNCT"}
+    may_be_name = marked and lexicon.capitals_mark_names
+    common = tagged.get("type") != "proper" if pos == "N" else pos is None and not may_be_name
+    return lexicon.by_suffix(word) if common else {}
+
+
+def _is_marked(reading: Features) -> bool:
+    return bool(reading.get("capitalized"))
+
+
+def _allows(pos: str | None, reading: Features) -> bool:
+    determines = reading["pos"] == "PRON" and reading.get("type") in ("demonstrative", "possessive")
+    return pos in (None, reading["pos"]) or (pos == "DET" and determines)
+
+
+def _fit(reading: Features, tagged: Features) -> list[bool]:
+    """How well a reading agrees with the tags. The earlier a test, the more it counts."""
+    pos, kind, number = (
+        name in tagged and reading.get(name) == tagged[name] for name in ("pos", "type", "number")
+    )
+    return [pos, kind, _is_marked(reading), number]
 
 
 def _is_punctuation(word: str) -> bool:
@@ -104,29 +142,3 @@ def _settle_determiners(columns: dict[str, Array], words: Table, maybe_possessiv
     pos[demonstrative] = np.where(determining[demonstrative], "DET", "PRON")
     columns["type"][maybe_possessive & determining] = "possessive"
     columns["case"][maybe_possessive & determining] = "genitive"
-
-
-def _apply_titles(columns: dict[str, Array], words: Table, lower: Array, lexicon: Lexicon) -> None:
-    """Mark the titles that stand before a name, which is then a person's, of their gender."""
-    capitals = capitalized(words["string"])
-    names = (columns["type"] == "proper") | (capitals & missing(columns["pos"]))
-    continues = names & ~sentence_starts(words)
-    titles = np.zeros(len(words), dtype=bool)
-    genders = np.full(len(words), None, dtype=object)
-    for row in np.flatnonzero(capitals & before(continues)):
-        title = lower[row].rstrip(".")
-        # "King Street" is no king, but "Mr. Street" is a man.
-        names_a_thing = columns["semantic_class"][row + 1] not in (None, "person")
-        if title in lexicon.titles and not (names_a_thing and title in lexicon.words):
-            titles[row], genders[row] = True, lexicon.titles[title]
-
-    name_start = last_flagged(~continues)
-    titled = last_flagged(titles) >= name_start
-    source = last_flagged(~missing(genders))
-    gendered = titled & (source >= name_start)
-    columns["name_part"] = np.where(titles, objects(["title"]), objects([None]))
-    columns["semantic_class"][titled] = "person"
-    columns["natural_gender"][titled & (columns["natural_gender"] == "neuter")] = None
-    columns["natural_gender"][gendered] = genders[source[gendered]]
-    guessed = titled & missing(columns["pos"])
-    columns["pos"][guessed], columns["type"][guessed] = "N", "proper"

@@ -95,7 +95,7 @@ def test_a_names_entity_type_decides_its_class(read):
     document = read(text, "string xpos ner", [(word, word) for word in range(4)])
     markables = prepare(document, "en").markables
     assert list(markables["named_entity"]) == ["PER", "ORG", "DATE", None]
-    assert list(markables["semantic_class"]) == ["person", "person", "time", None]
+    assert list(markables["semantic_class"]) == ["person", "person", "time", "object"]
 
 
 WORDS = ["Mr.", "Lee", "King", "of", "her", "this", ",", ".", "-", "'s", "∅", "old", "İ", "猫"]
