@@ -21,9 +21,14 @@ FORMULA = r"^\s*(=|@.|[-+].*[^-+0-9.]|[-+].*[0-9.][-+])"
 _looks_like_formula = re.compile(FORMULA, re.DOTALL).match
 _NUMBER = r"[-+−]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 _is_number = re.compile(_NUMBER).fullmatch
+_has_digit = re.compile(r"\d").search
 _is_code = re.compile(r"0[0-9]+").fullmatch
 _has_decimal_comma = re.compile(_NUMBER.replace("[.]", ",")).fullmatch
-_is_formatted = re.compile(r"[-+−]?[0-9]{1,3}([.,'’\s][0-9]{3})*([.,][0-9]+)?\s?%?").fullmatch
+# What stands for a number without being a plain one: 1,200.5  12%  (2)  2-  １２  inf  #DIV/0!
+_is_formatted = re.compile(
+    r"[-+−(]?(\d+|\d{1,3}([.,'’\s]\d{3})+)([.,．]\d+)?\s?[-%)]?"
+    r"|[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]"
+).fullmatch
 _may_be_thousands = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}").fullmatch
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _GAPS = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
@@ -77,10 +82,10 @@ class Sheet:
             numeric = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal
             return "number" if any(test(stored) for test in numeric) else "text"
         cells = [cell for cell in self._cells(name)[0] if cell and cell.lower() not in _GAPS]
-        if not cells or any(map(_is_code, cells)):
-            return "text"
-        if all(cell.lower() in _TRUTHS for cell in cells):
+        if cells and all(cell.lower() in _TRUTHS for cell in cells):
             return "boolean"
+        if any(map(_is_code, cells)) or not any(map(_has_digit, cells)):
+            return "text"
         numeric = _is_number, _has_decimal_comma, _is_formatted
         return "number" if all(any(test(cell) for test in numeric) for cell in cells) else "text"
 

@@ -119,6 +119,10 @@ REFUSALS = {
     'word_id,x\n1,"a\n2,b': "csv:2: .*double each",
     'word_id\tx\n1\t"\n2\t"': "csv:2: a quotation runs into the next row",
     "word_id;x\n1;2\n2;1,234": "csv:3: x is '1,234', not a plain number",
+    **{
+        f"word_id,x\n1,1.5\n2,{cell}": "csv:3: x is .*not a plain number"
+        for cell in ("(2)", "2-", "12%", "１．５", "-inf", "#DIV/0!", "1 200")
+    },
     "word_id,x\n1,1e999": "not a plain number",
     "word_id,x\n": "no rows",
     "word_id\n1": "no column of values",
