@@ -1,10 +1,19 @@
 import os
+import shutil
 import uuid
+from contextlib import chdir
+from functools import cache
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 from hypothesis import HealthCheck, settings
+
+from tests.command_line import CommandLine
+
+# The tests run side by side, so threads within one would only wait for each other.
+os.environ["OMP_NUM_THREADS"] = "1"
+os.environ.pop("SUCRE_DB", None)
 
 settings.register_profile(
     "seeded",
@@ -49,3 +58,40 @@ def db(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "test.db")
     return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture(scope="session")
+def sucre():
+    """The command line, in this process."""
+    return CommandLine()
+
+
+@pytest.fixture(scope="session")
+def demo_folder(sucre, tmp_path_factory):
+    """A folder where `sucre demo` has run. A test that changes anything takes `workspace`."""
+    folder = tmp_path_factory.mktemp("demo")
+    with chdir(folder):
+        sucre.ok("demo")
+    return folder
+
+
+@pytest.fixture
+def workspace(demo_folder, tmp_path, monkeypatch):
+    """A copy of the demo's folder, as the current one: sucre.db, demo.sucre and the run `demo`."""
+    folder = shutil.copytree(demo_folder, tmp_path / "workspace")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained(sucre, demo_folder, tmp_path_factory):
+    """`trained("--classifier tree")` is the path of a model of the demo corpus, trained once."""
+
+    @cache
+    def train(options):
+        model = tmp_path_factory.mktemp("model") / "model.sucre"
+        database = demo_folder / "sucre.db"
+        sucre.ok(f"train --corpus demo-train {options}", "--out", model, "--db", database)
+        return model
+
+    return train

@@ -16,6 +16,7 @@ FORMAT = 1
 MAX_BYTES = 2 * 1024**3
 
 _STATE, _MANIFEST = "model.json", "manifest.json"
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 
 
 def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
@@ -58,16 +59,7 @@ def read_archive(path: Path) -> dict[str, Any]:
             if sha256(data).hexdigest() != manifest["sha256"][name]:
                 raise SucreError(f"{path} was altered after training: {name} fails its checksum")
         return dict(json.loads(members[_STATE], object_hook=lambda node: _restore(node, members)))
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        LookupError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ):
+    except (*_ZIP_ERRORS, LookupError, TypeError, ValueError):
         raise SucreError(f"{path} is not a SUCRE model, or is truncated or damaged") from None
 
 

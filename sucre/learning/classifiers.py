@@ -12,8 +12,7 @@ import numpy as np
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
-
-_BINS = 12
+from sucre.learning.bins import bin_cells, bin_edges, cell_count
 
 
 @dataclass
@@ -137,11 +136,10 @@ class Linear(Arrays):
     def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
         from scipy.sparse import csr_matrix
 
-        columns = enumerate(examples.matrix.T)
-        edges = [_edges(column, index in examples.categorical) for index, column in columns]
-        cells = _cells(examples.matrix, edges)
+        edges = bin_edges(examples.matrix, examples.categorical)
+        cells = bin_cells(examples.matrix, edges)
         starts = np.arange(0, cells.size + 1, cells.shape[1], dtype=np.int32)
-        shape = len(cells), sum(len(each) + 2 for each in edges)
+        shape = len(cells), cell_count(edges)
         ones = csr_matrix((np.ones(cells.size, np.float32), cells.ravel(), starts), shape=shape)
         estimator = fit_estimator(_linear_estimator(name), parameters, ones, examples)
         if name != "bayes":
@@ -149,10 +147,12 @@ class Linear(Arrays):
         # Naive Bayes is so sure of itself that chances would round to 1 and tie; this tempers it.
         scale = np.sqrt(len(edges))
         weights = np.diff(estimator.feature_log_prob_, axis=0)[0] / scale
+        # Smoothing alone would make a value that was never seen speak for the rarer class.
+        weights[estimator.feature_count_.sum(axis=0) == 0] = 0
         return cls(edges, weights, np.diff(estimator.class_log_prior_) / scale)
 
     def predict(self, matrix: Array, shares: Array | None = None) -> Array:
-        terms = self.weights[_cells(matrix, self.edges)]
+        terms = self.weights[bin_cells(matrix, self.edges)]
         if shares is not None:
             shares += terms
         return sigmoid(terms.sum(axis=1) + self.bias)
@@ -172,25 +172,3 @@ def _linear_estimator(name: str) -> Any:
     return (
         LogisticRegression(C=0.3, max_iter=300, tol=1e-5) if name == "maxent" else MultinomialNB()
     )
-
-
-def _edges(column: Array, categorical: bool) -> Array:
-    """The upper ends of a column's ranges."""
-    known = column[~np.isnan(column)]
-    distinct = np.unique(known)
-    if categorical or len(distinct) <= _BINS:
-        return distinct[:-1]
-    # Quantiles alone would lump the few small distances, which matter most, together.
-    quantiles = np.quantile(known, np.linspace(0, 1, _BINS)[1:-1], method="lower")
-    return np.union1d(quantiles, distinct[:4])
-
-
-def _cells(matrix: Array, edges: list[Array]) -> Array:
-    """Each value's place among the weights."""
-    cells, offset = np.empty(matrix.shape, dtype=np.int32), 0
-    for index, (column, own) in enumerate(zip(matrix.T, edges, strict=True)):
-        cells[:, index] = offset + np.where(
-            np.isnan(column), len(own) + 1, np.searchsorted(own, column)
-        )
-        offset += len(own) + 2
-    return cells

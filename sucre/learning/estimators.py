@@ -17,12 +17,8 @@ from sucre.learning.classifiers import Examples, category_rates, fit_estimator, 
 # Parts of scikit-learn's own estimators, which skops does not list as trusted.
 _SCIKIT_PARTS = (
     *("collections.OrderedDict", "numpy.dtype", "sklearn._loss", "sklearn.ensemble"),
-    *(
-        "sklearn.metrics._dist_metrics",
-        "sklearn.neighbors",
-        "sklearn.neural_network",
-        "sklearn.tree",
-    ),
+    *("sklearn.metrics._dist_metrics", "sklearn.neighbors"),
+    *("sklearn.neural_network", "sklearn.tree"),
 )
 
 
@@ -41,7 +37,7 @@ def make_estimator(path: str, parameters: dict[str, Any]) -> Any:
 
 @dataclass
 class Estimator:
-    """It gets dense columns from 0 to 1, and for each feature with gaps, a column that marks them."""
+    """It gets dense columns from 0 to 1, and one more to mark the gaps of each that has some."""
 
     estimator: Any
     rates: list[Array]
@@ -54,11 +50,10 @@ class Estimator:
         rates = category_rates(examples)
         matrix = with_rates(examples.matrix, rates)
         low, high = (np.nan_to_num(end.reduce(matrix)) for end in (np.fmin, np.fmax))
-        made = cls(make_estimator(path, parameters), rates, low, high, np.isnan(matrix).any(axis=0))
+        gapped = np.asarray(np.isnan(matrix).any(axis=0))
+        made = cls(make_estimator(path, parameters), rates, low, high, gapped)
         del matrix
-        seeded = (
-            {"random_state": parameters["random_state"]} if "random_state" in parameters else {}
-        )
+        seeded = {name: value for name, value in parameters.items() if name == "random_state"}
         fit_estimator(made.estimator, seeded, made._dense(examples.matrix), examples)
         return made
 
@@ -110,7 +105,7 @@ class Estimator:
 
 
 def _repeatable(saved: bytes) -> bytes:
-    """skops names objects by their addresses in memory; numbered in order, equal models are equal."""
+    """skops names objects by their addresses. Numbered in order, equal models have equal bytes."""
     names: dict[object, int] = {}
     out = BytesIO()
     with ZipFile(BytesIO(saved)) as source, ZipFile(out, "w") as target:

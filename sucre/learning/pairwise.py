@@ -7,20 +7,20 @@ from typing import Any, Self
 import numpy as np
 
 from sucre.corpus.errors import SucreError
-from sucre.corpus.links import Links, join_links
+from sucre.corpus.links import Links, join_links, Scored
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.classifiers import DecisionTree, Examples, Linear
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.estimators import Estimator
-from sucre.learning.linker import Lesson, Scored, Trained
+from sucre.learning.linker import Lesson, Trained
 from sucre.learning.links import training_links
 
 LINEAR = ("bayes", "svm", "maxent")
 
-# scikit-learn holds several copies of the matrix, some of them in doubles with indices.
-_COPIES = 3
+# scikit-learn copies the matrix. Its linear solvers do so twice, in doubles with indices.
+_TREE_COPIES, _OTHER_COPIES = 3, 5
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Pairwise:
         for links in blocks:
             matrix = self.encoder.encode(evaluator.links(*links))
             if explain:
-                tables.append(np.zeros(matrix.shape))
+                tables.append(np.zeros((links.size, len(names))))
             confidences.append(self.classifier.predict(matrix, tables[-1] if explain else None))
             scored.append(links)
         shares = dict(zip(names, np.concatenate(tables).T, strict=True)) if explain else None
@@ -86,9 +86,11 @@ def _reach(lesson: Lesson, budget: int) -> float:
     return float(np.interp(budget, sizes, reaches))
 
 
-def _examples(lesson: Lesson, features: list[Feature]) -> tuple[Encoder, Encoder, Examples, Array]:
+def _examples(
+    lesson: Lesson, features: list[Feature], copies: int
+) -> tuple[Encoder, Encoder, Examples, Array]:
     """The encoder, one blind to the held-out fold, the examples, and their document numbers."""
-    reach = _reach(lesson, lesson.cells // (_COPIES * len(features)))
+    reach = _reach(lesson, lesson.cells // (copies * len(features)))
     random = np.random.default_rng(lesson.seed)
     collected, labels, weights = TrainingMatrix(features), [], []
     for number, document in enumerate(
@@ -111,7 +113,8 @@ def _examples(lesson: Lesson, features: list[Feature]) -> tuple[Encoder, Encoder
 def train_pairwise(name: str, lesson: Lesson) -> Trained:
     """Features that speak of entities are left out: only the ranker has an entity pass."""
     features = [feature for feature in lesson.features if not feature.tree.uses_entities]
-    encoder, blind, examples, numbers = _examples(lesson, features)
+    copies = _TREE_COPIES if name == "tree" else _OTHER_COPIES
+    encoder, blind, examples, numbers = _examples(lesson, features, copies)
     if examples.labels.all():
         raise SucreError("every training link is coreferent; a classifier needs some that are not")
 

@@ -1,0 +1,41 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sucre.corpus.links import Links, entities_of
+from sucre.corpus.table import integers
+
+COUNT = 7
+PAIRS = [(first, second) for second in range(COUNT) for first in range(second)]
+
+scored_links = st.dictionaries(st.sampled_from(PAIRS), st.sampled_from([0.0, 0.25, 0.5, 1.0]))
+
+
+def links_of(pairs):
+    return Links(integers(pair[0] for pair in pairs), integers(pair[1] for pair in pairs))
+
+
+def arrays(scored):
+    pairs = [pair for pair in PAIRS if pair in scored]
+    return links_of(pairs), np.array([scored[pair] for pair in pairs])
+
+
+@given(st.lists(st.sampled_from(PAIRS)))
+def test_ordered_sorts_by_anaphor_and_drops_repeats(pairs):
+    assert list(zip(*links_of(pairs).ordered(), strict=True)) == [p for p in PAIRS if p in pairs]
+
+
+@given(scored_links, st.integers(1, 3))
+def test_places_and_best(scored, count):
+    links, scores = arrays(scored)
+    places = [
+        sum(b == second and (score, a) > (own, first) for (a, b), score in scored.items())
+        for first, second, own in zip(*links, scores, strict=True)
+    ]
+    assert links.places(scores).tolist() == places
+    assert links.best(scores, count).tolist() == [i for i, p in enumerate(places) if p < count]
+
+
+def test_entities_follow_antecedents_to_the_first():
+    assert entities_of(np.array([-1, -1, 0, 1, 2, -1, 4])).tolist() == [0, 1, 0, 1, 0, 5, 0]
+    assert not entities_of(np.arange(40_000) - 1).any()
