@@ -167,7 +167,8 @@ def _tree(bits: list[str | None], tags: list[str | None], strings: list[str]) ->
     """Bits that do not make one tree, as in a sentence with no parse, are completed to one."""
     pieces = [bit if bit and bit.count("*") == 1 else "*" for bit in bits]
     depths = np.cumsum([0, *(piece.count("(") - piece.count(")") for piece in pieces)])
-    missing = 0 if depths[1:-1].min(initial=1) > 0 <= depths[-1] else 1 - int(depths.min())
+    whole = depths[1:-1].min(initial=1) > 0 and pieces[0].startswith("(") and depths[-1] >= 0
+    missing = 0 if whole else 1 - int(depths.min())
     text = "".join(
         piece.replace("(", " (").replace("*", f" ({_escape(tag or UNTAGGED)} {_escape(string)})")
         for piece, tag, string in zip(pieces, tags, strings, strict=True)

@@ -91,7 +91,7 @@ class Phrases:
         kinds = np.full(len(words), "noun_phrases", dtype=object)
         kinds[types == "proper"] = "names"
         kinds[pos == "NUM"] = "numerals"
-        kinds[pos == "SYM"] = "amounts"
+        kinds[(pos == "SYM") | (pos == "NUM") & self.syntax.above(pos == "SYM")] = "amounts"
         entity_types = map_distinct(lambda tag: tag and tag.split("-")[-1].upper(), words["ner"])
         for kind in ("amounts", "dates"):
             signs = resources.load("detection", "kinds")[kind]

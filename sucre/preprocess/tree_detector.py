@@ -1,6 +1,5 @@
 """Markables by rules over constituent trees: the largest noun phrase of each head."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -31,43 +30,39 @@ class TreeDetector:
         extents = _Extents(self._phrases.cuts(conventions))
         for phrase in self._constituents:
             extents.grow(phrase)
-        rows = np.column_stack([extents.begins, extents.ends, np.arange(len(extents.ends))])
+        rows = np.array(extents.markables)
         return rows[self._phrases.heads(conventions, self._heads_noun_phrase)]
 
 
 class _Extents:
-    """For each head word, the bounds of its markable and of all that it governs so far."""
+    """The bounds of each head word's phrase, which grow as the tree is climbed."""
 
     def __init__(self, cuts: Cuts) -> None:
         self.outside, self.detached, self.punctuation = (flags.tolist() for flags in cuts)
         words = range(len(self.outside))
-        self.begins, self.ends = list(words), list(words)
-        self.firsts, self.lasts = list(words), list(words)
-        self.closed: set[tuple[int, bool]] = set()
-        """The head words whose markable has met a cut, and whether on the right."""
+        self.markables = [(word, word, word) for word in words]
+        self.whole = list(words), list(words)
+        """On the left and on the right, with all but the detached dependents."""
+        self.uncut = list(words), list(words)
+        self.closed: set[tuple[int, int]] = set()
+        """Each head word and side on which a cut has been met."""
 
     def grow(self, phrase: Constituent) -> None:
         head = phrase.head
-        others = [
-            child.head
-            for child in phrase.children
-            if child.head != head and not self.punctuation[child.head]
-        ]
+        heads = [child.head for child in phrase.children]
+        place = heads.index(head)
+        for side, outwards in enumerate((heads[:place][::-1], heads[place + 1 :])):
+            for dependent in outwards:
+                if not self.punctuation[dependent]:
+                    self._take_in(head, side, dependent)
         if "nominal_phrase" in phrase.marks:
-            for word in self._up_to_cut(head, (w for w in reversed(others) if w < head), False):
-                self.begins[head] = self.firsts[word]
-            for word in self._up_to_cut(head, (w for w in others if w > head), True):
-                self.ends[head] = self.lasts[word]
-        else:
-            self.closed.update((head, word > head) for word in others)
-        for word in others:
-            if not self.detached[word]:
-                self.firsts[head] = min(self.firsts[head], self.firsts[word])
-                self.lasts[head] = max(self.lasts[head], self.lasts[word])
+            self.markables[head] = self.uncut[0][head], self.uncut[1][head], head
 
-    def _up_to_cut(self, head: int, dependents: Iterable[int], right: bool) -> Iterator[int]:
-        for word in dependents:
-            if self.outside[word] or (head, right) in self.closed:
-                self.closed.add((head, right))
-                return
-            yield word
+    def _take_in(self, head: int, side: int, dependent: int) -> None:
+        edge = self.whole[side][dependent]
+        if not self.detached[dependent]:
+            self.whole[side][head] = edge
+        if self.outside[dependent]:
+            self.closed.add((head, side))
+        if (head, side) not in self.closed:
+            self.uncut[side][head] = edge
