@@ -126,6 +126,7 @@ def _create_text_tables() -> None:
         sa.Column("person", sa.Integer),
         *_columns(sa.Text, "case natural_gender semantic_class lemma deprel"),
         *_columns(sa.Text, "name_part synsets hypernyms"),
+        *_columns(sa.Double, "he_likelihood she_likelihood it_likelihood they_likelihood"),
         *_columns(sa.Integer, "quotation speaker_wrdnum addressee_wrdnum position"),
         *_columns(sa.Boolean, "empty space_after has_lemma"),
         *_columns(sa.Text, "upos xpos feats ner parse deps misc multiword other_columns"),

@@ -49,6 +49,7 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("sentence_count", "number"),
         Column("paragraph_count", "number"),
         Column("annotation", "category"),  # where its tags and syntax come from
+        Column("encoder", "category"),  # where its word vectors come from
         Column("format", "category"),
         Column("layout", "text"),  # what the format's writer needs to write it as it was read
     ),
@@ -71,6 +72,14 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("name_part", "category", ("title", "given", "family")),
         Column("synsets", "text"),
         Column("hypernyms", "text"),
+        # The share of the noun's WordNet senses that each pronoun could stand for.
+        Column("he_likelihood", "number"),
+        Column("she_likelihood", "number"),
+        Column("it_likelihood", "number"),
+        Column("they_likelihood", "number"),
+        Column("quotation", "number"),  # numbered from 1; one speaker's turn counts as one
+        Column("speaker_wrdnum", "number"),  # the word that says who speaks the quotation
+        Column("addressee_wrdnum", "number"),
         Column("position", "number"),  # in its sentence, from 1; an empty node repeats the last
         Column("empty", "boolean"),
         Column("space_after", "boolean"),

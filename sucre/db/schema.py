@@ -27,7 +27,8 @@ def _reference(name: str, table: str, nullable: bool = False, key: bool = False)
 def _features(level: str) -> list[sa.Column[Any]]:
     def sql_type(column: Column) -> Any:
         if column.kind == "number":
-            return sa.Double if column.name == "confidence" else sa.Integer
+            fraction = column.name == "confidence" or column.name.endswith("_likelihood")
+            return sa.Double if fraction else sa.Integer
         return sa.Boolean if column.kind == "boolean" else sa.Text
 
     return [

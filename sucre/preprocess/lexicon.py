@@ -45,9 +45,14 @@ class Lexicon:
 _UNKNOWN = Lexicon()
 
 
+def language_code(language: str | None) -> str:
+    """The language without its region: "en" for "en-GB"."""
+    return re.split("[-_]", (language or "").strip().lower())[0]
+
+
 def lexicon_for(language: str | None) -> Lexicon:
     """The lexicon for a code such as "en" or "en-GB"; an empty one if there is none."""
-    code = re.split("[-_]", (language or "").strip().lower())[0]
+    code = language_code(language)
     if code not in resources.names("lexicons"):
         return _UNKNOWN
     return _read(resources.path("lexicons", code))
