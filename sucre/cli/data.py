@@ -15,6 +15,7 @@ from sucre.cli.shared import (
     Format,
     Language,
     Replace,
+    Setting,
     opened,
     progress,
 )
@@ -30,6 +31,7 @@ def load(
     skip_invalid: Annotated[
         bool, Option("--skip-invalid", help="Leave out broken mentions.")
     ] = False,
+    setting: Setting = "gold",
     db: Db = DEFAULT_DB,
 ) -> None:
     """Load files into the tables, as one corpus."""
@@ -37,7 +39,7 @@ def load(
     from sucre.pipeline.corpora import load
     from sucre.report.terminal import describe_corpus
 
-    options = ReadOptions(format, columns, skip_invalid)
+    options = ReadOptions(format, columns, skip_invalid, setting)
     with opened(db) as database:
         print(describe_corpus(load(database, paths, corpus, language, options, replace, progress)))
 
@@ -46,7 +48,9 @@ def export(
     corpus: Corpus,
     run: Annotated[str | None, Option(metavar="NAME", help="Write this run's entities.")] = None,
     format: Annotated[str, Option(help="The file format.")] = "conllu",
-    out: Annotated[Path | None, Option(help="The file; by default, standard output.")] = None,
+    out: Annotated[
+        Path | None, Option(help="The file, or the folder for tables; by default, standard output.")
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a corpus, with its gold entities or a run's."""

@@ -13,6 +13,7 @@ from sucre.cli.shared import (
     Format,
     Json,
     Language,
+    Setting,
     Singletons,
     opened,
     progress,
@@ -34,6 +35,7 @@ def score(
     as_json: Json = False,
     format: Format = None,
     columns: Columns = None,
+    setting: Setting = "gold",
     language: Language = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -47,7 +49,12 @@ def score(
 
         settings, floor = Settings(match, singletons, mode or "full"), None
         counts = score_files(
-            key, response, ReadOptions(format, columns), settings, language, progress
+            key,
+            response,
+            ReadOptions(format, columns, setting=setting),
+            settings,
+            language,
+            progress,
         )
     elif run is not None and not key:
         from sucre.pipeline.run_scores import score_run

@@ -30,6 +30,9 @@ Format = Annotated[str | None, Option(help="The file format; by default, told fr
 Columns = Annotated[
     str | None, Option(help="The names of a CoNLL-like file's columns, with commas.")
 ]
+Setting = Annotated[
+    str, Option(metavar="gold|regular", help="Read a SemEval file's gold or predicted columns.")
+]
 Language = Annotated[str | None, Option(metavar="CODE", help="The language, such as en or de.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Singletons = Annotated[bool, Option(help="Count entities of one markable.")]

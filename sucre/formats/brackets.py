@@ -135,6 +135,11 @@ def _reads_back(mentions: list[Mention]) -> bool:
     return sorted(each.spans for each in read) == sorted(each.spans for each in mentions)
 
 
+def cite(document: Document, markable: int) -> str:
+    sentence = document.words["sentence"][document.markables["begin"][markable]] + 1
+    return f"{document.name}, sentence {sentence}: '{document.text(markable)[:60]}'"
+
+
 def place_markables(
     document: Document,
     mentions: Sequence[Mention],
@@ -146,6 +151,5 @@ def place_markables(
     crossing = [rows[index] for index in ambiguous([mentions[row] for row in rows])]
     causes = unwritable | dict.fromkeys(crossing, "crosses another of its entity")
     for row, cause in sorted(causes.items()):
-        sentence = document.words["sentence"][mentions[row].spans[0][0]] + 1
-        lose(f"{document.name}, sentence {sentence}: '{document.text(row)[:60]}' {cause}")
+        lose(f"{cite(document, row)} {cause}")
     return place([mention for row, mention in enumerate(mentions) if row not in causes])

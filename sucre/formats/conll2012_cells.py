@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sucre.formats.conll2012_layout import BARE_WIDTH, BEGIN, BLANKS, END
+from sucre.formats.conll2012_layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
 from sucre.formats.rows import Rows
 from sucre.formats.source import Source
 
@@ -19,6 +19,7 @@ class Part(NamedTuple):
     rows: Rows
     begin: str | None
     ends_with_blank_line: bool
+    end: str = END_LINE
 
 
 def parts(source: Source) -> Iterator[Part]:
@@ -34,7 +35,7 @@ def parts(source: Source) -> Iterator[Part]:
             if begin and BEGIN.match(text):
                 break
             if rows.texts:
-                yield Part(rows, begin, not inside)
+                yield Part(rows, begin, not inside, text if begin else END_LINE)
             rows, inside = Rows(source), False
             begin, begin_line = (line, number) if BEGIN.match(text) else (None, 0)
         elif text[0] == "#" and "\t" not in text:
@@ -58,6 +59,20 @@ def cut(rows: Rows, width: int | None) -> list[list[str]]:
     """Each row's cells. Without a named width, each sentence may have its own."""
     table = [_cells(text) for text in rows.texts]
     _restore_empty_last_column(rows, table, width)
+    _even_out(rows, table, width)
+    if not width and any(len(cells) != BARE_WIDTH for cells in table):
+        _check_standard(rows, table)
+    return table
+
+
+def cut_evenly(rows: Rows) -> list[list[str]]:
+    """Each row's cells, as many in every row of a sentence."""
+    table = [_cells(text) for text in rows.texts]
+    _even_out(rows, table, None)
+    return table
+
+
+def _even_out(rows: Rows, table: list[list[str]], width: int | None) -> None:
     for start, stop in pairwise([*rows.starts, len(table)]):
         due = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
         for row in range(start, stop):
@@ -65,9 +80,6 @@ def cut(rows: Rows, width: int | None) -> list[list[str]]:
                 table[row] = _recut(
                     rows, row, due, "--columns names" if width else "its sentence has"
                 )
-    if not width and any(len(cells) != BARE_WIDTH for cells in table):
-        _check_standard(rows, table)
-    return table
 
 
 def _cells(text: str) -> list[str]:

@@ -14,6 +14,7 @@ BLANKS = ("_", "-", "")
 BARE_WIDTH = 2
 """A word and its brackets."""
 
+END_LINE = "#end document"
 BEGIN = re.compile(r"#\s*begin document\b")
 END = re.compile(r"#\s*end document\b")
 _PART = re.compile(r"(.*?)(?:; ?(?:part ([0-9]{1,9}))?)?")
@@ -28,6 +29,7 @@ class Layout:
     """The coreference cell of a word with no bracket."""
     separator: str = "|"
     ends_with_blank_line: bool = True
+    end: str = END_LINE
 
     def dumps(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)

@@ -42,13 +42,12 @@ def read_conll2012(source: Source) -> Iterator[Document]:
     width = source.columns.count(",") + 1 if source.columns else None
     for number, part in enumerate(parts(source), 1):
         table = cut(part.rows, width)
-        name = document_name(part.begin or "")
-        name = name or source.path.stem + (f"-{number}" if number > 1 else "")
-        yield _document(name, part, table, named or standard_columns(min(map(len, table))))
+        yield read_part(part, number, table, named or standard_columns(min(map(len, table))))
 
 
-def _document(name: str, part: Part, table: list[list[str]], columns: dict[str, int]) -> Document:
+def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str, int]) -> Document:
     rows, source = part.rows, part.rows.source
+    name = document_name(part.begin or "") or source.document_name(number)
     overt = ["id" not in columns or "-" not in row[columns["id"]] for row in table]
     lines, word_rows = list(compress(rows.lines, overt)), list(compress(table, overt))
     sentence_of = rows.sentences()[overt]
@@ -181,4 +180,6 @@ def _layout(part: Part, columns: dict[str, int], cells: Cells) -> Layout:
     counts = Counter(cells.get("coref", []))
     blank = max(("-", *NO_MENTION), key=counts.__getitem__)
     joined = any(_has_several_brackets(cell) and "|" not in cell for cell in counts)
-    return Layout(columns, part.begin, blank, "" if joined else "|", part.ends_with_blank_line)
+    return Layout(
+        columns, part.begin, blank, "" if joined else "|", part.ends_with_blank_line, part.end
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import pairwise
 from typing import TextIO
 
@@ -26,23 +27,40 @@ def write_conll2012(
     documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]
 ) -> None:
     for document in documents:
-        features, kept = document.features, document.words["other_columns"]
-        native = (
-            features.get("format") == "conll2012" and features.get("layout") and None not in kept
-        )
-        layout = (
-            Layout.loads(features["layout"]) if native else Layout(standard_columns(len(STANDARD)))
-        )
-        rows = _rows(document, layout, kept.tolist() if native else _standard_rows(document), lose)
-        comments = document.sentences["comments"] if native else [None] * len(document.sentences)
-        sentences = [
-            "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
-            for comment, (start, stop) in zip(
-                comments, pairwise(document.sentence_bounds()), strict=True
-            )
-        ]
-        out.write(_begin(document, layout) + "\n" + "\n".join(sentences))
+        if is_native(document, "conll2012"):
+            layout = Layout.loads(document.features["layout"])
+        else:
+            document, layout = _as_standard(document), Layout(standard_columns(len(STANDARD)))
+        blocks = sentence_blocks(document, layout, lose, "conll2012")
+        out.write(_begin(document, layout) + "\n" + "\n".join(blocks))
         out.write("\n#end document\n" if layout.ends_with_blank_line else "#end document\n")
+
+
+def is_native(document: Document, format: str) -> bool:
+    """Whether the document was read from this format, and still has the rows it came with."""
+    features, kept = document.features, document.words["other_columns"]
+    return bool(features.get("format") == format and features.get("layout") and None not in kept)
+
+
+def with_rows(document: Document, rows: Iterable[str]) -> Document:
+    """A document of another format, as if read from these rows."""
+    no_comments = objects([None] * len(document.sentences))
+    return replace(
+        document,
+        words=document.words.with_columns(other_columns=objects(rows)),
+        sentences=document.sentences.with_columns(comments=no_comments),
+    )
+
+
+def sentence_blocks(
+    document: Document, layout: Layout, lose: Callable[[str], None], format: str
+) -> list[str]:
+    """The lines of each sentence."""
+    rows, bounds = _rows(document, layout, lose, format), pairwise(document.sentence_bounds())
+    return [
+        "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
+        for comment, (start, stop) in zip(document.sentences["comments"], bounds, strict=True)
+    ]
 
 
 def _begin(document: Document, layout: Layout) -> str:
@@ -51,35 +69,38 @@ def _begin(document: Document, layout: Layout) -> str:
     return f"#begin document ({' '.join(document.name.split())}); part 000"
 
 
-def _standard_rows(document: Document) -> list[str]:
+def _as_standard(document: Document) -> Document:
     name = re.sub(r"\s|^#", "_", document.name) or "_"
-    return [
+    rows = [
         f"{name}\t0\t{index}\t\t-\t-\t-\t-\t-\t-\t*\t"
         for start, stop in pairwise(document.sentence_bounds())
         for index in range(stop - start)
     ]
+    return with_rows(document, rows)
 
 
 def _rows(
-    document: Document, layout: Layout, kept: list[str], lose: Callable[[str], None]
+    document: Document, layout: Layout, lose: Callable[[str], None], format: str
 ) -> list[str]:
     """The rows that the reader kept, filled in from the tables."""
-    split = [text.rpartition("\n") for text in kept]
+    split = [text.rpartition("\n") for text in document.words["other_columns"]]
     table = [row.split("\t") for _, _, row in split]
     for role, index in layout.columns.items():
         old = [row[index] for row in table]
         new = (
-            _coref(document, layout, old, lose) if role == "coref" else _column(document, role, old)
+            _coref(document, layout, old, lose)
+            if role == "coref"
+            else _column(document, role, old, format)
         )
         for row, cell in zip(table, new, strict=True):
             row[index] = cell
     return [token + end + "\t".join(row) for (token, end, _), row in zip(split, table, strict=True)]
 
 
-def _column(document: Document, role: str, old: list[str]) -> list[str]:
+def _column(document: Document, role: str, old: list[str], format: str) -> list[str]:
     words = document.words
     if role == "ner":
-        return write_names(words["ner"], old)
+        return write_names(words["ner"], old, starred=format != "semeval")
     if role in KINDS:
         return write_morphology(role, words["feats"], old)
     if role in ("speaker", "paragraph"):
@@ -92,7 +113,8 @@ def _column(document: Document, role: str, old: list[str]) -> list[str]:
         values = head_numbers(document)
     else:
         values = words[role] if role in TAGS else objects(old)
-    return [new or cell or "-" for new, cell in zip(printed(values, ""), old, strict=True)]
+    blank = "_" if format == "semeval" else "-"
+    return [new or cell or blank for new, cell in zip(printed(values, ""), old, strict=True)]
 
 
 def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]:

@@ -32,7 +32,7 @@ def read_conllu(source: Source) -> Iterator[Document]:
     for number, rows in enumerate(_document_rows(source), 1):
         notes = [comment_values(lines) for lines in rows.comments]
         header = next((each[_HEADER] for each in notes if _HEADER in each), header)
-        name = notes[0].get("newdoc id") or source.path.stem + (f"-{number}" if number > 1 else "")
+        name = notes[0].get("newdoc id") or source.document_name(number)
         words, lines = _words(rows)
         markables = _take_markables(source, words, lines, header)
         paragraphs, sentences = _paragraphs_and_sentences(rows, notes)

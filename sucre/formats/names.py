@@ -31,19 +31,28 @@ def read_names(cells: Sequence[str], complain: Complain) -> Array:
     return objects(tags)
 
 
-def write_names(tags: Array, cells: Sequence[str]) -> list[str]:
-    """The source's cells if they still say what the tags do, which keeps its nested names."""
+def write_names(tags: Array, cells: Sequence[str], starred: bool = True) -> list[str]:
+    """The source's cells if they still say what the tags do, which keeps its nested names.
+
+    A name is written `(PER*`, `*)` if `starred`, and otherwise `(PER`, `PER)`.
+    """
     broken: list[int] = []
     read = read_names(cells, lambda word, cause: broken.append(word))
     if not broken and (read == tags).all():
         return list(cells)
     labels = [re.sub(r"^[BI]-", "", tag or "") for tag in tags]
+    cleaned = {label: re.sub(r"[\s()*|]", "_", label) for label in set(labels)}
     continues = [bool(word) and tag == f"I-{labels[word - 1]}" for word, tag in enumerate(tags)] + [
         False
     ]
     written = []
     for word, label in enumerate(labels):
         opens, closes = label and not continues[word], label and not continues[word + 1]
-        start = f"({label}" if opens else ""
-        written.append(f"{start})" if opens and closes else f"{start}*)" if closes else f"{start}*")
+        name = cleaned[label]
+        if opens:
+            written.append(f"({name})" if closes else f"({name}" + "*" * starred)
+        elif starred:
+            written.append("*)" if closes else "*")
+        else:
+            written.append(f"{name})" if closes else "_")
     return written

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -12,8 +13,15 @@ from sucre.formats.conll2012_reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012_writer import write_conll2012
 from sucre.formats.conllu_reader import read_conllu, recognise_conllu
 from sucre.formats.conllu_writer import write_conllu
+from sucre.formats.jsonlines_reader import read_jsonlines, recognise_jsonlines
+from sucre.formats.jsonlines_writer import write_jsonlines
+from sucre.formats.limits import DOCUMENT_CHARACTERS
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
+from sucre.formats.resolved import write_resolved
+from sucre.formats.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
 from sucre.formats.source import Source
+from sucre.formats.tables_files import LEVELS, NAMING, table_sets
+from sucre.formats.tables_reader import read_tables
 from sucre.formats.text import write_text
 
 Warn = Callable[[str], None]
@@ -30,18 +38,28 @@ class Format(NamedTuple):
     """Whether a file whose first lines are these is surely in this format."""
 
 
+TABLES = "tables"
+"""The one format that is several files, and so has no reader or writer of a single one."""
+
+# The first to recognise a file reads it.
 FORMATS = {
+    "jsonlines": Format(
+        read_jsonlines, write_jsonlines, (".jsonlines", ".jsonl"), recognise_jsonlines
+    ),
+    "semeval": Format(read_semeval, write_semeval, (".semeval",), recognise_semeval),
     "conll2012": Format(
         read_conll2012, write_conll2012, (".conll", ".key", ".response"), recognise_conll2012
     ),
     "conllu": Format(read_conllu, write_conllu, (".conllu",), recognise_conllu),
     "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
+    "resolved": Format(None, write_resolved),
     "text": Format(None, write_text),
 }
 
 _NOT_CORPUS = ("license", "licence", "readme")
 _LINES_TO_RECOGNISE = 200
-_LISTED_PROBLEMS = 50
+_CHARACTERS_TO_RECOGNISE = 10_000
+_LISTED_PROBLEMS = 1_000
 
 
 @dataclass(frozen=True)
@@ -49,21 +67,37 @@ class ReadOptions:
     format: str | None = None
     columns: str | None = None
     skip_invalid: bool = False
+    setting: str = "gold"
+    """Which columns of a SemEval file to read: gold, or regular for the predicted ones."""
+    response: bool = False
+    """Whether to take a system's entities, from a file that also has the gold ones."""
+
+    def source(self, path: Path, warn: Warn) -> Source:
+        return Source(path, self.columns, warn=warn, setting=self.setting, response=self.response)
 
 
 def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> Iterator[Document]:
     """The documents of these files and folders, one at a time."""
     if not paths:
         raise SucreError("nothing to read; name a file or a folder")
+    if options.setting not in SETTINGS:
+        raise SucreError(f"no setting '{options.setting}'; {suggest(options.setting, SETTINGS)}")
+    tables = _tables_among([path for path in paths if not path.is_dir()], options)
     for path in paths:
         if path.is_dir():
             yield from _read_folder(path, options, warn)
+        elif path in tables:
+            yield from _read_tables(path, tables[path], options, warn)
+        elif options.format == TABLES:
+            raise SucreError(
+                f"{path}: {'not a table' if path.exists() else 'no such file'}; {NAMING}"
+            )
         else:
-            source = Source(path, options.columns)
+            source = options.source(path, warn)
             name = _format_name(source, options)
             if name is None:
                 raise SucreError(f"{path}: cannot tell its format; give --format. {_readable()}")
-            yield from _read_file(source, name, options, warn)
+            yield from _read_file(source, name, options)
 
 
 def write_documents(
@@ -71,8 +105,11 @@ def write_documents(
 ) -> None:
     """A markable that the format cannot hold is refused, or with `warn` left out and reported."""
     writers = {name: each.write for name, each in FORMATS.items() if each.write}
+    if format == TABLES:
+        raise SucreError("tables are three files; write them with sucre export --out FOLDER")
     if format not in writers:
-        raise SucreError(f"cannot write the format '{format}'; {suggest(format, writers)}")
+        choices = suggest(format, sorted([*writers, TABLES]))
+        raise SucreError(f"cannot write the format '{format}'; {choices}")
 
     def lose(markable: str) -> None:
         if warn is None:
@@ -82,24 +119,55 @@ def write_documents(
     writers[format](documents, out, lose)
 
 
+def _readable_names() -> list[str]:
+    return sorted([TABLES, *(name for name, each in FORMATS.items() if each.read)])
+
+
 def _readable() -> str:
-    return "Formats: " + ", ".join(name for name, each in FORMATS.items() if each.read)
+    return "Formats: " + ", ".join(_readable_names())
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    found = False
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if hidden or path.stem.lower() in _NOT_CORPUS or not path.is_file():
-            continue
-        source = Source(path, options.columns)
-        if name := _format_name(source, options):
+    files = [path for path in sorted(folder.rglob("*")) if _may_be_corpus(path, folder)]
+    tables = _tables_among(files, options)
+    found = bool(tables)
+    for path in files:
+        source = options.source(path, warn)
+        if path in tables:
+            yield from _read_tables(path, tables[path], options, warn)
+        elif options.format == TABLES:
+            warn(f"passed over {path}: {NAMING}")
+        elif name := _format_name(source, options):
             found = True
-            yield from _read_file(source, name, options, warn)
+            yield from _read_file(source, name, options)
         else:
             warn(f"passed over {path}: cannot tell its format")
     if not found:
         raise SucreError(f"{folder}: no corpus files in this folder. {_readable()}")
+
+
+def _may_be_corpus(path: Path, folder: Path) -> bool:
+    hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+    return not hidden and path.stem.lower() not in _NOT_CORPUS and path.is_file()
+
+
+def _tables_among(files: list[Path], options: ReadOptions) -> dict[Path, dict[str, Path]]:
+    """Each file that is a bare table, with the set that it belongs to."""
+    if options.format not in (None, TABLES) or (options.columns and not options.format):
+        return {}
+    return {path: tables for tables in table_sets(files) for path in tables.values()}
+
+
+def _read_tables(
+    path: Path, tables: dict[str, Path], options: ReadOptions, warn: Warn
+) -> Iterator[Document]:
+    """A set of tables is read once, in its word table's turn."""
+    if path == tables["word"]:
+        if "markable" not in tables:
+            warn(f"{path} has no markable table with it, so only words are read")
+        sources = {level: options.source(each, warn) for level, each in tables.items()}
+        ordered = [sources[level] for level in LEVELS if level in sources]
+        yield from _checked(read_tables(sources), ordered, TABLES, options)
 
 
 def _format_name(source: Source, options: ReadOptions) -> str | None:
@@ -107,7 +175,8 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
         return options.format
     if options.columns:
         return "conll2012"
-    filled = (line.strip() for _, line in source.lines() if line.strip())
+    lines = source.lines(DOCUMENT_CHARACTERS)
+    filled = (line.strip()[:_CHARACTERS_TO_RECOGNISE] for _, line in lines if line.strip())
     start = list(islice(filled, _LINES_TO_RECOGNISE))
     if not start:
         raise SucreError(f"{source.path}: the file is empty")
@@ -119,31 +188,41 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     return next(iter(by_content + by_suffix), None)
 
 
-def _read_file(source: Source, name: str, options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    readers = {name: each.read for name, each in FORMATS.items() if each.read}
-    if name not in readers:
-        raise SucreError(f"cannot read the format '{name}'; {suggest(name, readers)}")
+def _read_file(source: Source, name: str, options: ReadOptions) -> Iterator[Document]:
+    read = FORMATS[name].read if name in FORMATS else None
+    if read is None:
+        raise SucreError(f"cannot read the format '{name}'; {suggest(name, _readable_names())}")
+    return _checked(read(source), [source], name, options)
+
+
+def _checked(
+    documents: Iterator[Document], sources: list[Source], name: str, options: ReadOptions
+) -> Iterator[Document]:
+    """The documents, and then a refusal or a report of whatever was broken in their sources."""
+    main = sources[0]
     if options.columns and name != "conll2012":
         raise SucreError(f"--columns describes a conll2012 file; leave it out for {name}")
+    if options.setting != "gold" and name != "semeval":
+        main.warn(f"{main.path} is read as {name}, where --setting has no effect")
     found = False
-    for document in readers[name](source):
+    for document in documents:
         found = True
         # After a broken mention, reading goes on only to list the others.
-        if options.skip_invalid or not source.broken:
+        if options.skip_invalid or not any(source.broken for source in sources):
             yield document
     if not found:
-        raise SucreError(f"{source.path}: the file holds no words")
-    broken = sorted(source.broken, key=lambda error: error.line)
+        raise SucreError(f"{main.path}: the file holds no words")
+    broken = [error for each in sources for error in sorted(each.broken, key=attrgetter("line"))]
     if broken and not options.skip_invalid:
         raise _refusal(broken)
     for error in broken:
-        warn(f"left out {error}")
+        main.warn(f"left out {error}")
 
 
 def _refusal(broken: list[FileError]) -> FileError:
-    first, *others = broken
-    lines = [first.cause, *map(str, others[:_LISTED_PROBLEMS])]
-    if len(others) > _LISTED_PROBLEMS:
-        lines.append(f"... and {len(others) - _LISTED_PROBLEMS:,} more")
+    first = broken[0]
+    lines = [first.cause, *map(str, broken[1:_LISTED_PROBLEMS])]
+    if len(broken) > _LISTED_PROBLEMS:
+        lines.append(f"... and {len(broken) - _LISTED_PROBLEMS:,} more")
     lines.append("Mend the file, or give --skip-invalid to load it without the broken mentions.")
     return FileError(first.path, first.line, "\n".join(lines))

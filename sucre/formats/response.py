@@ -7,6 +7,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import objects
 from sucre.formats.comments import comment_key
+from sucre.formats.jsonlines_layout import JsonLayout
 
 GOLD_MISC = ("Bridge=", "SplitAnte=", "Split=", "Discourse=")
 GOLD_COMMENTS = ("meta::salientEntities", "transition")
@@ -19,6 +20,10 @@ def as_response(document: Document) -> Document:
     if features.get("format") == "conllu":
         features["layout"] = None
         words = words.with_columns(other_columns=np.full(len(words), None, dtype=object))
+    elif features.get("format") == "tables":
+        features["layout"] = None
+    elif features.get("format") == "jsonlines" and features.get("layout"):
+        features["layout"] = JsonLayout.loads(features["layout"]).without_entities().dumps()
     return replace(
         document,
         features=features,

@@ -42,7 +42,7 @@ def given(cells: Sequence[str], blanks: Collection[str] = ("_",)) -> Array:
 
 def printed(values: Array, blank: str = "_") -> list[str]:
     """A column as cells. A tab or line break in a value would shift the file's columns."""
-    cells = [value or blank for value in values.tolist()]
+    cells = [(value or "").strip(" ") or blank for value in values.tolist()]
     joined = "".join(cells)
     if "\t" in joined or "\n" in joined or "\r" in joined:
         return [" ".join(cell.split()) or blank for cell in cells]
@@ -55,13 +55,17 @@ def positions(sentences: Array, empty: Array) -> Array:
     return np.asarray(counts[1:] - counts[np.searchsorted(sentences, sentences)])
 
 
-def check_sentences(source: Source, lines: Sequence[int], sentences: Array) -> None:
+def check_sentences(
+    source: Source,
+    lines: Sequence[int],
+    sentences: Array,
+    fix: str = "Put a blank line between sentences",
+) -> None:
     sizes = np.bincount(sentences)
     if sizes.max(initial=0) > SENTENCE_WORDS:
         raise source.error(
             lines[int(np.searchsorted(sentences, sizes.argmax()))],
-            f"a sentence of {sizes.max():,} words; the limit is {SENTENCE_WORDS:,}. "
-            "Put a blank line between sentences",
+            f"a sentence of {sizes.max():,} words; the limit is {SENTENCE_WORDS:,}. {fix}",
         )
 
 

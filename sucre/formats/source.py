@@ -1,6 +1,6 @@
 """One input file: its lines, and what is wrong with it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +17,15 @@ class Source:
     """The user's names for the columns of a CoNLL-like file."""
     broken: list[FileError] = field(default_factory=list)
     """The mentions that could not be read. The rest of the file is usable without them."""
+    warn: Callable[[str], None] = lambda message: None
+    setting: str = "gold"
+    """Which columns of a SemEval file to read."""
+    response: bool = False
+    """Whether to take a system's entities, from a file that also has the gold ones."""
+
+    def document_name(self, number: int) -> str:
+        """For a document that has none of its own."""
+        return self.path.stem + (f"-{number}" if number > 1 else "")
 
     def error(self, line: int, cause: str) -> FileError:
         return FileError(self.path, line, cause)
@@ -24,25 +33,27 @@ class Source:
     def leave_out(self, line: int, cause: str) -> None:
         self.broken.append(self.error(line, cause))
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self, limit: int = LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
         """Each line's number and its text, without the line ending."""
-        count, unfinished = 0, ""
+        count, length = 0, 0
+        unfinished: list[str] = []
         for block in self._blocks():
-            text = unfinished + block
             if "\0" in block:
-                line = count + text.count("\n", 0, text.index("\0")) + 1
+                line = count + block.count("\n", 0, block.index("\0")) + 1
                 raise self.error(line, "a NUL character; save the file as UTF-8 text")
-            lines = text.split("\n")
+            *lines, rest = block.split("\n")
             # A block is shorter than the limit, so only a line begun earlier can pass it.
-            if len(lines[0]) > LINE_CHARACTERS:
-                raise self.error(
-                    count + 1, f"the limit for a line is {LINE_CHARACTERS:,} characters"
-                )
-            unfinished = lines.pop()
+            if length + len(lines[0] if lines else rest) > limit:
+                raise self.error(count + 1, f"the limit for a line is {limit:,} characters")
+            if lines:
+                lines[0] = "".join(unfinished) + lines[0]
+                unfinished, length = [], 0
+            unfinished.append(rest)
+            length += len(rest)
             yield from enumerate(lines, count + 1)
             count += len(lines)
-        if unfinished:
-            yield count + 1, unfinished
+        if length:
+            yield count + 1, "".join(unfinished)
 
     def _blocks(self) -> Iterator[str]:
         try:

@@ -10,11 +10,15 @@ from sucre.db import corpora, runs
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.store import store_document
-from sucre.db.user_columns import find_user_columns
-from sucre.formats.registry import ReadOptions, read_documents, write_documents
+from sucre.db.user_columns import add_user_column, find_user_columns
+from sucre.formats.registry import TABLES, ReadOptions, read_documents, write_documents
 from sucre.formats.response import as_response
+from sucre.formats.running_text import read_texts, text_files
 from sucre.pipeline.output import text_output
+from sucre.pipeline.table_export import export_tables
 from sucre.preprocess.prepare import prepare
+from sucre.preprocess.spacy_pipelines import default_pipeline, load_pipeline
+from sucre.preprocess.spacy_text import parse_text
 
 
 def load(
@@ -30,16 +34,38 @@ def load(
     with database.write() as connection:
         corpus = corpora.create_corpus(connection, name, language, replace)
         user_columns, names = find_user_columns(connection), set()
-        for document in progress.track(read_documents(paths, options, progress.note), "Loading"):
+        for document in progress.track(_prepared(paths, language, options, progress), "Loading"):
             if document.name in names:
                 raise SucreError(
                     f"two documents are named '{document.name}'; rename one, or load it as "
                     "another corpus"
                 )
             names.add(document.name)
-            store_document(connection, corpus.id, prepare(document, language), user_columns)
+            for level, columns in document.features.get("user_columns", {}).items():
+                for column in [each for each in columns if each not in user_columns[level]]:
+                    add_user_column(connection, level, column)
+                    user_columns[level] += (column,)
+            store_document(connection, corpus.id, document, user_columns)
         corpora.update_statistics(connection)
         return corpora.describe_corpus(connection, corpus.id)
+
+
+def _prepared(
+    paths: Sequence[Path], language: str | None, options: ReadOptions, progress: Progress
+) -> Iterator[Document]:
+    if options.format != "text":
+        for document in read_documents(paths, options, progress.note):
+            yield prepare(document, language)
+        return
+    files = text_files(paths)
+    if not language:
+        raise SucreError("running text needs its language, as in --language en")
+    nlp = load_pipeline(default_pipeline(language))
+    for name, text in read_texts(files):
+        document = parse_text(nlp, text, name, Progress())
+        if not len(document.words):
+            raise SucreError(f"{name}: the file holds no words")
+        yield document
 
 
 def keys_and_responses(
@@ -84,7 +110,9 @@ def export(
 ) -> None:
     """Write the corpus as it was loaded, or with a run's entities in place of the gold ones."""
     selected = select_documents(database, corpus, run, progress=progress)
+    documents = selected if run is None else map(as_response, selected)
+    if format == TABLES:
+        export_tables(database, documents, out)
+        return
     with text_output(out) as stream:
-        write_documents(
-            selected if run is None else map(as_response, selected), format, stream, progress.note
-        )
+        write_documents(documents, format, stream, progress.note)

@@ -1,6 +1,7 @@
 """Scoring one file against another. It needs no database, and imports none."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sucre.corpus.document import Document
@@ -33,7 +34,8 @@ def score_files(
     progress: Progress,
 ) -> scoring.Counts:
     sides = (
-        read_for_scoring(path, options, settings, language, progress) for path in (key, response)
+        read_for_scoring(path, each, settings, language, progress)
+        for path, each in ((key, options), (response, replace(options, response=True)))
     )
     counts = (scoring.count(*pair, settings) for pair in scoring.pair_documents(*sides))
     return sum(counts, scoring.no_counts())

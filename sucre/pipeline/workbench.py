@@ -14,7 +14,7 @@ from sucre.db.user_columns import find_user_columns
 from sucre.evaluation import scoring
 from sucre.fdl.compiler import compile_file
 from sucre.formats.registry import ReadOptions
-from sucre.pipeline import catalogue, corpora, external, extraction
+from sucre.pipeline import annotation, catalogue, corpora, external, extraction
 from sucre.pipeline.feature_tables import Request
 from sucre.pipeline.file_scores import score_files
 from sucre.pipeline.linking import generate_links
@@ -101,14 +101,29 @@ class Workbench:
         columns: str | None = None,
         replace: bool = False,
         skip_invalid: bool = False,
+        setting: str = "gold",
     ) -> pd.DataFrame:
         """Load files or folders as one corpus. Returns its row of `corpora()`."""
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-        options = ReadOptions(format, columns, skip_invalid)
+        options = ReadOptions(format, columns, skip_invalid, setting)
         row = corpora.load(
             self._database, listed, corpus, language, options, replace, self._progress
         )
         return pd.DataFrame([row])
+
+    def annotate(
+        self,
+        *,
+        corpus: str,
+        pipeline: File | None = None,
+        trees: File | None = None,
+        wordnet: bool = False,
+    ) -> None:
+        """Add spaCy's annotation, Penn trees or WordNet; with none, the usual spaCy pipeline."""
+        options = annotation.AnnotateOptions(
+            str(pipeline) if pipeline else None, Path(trees) if trees else None, wordnet
+        )
+        annotation.annotate(self._database, corpus, options, self._progress)
 
     def corpora(self) -> pd.DataFrame:
         """A row for each corpus, with its size."""

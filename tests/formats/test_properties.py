@@ -21,7 +21,7 @@ def markables(draw):
     return Markable(words[0], words[-1], head, entity, spans if spans[1:] else None)
 
 
-@pytest.mark.parametrize("format", ["conllu", "conll2012"])
+@pytest.mark.parametrize("format", ["conllu", "conll2012", "semeval", "jsonlines"])
 @settings(max_examples=200)
 @given(st.lists(markables(), max_size=7))
 def test_each_markable_returns_or_is_reported(read, write, format, rows):
@@ -60,7 +60,14 @@ def test_one_entity_may_nest_and_touch_but_not_cross(read, write, entities):
 
 
 @pytest.mark.parametrize(
-    ("name", "columns"), [("story.conllu", None), ("story.conll", None), ("named.conll", NAMED)]
+    ("name", "columns"),
+    [
+        ("story.conllu", None),
+        ("story.conll", None),
+        ("named.conll", NAMED),
+        ("story.semeval", None),
+        ("story.jsonl", None),
+    ],
 )
 @settings(max_examples=200)
 @given(st.randoms(use_true_random=True))
@@ -75,8 +82,8 @@ def test_damaged_files_give_only_our_errors(read, write, sample, name, columns, 
     except SucreError as error:
         assert "input" in str(error)
         return
-    for format in ("conllu", "conll2012"):
+    for format in ("conllu", "conll2012", "semeval", "jsonlines"):
         written = write(documents, format, [].append)
         native = columns if format == "conll2012" else None
-        again = read(written, format=format, columns=native)
+        again = read(written, [].append, format=format, columns=native)
         assert [len(each.words) for each in again] == [len(each.words) for each in documents]

@@ -17,7 +17,7 @@ SAVED_AS = {
 
 
 @pytest.mark.parametrize("change", SAVED_AS)
-@pytest.mark.parametrize("name", ["story.conllu", "story.conll"])
+@pytest.mark.parametrize("name", ["story.conllu", "story.conll", "story.semeval", "story.jsonl"])
 def test_files_as_people_save_them(read, write, sample, name, change):
     text = sample(name)
     assert write(read(SAVED_AS[change](text)), "conllu") == write(read(text), "conllu")
@@ -65,7 +65,7 @@ def test_refusals(read, text, options, cause):
 
 def test_limits(read):
     with pytest.raises(SucreError, match="limit for a line"):
-        read("x" * (limits.LINE_CHARACTERS + 1))
+        read("x" * (limits.LINE_CHARACTERS + 1), format="conllu")
     with pytest.raises(SucreError, match="sentence of 10,001 words"):
         read("a -\n" * (limits.SENTENCE_WORDS + 1), format="conll2012")
     with pytest.raises(SucreError, match="limit of 2,000 words"):
@@ -80,3 +80,8 @@ def test_broken_mentions_are_all_listed_or_skipped(read, sample):
     documents = read(text, warnings.append, skip_invalid=True)
     assert [len(each.markables) for each in documents] == [3, 0]
     assert len(warnings) == 2
+
+
+def test_up_to_a_thousand_broken_mentions_are_listed(read):
+    with pytest.raises(SucreError, match=r"input:1000: .*\n\.\.\. and 2 more"):
+        read("a 1)\n" * 1002, format="conll2012")
