@@ -49,7 +49,8 @@ def _spread(values: Array, rows: Array, size: int) -> Array:
 def _forget(table: Table, names: tuple[str, ...], rows: Array) -> None:
     for name in names:
         if name in table:
-            table[name] = np.where(rows, np.nan if name == "person" else None, table[name])
+            blank = np.array(np.nan if table[name].dtype.kind == "f" else None)
+            table[name] = np.where(rows, blank, table[name])
 
 
 def _forget_what_syntax_gives(document: Document) -> None:
@@ -61,7 +62,8 @@ def _forget_what_syntax_gives(document: Document) -> None:
 
 
 def _check_same_words(document: Document, tree_document: Document) -> None:
-    pairs = zip_longest(_sentences(document), _sentences(tree_document), fillvalue=[])
+    no_words: list[str] = []
+    pairs = zip_longest(_sentences(document), _sentences(tree_document), fillvalue=no_words)
     for number, (own, other) in enumerate(pairs, 1):
         if own != other:
             place = next(i for i, (a, b) in enumerate(zip_longest(own, other)) if a != b)
