@@ -48,6 +48,10 @@ REQUIRED = {
     "link": ("first_markable_id", "second_markable_id"),
 }
 
+_ROW_IDS = {
+    *("id", "governor_id", "begin_word_id", "end_word_id", "head_word_id"),
+    *("first_markable_id", "second_markable_id"),
+}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 FLAGS = _TRUTHS | {"1": 1.0, "1.0": 1.0, "t": 1.0, "0": 0.0, "0.0": 0.0, "f": 0.0}
 _NO_VALUE = ("", "_", "-", "na", "n/a", "#n/a", "nan", "null")
@@ -94,6 +98,15 @@ def name_columns(sheet: Sheet, level: str) -> None:
             cause = f"a column's name begins with a letter and has at most {_NAME_BYTES} bytes"
             raise sheet.source.error(sheet.header_line, f"rename '{header[:70]}': {cause}")
     sheet.columns = {name: sheet.columns[header] for name, header in headers.items()}
+    for name in _ROW_IDS & sheet.columns.keys():
+        sheet.columns[name] = _without_points(sheet.columns[name])
+
+
+def _without_points(ids: list[str]) -> list[str]:
+    """pandas writes 7.0 for 7 all through a column that has a gap."""
+    if all(key.endswith(".0") and key[:-2].isdecimal() for key in ids if key):
+        return [key[:-2] for key in ids]
+    return ids
 
 
 def read_features(sheet: Sheet, level: str) -> Features:

@@ -30,8 +30,7 @@ class Ids:
 
     def find(self, key: str, document: str) -> int:
         """Raises LookupError with the cause."""
-        # pandas writes 7.0 for 7 in a column with gaps.
-        rows = self.rows.get(key) or self.rows.get(key.removesuffix(".0"), {})
+        rows = self.rows.get(key, {})
         if document in rows:
             return rows[document]
         if len(rows) == 1 and not document:
@@ -112,7 +111,7 @@ def _heads(sheet: Sheet, rows: list[int], words: Table, ids: Array, governors: A
     }
     heads = []
     for row, sentence, key in zip(rows, sentences, governors, strict=True):
-        head = key and (found.get((sentence, key)) or found.get((sentence, key.removesuffix(".0"))))
+        head = found.get((sentence, key))
         if not head and key not in (None, "0", "_", "-"):
             cause = f"the governor '{key[:40]}' is not the id of a word in this sentence"
             raise sheet.error(row, f"{cause}; leave it empty for the root")

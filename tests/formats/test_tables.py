@@ -53,6 +53,16 @@ def test_the_papers_columns(read_tables, entities, story):
     assert kinds == [("pitch", "number"), ("loud", "boolean")]
 
 
+def test_ids_that_pandas_wrote_as_floats(read_tables):
+    texts = {
+        "word": "id,string,governor_id\n1.0,Hi,\n2.0,you,1.0\n",
+        "markable": "id,begin,end,head\n1,1,2,2.0\n2,2,2,\n",
+    }
+    (document,) = read_tables(texts)
+    assert document.words["governor"].tolist() == [-1, 0]
+    assert document.markables["head"].tolist() == [1, -1]
+
+
 def test_the_fewest_columns(read_tables, entities):
     markable = "id,begin_word_id,end_word_id,entity\n1,b,b,x\n2,a,a,x\n3,b,a,\n"
     (document,) = read_tables({"word": "id,string\nb,Hi\na,you\n", "markable": markable})
