@@ -175,6 +175,26 @@ def _around_heads(key: Table, response: Table, match: Match) -> Iterable[tuple[i
     return zip(by_head[found].tolist(), responses.tolist(), strict=True)
 
 
+def overlaps(key: Table, response: Table, key_rows: Array, response_rows: Array) -> Array:
+    """Of each pair: the common words over the length of the longer markable."""
+    pairs = zip(key["spans"][key_rows], response["spans"][response_rows], strict=True)
+    shares = (1 if a == b else _shared(a, b) / max(_length(a), _length(b)) for a, b in pairs)
+    return np.fromiter(shares, dtype=np.float64)
+
+
+def pair_by_overlap(key: Table, response: Table) -> tuple[Array, Array]:
+    """Pair markables with one head. Where several share it, the largest overlap goes first."""
+    rows, others = np.array(list(_around_heads(key, response, "head")), np.int64).reshape(-1, 2).T
+    order = np.argsort(-overlaps(key, response, rows, others), kind="stable")
+    partners, taken = np.full(len(key), NO_ROW), set()
+    for row, other in zip(rows[order].tolist(), others[order].tolist(), strict=True):
+        if partners[row] == NO_ROW and other not in taken:
+            partners[row] = other
+            taken.add(other)
+    paired = np.flatnonzero(partners != NO_ROW)
+    return paired, partners[paired]
+
+
 def _length(spans: Spans) -> int:
     return sum(end - begin + 1 for begin, end in spans)
 

@@ -11,8 +11,8 @@ from sucre.evaluation.assignment import best_cells
 Counts: TypeAlias = Array
 """For each of RATIOS, recall's numerator and denominator, then precision's. They add up."""
 
-RATIOS = ("md", "muc", "bcub", "ceafm", "ceafe", "links", "non_links", "lea")
-METRICS = ("md", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "conll")
+RATIOS = ("md", "muc", "bcub", "ceafm", "ceafe", "links", "non_links", "lea", "sr")
+METRICS = ("md", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "sr", "conll")
 CONLL_METRICS = ("muc", "bcub", "ceafe")
 
 
@@ -40,11 +40,18 @@ def no_counts() -> Counts:
 
 def count_overlap(key_entities: Array, response_entities: Array) -> Counts:
     """Count two entity numbers for each markable, NO_ROW on the side that lacks it."""
+    return count_weighted(key_entities, response_entities, None)
+
+
+def count_weighted(key_entities: Array, response_entities: Array, overlaps: Array | None) -> Counts:
+    """The same, given how far each markable's two sides overlap. Only the success rate asks."""
     both = (key_entities != NO_ROW) & (response_entities != NO_ROW)
     width = int(response_entities.max(initial=0)) + 1
-    cells, shared = np.unique(
-        key_entities[both] * width + response_entities[both], return_counts=True
-    )
+    codes = key_entities[both] * width + response_entities[both]
+    cells, shared = np.unique(codes, return_counts=True)
+    worth = shared
+    if overlaps is not None:
+        worth = np.bincount(np.searchsorted(cells, codes), overlaps[both])
     key, response = _side(key_entities, cells // width), _side(response_entities, cells % width)
     sizes = key.cell_sizes + response.cell_sizes
     links = _pairs(shared)
@@ -61,8 +68,10 @@ def count_overlap(key_entities: Array, response_entities: Array) -> Counts:
     }
     # LEA gives a singleton one link, to itself, which is found where both sides have it alone.
     lea_links = links + (sizes == 2)
+    # The success rate credits each markable with its mates in the cell, or if alone with itself.
+    mates = worth * (shared - 1 + (sizes == 2))
     halves = [
-        (common | _weighted_numerators(side, shared, lea_links), _denominators(side.sizes))
+        (common | _weighted_numerators(side, shared, lea_links, mates), _denominators(side.sizes))
         for side in (key, response)
     ]
     return np.array([part[name] for name in RATIOS for half in halves for part in half], float)
@@ -81,18 +90,21 @@ def _best_total(key: _Side, response: _Side, similarities: Array) -> float:
     return float(similarities[best_cells(key.entities, response.entities, similarities)].sum())
 
 
-def _weighted_numerators(side: _Side, shared: Array, lea_links: Array) -> dict[str, float]:
+def _weighted_numerators(
+    side: _Side, shared: Array, lea_links: Array, mates: Array
+) -> dict[str, float]:
     sizes = side.cell_sizes
     return {
         "bcub": (shared * shared / sizes).sum(),
         "lea": (sizes * lea_links / np.maximum(_pairs(sizes), 1)).sum(),
+        "sr": (mates / np.maximum(sizes - 1, 1)).sum(),
     }
 
 
 def _denominators(sizes: Array) -> dict[str, float]:
     markables, entities, links = sizes.sum(), np.count_nonzero(sizes), _pairs(sizes).sum()
     return {
-        **dict.fromkeys(("md", "bcub", "ceafm", "lea"), markables),
+        **dict.fromkeys(("md", "bcub", "ceafm", "lea", "sr"), markables),
         "muc": markables - entities,
         "ceafe": entities,
         "links": links,

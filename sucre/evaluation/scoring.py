@@ -15,10 +15,18 @@ from sucre.evaluation.matching import (
     identities,
     known_heads,
     locate,
+    overlaps,
     pair_located,
     require_heads,
 )
-from sucre.evaluation.metrics import METRICS, Counts, count_overlap, no_counts, score
+from sucre.evaluation.metrics import (
+    METRICS,
+    Counts,
+    count_overlap,
+    count_weighted,
+    no_counts,
+    score,
+)
 from sucre.evaluation.pronouns import pronoun_entities
 
 __all__ = [
@@ -29,6 +37,7 @@ __all__ = [
     "conll_f1",
     "count",
     "count_entities",
+    "count_paired",
     "count_pronouns",
     "no_counts",
     "pair_documents",
@@ -82,8 +91,14 @@ def count(key: Document, response: Document, settings: Settings) -> Counts:
     if settings.mode != "full":
         keys["pronoun"], responses["pronoun"] = _pronouns(key, response, settings.mode)
     keys, responses = _scored(keys, settings), _scored(responses, settings)
-    key_rows, response_rows = pair_located(keys, responses, settings.match)
+    pairs = pair_located(keys, responses, settings.match)
+    return count_paired(keys, responses, *pairs, settings.mode)
 
+
+def count_paired(
+    keys: Table, responses: Table, key_rows: Array, response_rows: Array, mode: Mode = "full"
+) -> Counts:
+    """Count located markables, each with its `entity`, that are paired as the rows say."""
     # One list of markables: the key's, then those that only the response has.
     size = len(keys) + len(responses) - len(key_rows)
     slots = np.full(len(responses), NO_ROW)
@@ -91,13 +106,16 @@ def count(key: Document, response: Document, settings: Settings) -> Counts:
     slots[slots == NO_ROW] = np.arange(len(keys), size)
     key_entities, response_entities = np.full((2, size), NO_ROW)
     key_entities[: len(keys)], response_entities[slots] = keys["entity"], responses["entity"]
-    if settings.mode != "pronoun":
-        return count_overlap(key_entities, response_entities)
+    shares = np.zeros(size)
+    shares[key_rows] = overlaps(keys, responses, key_rows, response_rows)
+    if mode != "pronoun":
+        return count_weighted(key_entities, response_entities, shares)
     pronouns = np.zeros(size, dtype=bool)
     pronouns[slots] = responses["pronoun"]
     pronouns[: len(keys)] = keys["pronoun"]
     decisions = pronoun_entities(key_entities, response_entities, pronouns, slots)
-    return count_entities(*decisions, singletons=False)
+    key_entities, response_entities = map(_without_singletons, decisions)
+    return count_weighted(key_entities, response_entities, shares)
 
 
 def _scored(markables: Table, settings: Settings) -> Table:
