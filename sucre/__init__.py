@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
+    from sucre.pipeline.resolving import resolve
     from sucre.pipeline.workbench import Workbench, score
 
-__all__ = ["Function", "SucreError", "Workbench", "score"]
+__all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 
 # Each is imported on first use, so that the command starts without the heavy libraries.
 _MODULES = {
     "Function": "sucre.fdl.plugins",
     "SucreError": "sucre.corpus.errors",
     "Workbench": "sucre.pipeline.workbench",
+    "resolve": "sucre.pipeline.resolving",
     "score": "sucre.pipeline.workbench",
 }
 

@@ -17,6 +17,6 @@ for command in (
     *(features.check, features.links, features.extract),
     *(features.import_features, features.store_features),
     *(models.train, models.decode, results.score, results.chains),
-    text.annotate,
+    *(text.annotate, text.resolve),
 ):
     app.command()(command)

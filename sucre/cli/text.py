@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from sucre.cli.shared import DEFAULT_DB, Corpus, Db, opened, progress
+from sucre.cli.shared import DEFAULT_DB, Corpus, Db, Trust, opened, progress
 
 Pipeline = Annotated[
     str | None, Option(metavar="SPACY_MODEL", help="A spaCy pipeline, by name or folder.")
@@ -27,3 +27,24 @@ def annotate(
     with opened(db) as database:
         count = annotate(database, corpus, AnnotateOptions(pipeline, trees, wordnet), progress)
     print(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
+
+
+def resolve(
+    paths: Annotated[
+        list[Path],
+        Argument(metavar="PATH...", help="Text files, folders, or - for standard input."),
+    ],
+    model: Annotated[
+        Path | None, Option(help="A model file; by default, the shipped English one.")
+    ] = None,
+    pipeline: Pipeline = None,
+    format: Annotated[
+        str, Option(help="chains, resolved, jsonlines, conllu or another format.")
+    ] = "chains",
+    out: Annotated[Path | None, Option(help="The file; by default, standard output.")] = None,
+    trust: Trust = None,
+) -> None:
+    """Find the chains of plain text. It needs no database."""
+    from sucre.pipeline.resolving import resolve_files
+
+    resolve_files(paths, model, pipeline, format, out, trust or (), progress)

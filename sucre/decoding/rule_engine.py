@@ -70,15 +70,17 @@ class _Reading:
         prior = None if self._model is None else self._model.confidence_of(links, -np.inf)
         hearing = Hearing(self._rules, self._evaluator, links, prior)
         anaphors = links.second[links.anaphor_starts()]
+        undecided = anaphors
         while True:
             entities = entities_of(self.antecedents)
             self._evaluator.set_entities(entities, self._alone)
             verdict = hearing.verdict(entities)
             choices, doubtful = self._choose(links, verdict, entities)
-            if not np.array_equal(choices[anaphors], self.antecedents[anaphors]):
-                self.antecedents[anaphors] = choices[anaphors]
+            if len(changed := np.flatnonzero(choices[undecided] != self.antecedents[undecided])):
+                self.antecedents[undecided] = choices[undecided]
+                undecided = undecided[changed[0] + 1 :]  # the first change saw only final decisions
             elif (found := self._vetoes(self._chain_mates(anaphors))).size:
-                hearing.vetoes = join_links([hearing.vetoes, found])
+                hearing.vetoes, undecided = join_links([hearing.vetoes, found]), anaphors
             else:
                 break
         self._postponed.append(links.take(doubtful[links.second]))

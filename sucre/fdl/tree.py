@@ -73,7 +73,7 @@ def _intern(op: str, type: Type, args: tuple[Node, ...], value: Hashable) -> Nod
         args,
         value,
         variables=frozenset().union(*free),
-        uses_entities=op in ("earlier_entity", "later_entity")
+        uses_entities=op in ("earlier_entity", "later_entity", "corefer")
         or any(a.uses_entities for a in args),
         depth=1 + max((arg.depth for arg in args), default=0),
         size=1 + sum(arg.size for arg in args),

@@ -231,6 +231,7 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
     "between": _simple("between", WORDS, as_word, as_word),
     "category": _simple("same", CATEGORY, as_text),
     "coalesce": (2, lambda *args: node("coalesce", _common_type(args), *args)),
+    "corefer": _simple("corefer", BOOLEAN, as_word, as_word),
     "count": _simple("count", NUMBER, as_sequence),
     "distinct": (1, _distinct),
     "edit_distance": _simple("edit_distance", NUMBER, as_text, as_text),

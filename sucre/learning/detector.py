@@ -12,7 +12,8 @@ from sucre.corpus.table import Array, Table
 from sucre.fdl.compiler import UserColumns, compile_text
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Boosting, Choices, Trees, softmax
+from sucre.learning.boosting import Boosting, Trees
+from sucre.learning.choices import Choices, softmax
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 
 LEAST_CONFIDENCE = 0.15

@@ -11,7 +11,8 @@ from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import walk
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Boosting, Choices, Trees
+from sucre.learning.boosting import Boosting, Trees
+from sucre.learning.choices import Choices
 from sucre.learning.encoding import Encoder, TrainingMatrix
 from sucre.learning.linker import Lesson
 from sucre.learning.links import previous_mates

@@ -15,7 +15,8 @@ from sucre.corpus.links import Links, Scored, entities_of
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Trees, softmax
+from sucre.learning.boosting import Trees
+from sucre.learning.choices import softmax
 from sucre.learning.encoding import Encoder
 from sucre.learning.links import BLOCK_LINKS
 from sucre.learning.pruner import Pruner

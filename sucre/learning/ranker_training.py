@@ -10,7 +10,8 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, Scored
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Boosting, Choices, Trees
+from sucre.learning.boosting import Boosting, Trees
+from sucre.learning.choices import Choices
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.linker import Lesson, Trained
 from sucre.learning.pruner import Pruner, train_pruner

@@ -16,8 +16,10 @@ from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.store import update_document
-from sucre.preprocess.spacy_annotator import SpacyAnnotator
+from sucre.formats.registry import FORMATS, ReadOptions, read_documents
+from sucre.preprocess.spacy_annotator import SpacyAnnotator, settle_heads
 from sucre.preprocess.spacy_pipelines import default_pipeline
+from sucre.preprocess.tree_attachment import attach_trees
 
 Annotator = Callable[[Document], None]
 """Changes a document in place. It can be pickled, and loads its resource when first called."""
@@ -32,11 +34,40 @@ class AnnotateOptions:
     wordnet: bool = False
 
 
+class TreeAnnotator:
+    """Attaches the trees of the file that is named as the document is."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise SucreError(f"{path}: No such file or directory")
+        suffixes = FORMATS["ptb"].suffixes
+        files = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
+        ranked = sorted(files, key=lambda file: (file.suffix.lower() in suffixes, file))
+        self._path, self._files = path, {file.stem: file for file in ranked}
+
+    def __call__(self, document: Document) -> None:
+        if document.name not in self._files:
+            raise SucreError(
+                f"{self._path} has no trees for the document '{document.name}'; "
+                f"put them in a file named {document.name}.ptb"
+            )
+        file = self._files[document.name]
+        trees = next(read_documents([file], ReadOptions("ptb"), Progress().note))
+        settle_heads(document)
+        attach_trees(document, trees)
+
+
 def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annotator]:
     """In the order that they run. With nothing asked for, the language's usual pipeline."""
     annotators: list[Annotator] = []
     if options.pipeline or options == AnnotateOptions():
         annotators.append(SpacyAnnotator(options.pipeline or default_pipeline(language)))
+    if options.trees:
+        annotators.append(TreeAnnotator(options.trees))
+    if options.wordnet:
+        from sucre.preprocess.wordnet import apply_wordnet
+
+        annotators.append(apply_wordnet)
     return annotators
 
 

@@ -7,6 +7,7 @@ from sucre.corpus.table import Array
 from sucre.preprocess import resources
 from sucre.preprocess.arrays import coalesce, map_distinct, missing
 from sucre.preprocess.derived_syntax import derive_dependencies, has_derived_syntax
+from sucre.preprocess.dialogue import describe_dialogue
 from sucre.preprocess.heads import fill_heads
 from sucre.preprocess.lexicon import lexicon_for
 from sucre.preprocess.names import aliases_and_acronyms
@@ -28,6 +29,7 @@ def prepare(document: Document, language: str | None) -> Document:
         features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
     document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
     _count(document)
+    describe_dialogue(document, syntax)
     describe_markables(document, syntax)
     return document
 

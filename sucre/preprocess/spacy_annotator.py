@@ -38,7 +38,7 @@ class SpacyAnnotator:
     def __call__(self, document: Document) -> None:
         nlp = load_pipeline(self.pipeline)
         overt = np.flatnonzero(~document.words["empty"].astype(bool))
-        _settle_heads(document)
+        settle_heads(document)
         if len(overt):
             _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
         document.sentences["type"] = np.full(len(document.sentences), None)
@@ -48,7 +48,7 @@ class SpacyAnnotator:
         document.features["annotation"] = annotation_of(nlp)
 
 
-def _settle_heads(document: Document) -> None:
+def settle_heads(document: Document) -> None:
     """Heads from the file or from its syntax are part of the key. The others are found again."""
     markables = document.markables
     given = markables["head_given"].astype(bool)

@@ -24,7 +24,7 @@ def default_pipeline(language: str | None) -> str:
     if name := resources.load("spacy", "pipelines").get(code):
         return str(name)
     cause = f"there is no usual pipeline for '{language}'" if code else "the language is not known"
-    raise SucreError(f"{cause}; name a spaCy pipeline, as in --pipeline en_core_web_sm")
+    raise SucreError(f"{cause}; name a spaCy pipeline with --pipeline, such as en_core_web_sm")
 
 
 @lru_cache(maxsize=2)

@@ -71,7 +71,7 @@ class Forest:
 
 
 def _set(forest: Forest, step: Step) -> None:
-    """Give the words new values. Features are added to those that they have."""
+    """Give the words new values. Features join those that they have, and `Case=` removes one."""
     words = forest.select(step["where"])
     for name, value in step["to"].items():
         column = forest.columns[name]
@@ -79,9 +79,10 @@ def _set(forest: Forest, step: Step) -> None:
             column[word] = _with_features(column[word], value) if name == "feats" else value
 
 
-def _with_features(old: str | None, new: str) -> str:
+def _with_features(old: str | None, new: str) -> str | None:
     by_name = {item.partition("=")[0]: item for item in f"{old or ''}|{new}".split("|") if item}
-    return "|".join(sorted(by_name.values(), key=str.lower))
+    kept = (item for item in by_name.values() if not item.endswith("="))
+    return "|".join(sorted(kept, key=str.lower)) or None
 
 
 def _rename(forest: Forest, step: Step) -> None:

@@ -13,7 +13,7 @@ from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute
 from sucre.fdl.vectorized.operations import OPERATIONS
 from sucre.fdl.vectorized.rows import Rows
 from sucre.fdl.vectorized.sequences import Items, Sequences
-from sucre.fdl.vectorized.values import TRUE, padded, truth_as_number
+from sucre.fdl.vectorized.values import TRUE, padded, truth, truth_as_number
 
 
 class Entities:
@@ -44,7 +44,12 @@ class Evaluator:
     def set_entities(self, earlier: Array, later: Array) -> None:
         """Label the markables with their entities for `e1` and `e2`, by numbers below len()."""
         self.earlier, self.later = Entities(earlier), Entities(later)
+        self._labels = earlier
         self.entity_version += 1
+
+    def entity_of_words(self, words: Array) -> Array:
+        """The entity of the shortest markable that each word heads, or -1."""
+        return np.append(self._labels, -1)[self.rows.headed[words]]
 
     def links(self, first: Array, second: Array) -> "Frame":
         return Frame(self, len(first), {M1: first, M2: second})
@@ -115,6 +120,9 @@ class Frame:
             case "later_entity":
                 anaphors, count = self[node.args[0]], len(evaluator.document.markables)
                 return evaluator.later.stretch(anaphors, np.maximum(anaphors, 0), count)
+            case "corefer":
+                ours, theirs = (evaluator.entity_of_words(self[arg]) for arg in node.args)
+                return truth(ours == theirs, (ours < 0) | (theirs < 0))
             case "filter" | "map":
                 return self._over_items(node)
         return OPERATIONS[node.op](evaluator.rows, node, *[self[arg] for arg in node.args])

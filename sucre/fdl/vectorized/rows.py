@@ -60,6 +60,15 @@ class Rows:
         return Items(np.arange(len(self.document.words)))
 
     @cached_property
+    def headed(self) -> Array:
+        """The shortest markable that each word heads."""
+        markables, headed = self.document.markables, np.full(len(self.document.words) + 1, NONE)
+        order = np.argsort(markables["end"] - markables["begin"], kind="stable")
+        heads, firsts = np.unique(markables["head"][order], return_index=True)
+        headed[heads] = order[firsts]
+        return headed
+
+    @cached_property
     def dependents(self) -> Sequences:
         return grouped(self.document.words["governor"], len(self.document.words))
 

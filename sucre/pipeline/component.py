@@ -1,0 +1,37 @@
+"""The spaCy component: `nlp.add_pipe("sucre")`. spaCy finds it through an entry point."""
+
+import re
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+_GROUP = "coref_clusters_"
+
+
+class Component:
+    """Puts each chain in `doc.spans`, as coref_clusters_1, coref_clusters_2 and so on."""
+
+    def __init__(self, nlp: Language, model: str | None) -> None:
+        # spaCy imports this module for every pipeline, so the rest waits until it is wanted.
+        from sucre.pipeline.resolving import cached_resolver
+
+        self._nlp, self._model = nlp, model
+        cached_resolver(model)  # a bad model is refused now, and not at the first text
+
+    def __call__(self, doc: Doc) -> Doc:
+        from sucre.pipeline.resolving import LoggedNotes, cached_resolver, mention_chains
+        from sucre.preprocess.spacy_text import from_doc
+
+        response = cached_resolver(self._model)(from_doc(self._nlp, doc), LoggedNotes())
+        for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
+            del doc.spans[key]
+        for number, chain in enumerate(mention_chains(response), 1):
+            doc.spans[f"{_GROUP}{number}"] = [doc.char_span(m.start, m.end) for m in chain]
+        return doc
+
+
+@Language.factory(
+    "sucre", default_config={"model": None}, requires=["token.dep"], assigns=["doc.spans"]
+)
+def make_component(nlp: Language, name: str, model: str | None) -> Component:
+    return Component(nlp, model)

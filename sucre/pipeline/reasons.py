@@ -1,0 +1,79 @@
+"""From a resolver's shares to the few reasons worth reading."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.errors import SucreError
+from sucre.corpus.table import Array
+from sucre.fdl.program import Rule
+from sucre.fdl.vectorized.evaluator import Frame
+from sucre.learning.inspection import features_of, tree_rules
+from sucre.learning.linker import Linker
+from sucre.learning.pairwise import Pairwise
+from sucre.pipeline.resolvers import StagedResolver
+from sucre.report.explanations import Reason
+
+OTHERS = "(all others)"
+_DECIDING, _WEIGHTED = ("demolish", "certify"), ("promote", "demote")
+
+
+@dataclass(frozen=True)
+class Depth:
+    """How many candidates to list, for how many of them to give reasons, and how many reasons."""
+
+    candidates: int = 5
+    explained: int = 3
+    reasons: int = 8
+
+    def __post_init__(self) -> None:
+        if min(self.candidates, self.explained, self.reasons) < 1:
+            raise SucreError("the numbers of candidates and of reasons must be at least 1")
+
+
+def _rule_value(rule: Rule, share: float) -> bool | float:
+    value = share / rule.weight
+    return True if value == 1 else value
+
+
+def _by_heading(rules: Sequence[Rule]) -> dict[str, Rule]:
+    return {f"{rule.kind} {rule.name}": rule for rule in rules}
+
+
+def link_reasons(
+    resolver: StagedResolver, frame: Frame, shares: Mapping[str, Array], most: int
+) -> Iterator[list[Reason]]:
+    """For each link of the frame: the rules that decide outright, then the largest shares."""
+    rules = _by_heading(resolver.rules)
+    features = features_of(resolver.linker) if resolver.linker else {}
+    deciding = [name for name in shares if name in rules and rules[name].kind in _DECIDING]
+    names = [name for name in shares if name not in rules or rules[name].kind in _WEIGHTED]
+    table = np.array([shares[name] for name in names]).reshape(len(names), frame.size).T
+    largest = np.argsort(-abs(table), axis=1, kind="stable")[:, :most]
+
+    @cache
+    def values(name: str) -> list[Any]:
+        return list(frame.python(features[name].tree).tolist())
+
+    def reason(link: int, name: str, share: float) -> Reason:
+        if name in rules:
+            return Reason(name, _rule_value(rules[name], share), share)
+        return Reason(name, values(name)[link] if name in features else None, share)
+
+    for link, (row, columns) in enumerate(zip(table, largest, strict=True)):
+        reasons = [Reason(name, True, None) for name in deciding if shares[name][link]]
+        reasons += [reason(link, names[c], float(row[c])) for c in columns if row[c]]
+        if np.count_nonzero(row) > most:
+            reasons.append(Reason(OTHERS, None, float(row.sum() - row[columns].sum())))
+        yield reasons
+
+
+def tree_paths(linker: Linker | None, frame: Frame) -> list[list[str]]:
+    """Each link's tests, if the linker is a decision tree."""
+    rules = tree_rules(linker)
+    if not rules or not isinstance(linker, Pairwise) or not frame.size:
+        return [[] for _ in range(frame.size)]
+    return [[branch.test for branch in rules.path(row)] for row in linker.encoder.encode(frame)]

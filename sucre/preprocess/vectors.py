@@ -1,0 +1,92 @@
+"""Contextual word vectors from a Hugging Face encoder."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.table import Array
+
+_LONGEST_WINDOW = 384
+_MARGIN = 0.125
+"""The part of a window, on each side, that is only context for the rest."""
+_LAYERS = (0.6, 0.9)
+"""The depths that are averaged. The very last layers serve the encoder's own training task."""
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        import torch
+        import transformers
+    except ImportError:
+        raise SucreError(
+            "vectors need PyTorch and transformers: pip install 'sucre[vectors]'"
+        ) from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
+    if getattr(model.config, "is_encoder_decoder", False):
+        model = model.get_encoder()
+    return tokenizer, model.eval().to(torch.bfloat16 if native else torch.float32)
+
+
+@dataclass(frozen=True)
+class VectorAnnotator:
+    encoder: str
+
+    def __call__(self, document: Document) -> None:
+        """Give each word the mean vector of its pieces, in the `vector` column."""
+        tokenizer, model = _load(self.encoder)
+        pieces, owners = _pieces(tokenizer, document)
+        sums = np.zeros((len(document.words), model.config.hidden_size), dtype=np.float32)
+        size = min(_LONGEST_WINDOW, tokenizer.model_max_length - 2)
+        margin = int(size * _MARGIN)
+        done = 0
+        while done < len(pieces):
+            start = max(0, min(done - margin, len(pieces) - size))
+            stop = len(pieces) if start + size >= len(pieces) else start + size - margin
+            states = _states(tokenizer, model, pieces[start : start + size])
+            np.add.at(sums, owners[done:stop], states[done - start : stop - start])
+            done = stop
+        sums /= np.maximum(np.bincount(owners, minlength=len(sums)), 1)[:, None]
+        document.words["vector"] = sums.astype(np.float16)
+        document.features["encoder"] = self.encoder
+
+
+def _pieces(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
+    """The ids of the encoder's pieces of the running text, and the word of each."""
+    words = document.words
+    spaced = np.append(False, words["space_after"] != 0)[:-1]
+    texts = np.where(
+        words["empty"] == 1, "", np.where(spaced, " " + words["string"], words["string"])
+    )
+    ids = tokenizer(texts.tolist(), add_special_tokens=False, split_special_tokens=True)[
+        "input_ids"
+    ]
+    return [piece for word in ids for piece in word], np.repeat(
+        np.arange(len(ids)), [*map(len, ids)]
+    )
+
+
+def _states(tokenizer: Any, model: Any, pieces: list[int]) -> Array:
+    import torch
+
+    opening, closing = (
+        [] if mark is None else [mark] for mark in (tokenizer.cls_token_id, tokenizer.sep_token_id)
+    )
+    with torch.inference_mode():
+        ids = torch.tensor([opening + pieces + closing])
+        layers = model(input_ids=ids, output_hidden_states=True).hidden_states
+        first, last = (round(depth * (len(layers) - 1)) for depth in _LAYERS)
+        states = torch.stack(layers[first : last + 1])[:, 0].float().mean(0)
+    return np.asarray(states[len(opening) :].numpy())

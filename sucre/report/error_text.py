@@ -1,0 +1,26 @@
+"""A run's errors as plain text."""
+
+from collections.abc import Mapping, Sequence
+
+from sucre.evaluation.errors import DISTANCES, FORMS, KINDS
+from sucre.report.explanations import Example
+from sucre.report.terminal import printable, table
+
+
+def _example_text(example: Example) -> str:
+    antecedents = (("chosen", example.chosen), ("gold", example.gold))
+    links = "; ".join(f'{name}: "{text}"' for name, text in antecedents if text is not None)
+    lines = [f"  {example.document}, markable {example.markable_id}: {example.context}"]
+    return "\n".join(map(printable, lines + [f"      {links}"] * bool(links)))
+
+
+def errors_text(counts: Mapping[str, Mapping[str, int]], examples: Sequence[Example]) -> str:
+    def by(title: str, columns: Sequence[str]) -> str:
+        rows = ((kind, *(row[column] for column in columns)) for kind, row in counts.items())
+        return table((title, *columns), rows)
+
+    parts = [by("By form", ("all", *FORMS)), by("By distance in sentences", DISTANCES)]
+    for kind, meaning in KINDS.items():
+        if listed := [_example_text(each) for each in examples if each.kind == kind]:
+            parts.append("\n".join([f"{kind.capitalize()}: {meaning}", *listed]))
+    return "\n\n".join(parts)
