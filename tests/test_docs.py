@@ -82,6 +82,9 @@ def test_relative_links_resolve(page):
 
 def test_every_command_and_option_is_documented_and_no_other():
     introduction, *sections = re.split(r"^## ", read(ROOT / "docs" / "commands.md"), flags=re.M)
+    for page in PAGES:
+        parts = re.split(r"^## ", read(page), flags=re.M)
+        sections += [part.removeprefix("sucre ") for part in parts if part.startswith("sucre ")]
     documented = {}
     for section in sections:
         cells = "".join(re.findall(r"^\| ([^|]*)", introduction + section, re.MULTILINE))

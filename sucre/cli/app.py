@@ -2,7 +2,7 @@
 
 import typer
 
-from sucre.cli import data, features, models, results, text
+from sucre.cli import data, diagnosis, explanations, features, models, results, text
 
 app = typer.Typer(
     help="A coreference workbench: corpora in tables, features in a small language, any classifier.",
@@ -18,5 +18,7 @@ for command in (
     *(features.import_features, features.store_features),
     *(models.train, models.decode, results.score, results.chains),
     *(text.annotate, text.resolve),
+    *diagnosis.COMMANDS,
+    *explanations.COMMANDS,
 ):
     app.command()(command)

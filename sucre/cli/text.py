@@ -19,13 +19,17 @@ def annotate(
         Path | None, Option(metavar="PATH", help="Penn trees of the same documents.")
     ] = None,
     wordnet: Annotated[bool, Option("--wordnet", help="Add what WordNet says of nouns.")] = False,
+    vectors: Annotated[
+        str | None, Option(metavar="MODEL", help="A Hugging Face encoder, by name or folder.")
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Fill a corpus's tags, syntax and names from spaCy, or add trees or WordNet."""
+    """Fill a corpus's tags, syntax and names from spaCy, or add trees, WordNet or vectors."""
     from sucre.pipeline.annotation import AnnotateOptions, annotate
 
+    options = AnnotateOptions(pipeline, trees, wordnet, vectors)
     with opened(db) as database:
-        count = annotate(database, corpus, AnnotateOptions(pipeline, trees, wordnet), progress)
+        count = annotate(database, corpus, options, progress)
     print(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
 
 

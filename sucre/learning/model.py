@@ -29,6 +29,8 @@ class Description:
     resources: list[str]
     """What else was applied to it that the features read, such as `wordnet`."""
     seed: int
+    encoder: str | None = None
+    """Whose word vectors it reads."""
     threshold: float = 0.5
     singleton_threshold: float = 0.5
     """The least confidence at which a detected markable with no mate stays in the response."""

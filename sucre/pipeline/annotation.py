@@ -20,6 +20,7 @@ from sucre.formats.registry import FORMATS, ReadOptions, read_documents
 from sucre.preprocess.spacy_annotator import SpacyAnnotator, settle_heads
 from sucre.preprocess.spacy_pipelines import default_pipeline
 from sucre.preprocess.tree_attachment import attach_trees
+from sucre.preprocess.vectors import VectorAnnotator
 
 Annotator = Callable[[Document], None]
 """Changes a document in place. It can be pickled, and loads its resource when first called."""
@@ -32,6 +33,7 @@ class AnnotateOptions:
     pipeline: str | None = None
     trees: Path | None = None
     wordnet: bool = False
+    vectors: str | None = None
 
 
 class TreeAnnotator:
@@ -68,6 +70,8 @@ def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annot
         from sucre.preprocess.wordnet import apply_wordnet
 
         annotators.append(apply_wordnet)
+    if options.vectors:
+        annotators.append(VectorAnnotator(options.vectors))
     return annotators
 
 

@@ -9,7 +9,6 @@ from sucre.db.database import Database
 from sucre.db.runs import Run, RunResult
 from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.plans import make_plan
-from sucre.pipeline.programs import unread_columns
 from sucre.pipeline.resolvers import Resolver
 from sucre.pipeline.runs import RunTask, fill_run, result_of
 
@@ -28,7 +27,7 @@ def decode(
     record = {**plan.record, "all_links": options.all_links}
     wanted = Run(0, found.id, run, "decoding", plan.name, record, finished=False)
     compute = partial(_decode_document, plan.resolver, options.all_links)
-    fill_run(database, wanted, RunTask(compute, unread_columns(plan.trees)), replace, progress)
+    fill_run(database, wanted, RunTask(compute, plan.fetcher), replace, progress)
 
 
 def _decode_document(resolver: Resolver, all_links: bool, document: Document) -> RunResult:

@@ -11,6 +11,7 @@ from sucre.corpus.progress import Progress
 from sucre.corpus.table import Table
 from sucre.db import corpora
 from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
 from sucre.db.runs import Run, RunResult
 from sucre.db.user_columns import find_user_columns
 from sucre.fdl.compiler import compile_file, with_admission
@@ -50,6 +51,7 @@ def generate_links(
     program = with_admission(program, options.admit, user_columns)
     record = {**asdict(options), "features": features and str(features)}
     task = RunTask(
-        partial(_link_document, program, options), programs.unread_columns(program.trees())
+        partial(_link_document, program, options),
+        partial(Fetcher, without=programs.unread_columns(program.trees())),
     )
     fill_run(database, Run(0, found.id, run, "links", None, record, False), task, replace, progress)

@@ -11,6 +11,7 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.corpora import Corpus
+from sucre.db.fetch import Fetcher
 from sucre.db.schema import GOLD
 from sucre.db.user_columns import find_user_columns
 from sucre.fdl.compiler import compile_file, with_admission
@@ -35,6 +36,11 @@ class Plan(Generic[AnyResolver]):
     record: dict[str, Any]
     """What a run stores of it: enough to tell it from any other plan, and to make it again."""
     trees: list[Node] = field(default_factory=list)
+    vectors: bool = False
+
+    def fetcher(self, connection: sa.Connection) -> Fetcher:
+        """Reads what the resolver needs of a document."""
+        return Fetcher(connection, programs.unread_columns(self.trees), self.vectors)
 
 
 def make_plan(
@@ -57,7 +63,7 @@ def staged_plan(
         record["rules"] = str(Path(rules.name).resolve()) if own else Path(rules.name).stem
         record["rules_sha256"] = sha256(rules.text.encode()).hexdigest()
     if options.model:
-        resolver, source, trees = _with_model(
+        resolver, source, trees, vectors = _with_model(
             connection, corpus, options.model, rules, options, progress
         )
         record |= {"model": str(options.model.resolve()), "sha256": _digest(options.model)}
@@ -70,7 +76,8 @@ def staged_plan(
         threshold = _THRESHOLD if options.threshold is None else options.threshold
         detect = rule_detection(options) if detected else None
         resolver = StagedResolver(None, candidates, threshold, rules.rules, detect=detect)
-        source, trees = (options.detector or "rules") if detected else GOLD, []
+        source = (options.detector or "rules") if detected else GOLD
+        trees, vectors = [], False
     if source == GOLD and not has_gold:
         raise SucreError(f"corpus '{corpus.name}' has no gold markables; pass --markables detected")
     record |= {
@@ -82,7 +89,8 @@ def staged_plan(
         "admit": options.admit,
         "prune": options.prune,
     }
-    return Plan(resolver, record["model"] or record["rules"], record, [*trees, *rules.trees()])
+    name = record["model"] or record["rules"]
+    return Plan(resolver, name, record, [*trees, *rules.trees()], vectors)
 
 
 def plan_of_run(
@@ -143,7 +151,7 @@ def _with_model(
     rules: Program,
     options: DecodeOptions,
     progress: Progress,
-) -> tuple[StagedResolver, str, list[Node]]:
+) -> tuple[StagedResolver, str, list[Node], bool]:
     from sucre.learning.model import read_model
 
     model = read_model(path, options.trust)
@@ -162,7 +170,7 @@ def _with_model(
         progress.note(note)
     if model.description.mode not in ("full", resolver.candidates.mode):
         progress.note(f"The model was trained for --mode {model.description.mode} only.")
-    return resolver, source, trees
+    return resolver, source, trees, model.description.encoder is not None
 
 
 def _scores_plan(

@@ -20,6 +20,7 @@ from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.output import text_output
 from sucre.preprocess.spacy_pipelines import PREFIX, default_pipeline, load_pipeline
 from sucre.preprocess.spacy_text import parse_text
+from sucre.preprocess.vectors import VectorAnnotator
 from sucre.report.terminal import chain_text
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "models" / "en.sucre"
@@ -72,6 +73,8 @@ class TextResolver:
             from sucre.preprocess.wordnet import apply_wordnet
 
             apply_wordnet(document)
+        if encoder := self._model.description.encoder:
+            VectorAnnotator(encoder)(document)
         return self._resolver(document).response()
 
 

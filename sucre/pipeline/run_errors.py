@@ -79,7 +79,11 @@ class Decisions:
 def stored_decisions(
     fetcher: Fetcher, run: runs.Run, key: Document, match: Match, has_gold: bool
 ) -> Decisions:
-    markables, link, markable = runs.fetch_markables(fetcher, run, key), schema.link, schema.markable
+    markables, link, markable = (
+        runs.fetch_markables(fetcher, run, key),
+        schema.link,
+        schema.markable,
+    )
     anaphors = sa.select(markable.c.id).where(markable.c.document_id == key.features["id"])
     chosen = sa.select(link.c.first_markable_id, link.c.second_markable_id).where(
         link.c.run_id == run.id, link.c.status, link.c.second_markable_id.in_(anaphors)

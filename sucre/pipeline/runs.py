@@ -1,8 +1,10 @@
 """Filling a run, document by document, so that an interrupted one can go on."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+
+import sqlalchemy as sa
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
@@ -22,7 +24,7 @@ def result_of(document: Document, links: Table, entities: Array | None = None) -
 @dataclass
 class RunTask:
     compute: Callable[[Document], RunResult]
-    unread_columns: Collection[str]
+    fetcher: Callable[[sa.Connection], Fetcher]
 
 
 def fill_run(
@@ -37,7 +39,7 @@ def fill_run(
     try:
         for document_id in progress.track(ids, "Decoding" if run.kind == "decoding" else "Linking"):
             with database.read() as connection:
-                document = Fetcher(connection, task.unread_columns).document(document_id)
+                document = task.fetcher(connection).document(document_id)
             result = task.compute(document)
             with database.write() as connection:
                 runs.store_result(connection, run, result)

@@ -1,0 +1,3 @@
+"""Commands that measure stages, runs and features."""
+
+COMMANDS = ()

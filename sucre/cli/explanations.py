@@ -1,0 +1,3 @@
+"""Commands that show why a run went as it did."""
+
+COMMANDS = ()
