@@ -1,3 +1,137 @@
 """Commands that measure stages, runs and features."""
 
-COMMANDS = ()
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from sucre.cli.results import MatchOption
+from sucre.cli.shared import (
+    DEFAULT_DB,
+    Admit,
+    Columns,
+    Convention,
+    Db,
+    DetectorOption,
+    Format,
+    Json,
+    Rules,
+    Singletons,
+    Trust,
+    opened,
+    progress,
+)
+from sucre.cli.text import Pipeline
+from sucre.corpus.errors import SucreError
+from sucre.pipeline.options import DecodeOptions, Markables, Mode
+
+
+def _refuse(beside: str, **options: object) -> None:
+    """An option that would have no effect is a mistake."""
+    for name, value in options.items():
+        if value is not None:
+            raise SucreError(f"--{name.replace('_', '-')} does not go with {beside}")
+
+
+def testbed(
+    corpus: Annotated[str | None, Option(metavar="NAME", help="The corpus with the key.")] = None,
+    model: Annotated[Path | None, Option(help="A model file.")] = None,
+    rules: Rules = None,
+    run: Annotated[str | None, Option(metavar="NAME", help="Test what made this run.")] = None,
+    response: Annotated[
+        Path | None, Option(metavar="PATH", help="Another system's output.")
+    ] = None,
+    gold_response: Annotated[
+        Path | None, Option(metavar="PATH", help="That system's output on the gold markables.")
+    ] = None,
+    gold_corpus: Annotated[
+        str | None, Option(metavar="NAME", help="The same documents with gold syntax.")
+    ] = None,
+    pipeline: Pipeline = None,
+    markables: Annotated[
+        Markables | None, Option(help="By default, detected wherever there is syntax.")
+    ] = None,
+    detector: DetectorOption = None,
+    convention: Convention = None,
+    threshold: Annotated[
+        float | None, Option(help="The least confidence that makes a link.")
+    ] = None,
+    mode: Annotated[Mode | None, Option(help="Which anaphors to resolve and score.")] = None,
+    window: Annotated[int | None, Option(help="How many earlier markables are candidates.")] = None,
+    admit: Admit = None,
+    match: MatchOption = "exact",
+    singletons: Singletons = True,
+    as_json: Json = False,
+    format: Format = None,
+    columns: Columns = None,
+    trust: Trust = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Measure each stage alone and in the chain, and name the one that loses most."""
+    sources = [bool(model or rules), response is not None, run is not None]
+    if sum(sources) != 1 or (corpus is None) == (run is None):
+        raise SucreError("give --corpus with --model, --rules or --response; or else --run")
+    from sucre.evaluation.scoring import Settings
+    from sucre.formats.registry import ReadOptions
+    from sucre.pipeline.outside_testbed import testbed_of_files
+    from sucre.pipeline.testbed import Setup, testbed, testbed_of_run
+    from sucre.report.diagnosis_text import testbed_text
+
+    setup, trusted = Setup(match, singletons, gold_corpus, pipeline), tuple(trust or ())
+    decoding: dict[str, Any] = {
+        "markables": markables,
+        "detector": detector,
+        "threshold": threshold,
+        "window": window,
+        "admit": admit,
+    }
+    if response is None:
+        beside = "--run" if run else "--model or --rules"
+        _refuse(beside, gold_response=gold_response, format=format, columns=columns)
+    with opened(db) as database:
+        if corpus is None:
+            _refuse("--run", **decoding, convention=convention, mode=mode)
+            result = testbed_of_run(database, str(run), trusted, progress, setup)
+        elif response:
+            _refuse("--response", **decoding, convention=convention)
+            _refuse("--response", gold_corpus=gold_corpus, pipeline=pipeline)
+            reading, settings = (
+                ReadOptions(format, columns),
+                Settings(match, singletons, mode or "full"),
+            )
+            result = testbed_of_files(
+                database, corpus, response, gold_response, reading, settings, progress
+            )
+        else:
+            conventions = tuple(convention or ())
+            options = DecodeOptions(
+                model, rules, conventions=conventions, mode=mode, trust=trusted, **decoding
+            )
+            result = testbed(database, corpus, options, setup, progress)
+    print(json.dumps(result.as_dict(), indent=2) if as_json else testbed_text(result))
+
+
+def compare(
+    run: Annotated[str, Argument(metavar="RUN", help="The run to judge, usually the newer.")],
+    against: Annotated[str, Argument(metavar="AGAINST", help="The run to hold it against.")],
+    match: MatchOption = "exact",
+    singletons: Singletons = True,
+    mode: Annotated[Mode | None, Option(help="By default, the first run's own.")] = None,
+    limit: Annotated[int, Option(min=0, help="How many fixed and broken links to list.")] = 10,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show how one run differs from another: scores, p-values, and links fixed and broken."""
+    from sucre.pipeline.comparison import compare_runs
+    from sucre.report.diagnosis_text import comparison_text
+
+    with opened(db) as database:
+        result = compare_runs(database, run, against, match, singletons, mode, progress)
+    if as_json:
+        print(json.dumps(result.as_dict(), indent=2))
+    else:
+        print(comparison_text(result, run, against, limit))
+
+
+COMMANDS = (testbed, compare)

@@ -64,7 +64,8 @@ def score(
         counts, settings, floor = result.total, result.settings, result.floor
     else:
         raise SucreError("give a KEY and a RESPONSE, or --run NAME")
-    print(json.dumps(scores(counts), indent=2) if as_json else score_table(counts, settings, floor))
+    standard = {metric: values for metric, values in scores(counts).items() if metric != "sr"}
+    print(json.dumps(standard, indent=2) if as_json else score_table(counts, settings, floor))
 
 
 def chains(

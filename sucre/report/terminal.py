@@ -14,6 +14,7 @@ METRIC_NAMES = {
     "ceafe": "CEAF-e",
     "blanc": "BLANC",
     "lea": "LEA",
+    "sr": "Success rate",
     "conll": "CoNLL",
 }
 
