@@ -1,9 +1,29 @@
 """The `sucre` command. Each command imports what it needs when it runs, so help is instant."""
 
 import os
+import re
 import sys
+from itertools import pairwise
 
 from sucre.corpus.errors import SucreError
+
+_has_password = re.compile(r"(?!--db=)\S*postgres[\w+]*://([^:]*:.*@|.*password=)").match
+
+
+def _refuse_stray_urls(arguments: list[str]) -> None:
+    """Taken for a name or a file, a password would be stored, or repeated in a message."""
+    if any(_has_password(each) and before != "--db" for before, each in pairwise(arguments)):
+        raise SucreError("a database URL goes after --db, or in SUCRE_DB")
+
+
+def _run() -> None:
+    from sucre.cli.app import app
+
+    _refuse_stray_urls(sys.argv)
+    try:
+        app(prog_name="sucre")
+    finally:
+        sys.stdout.flush()  # while a full disk can still be reported
 
 
 def main() -> None:
@@ -12,10 +32,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from sucre.cli.app import app
-
     try:
-        app(prog_name="sucre")
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except SucreError as error:
         sys.exit(str(error))
     except OSError as error:

@@ -10,9 +10,11 @@ from sucre.cli.shared import (
     Admit,
     Corpus,
     Db,
+    Jobs,
     Replace,
     Run,
     SamplingOption,
+    Scheduler,
     Window,
     opened,
     progress,
@@ -70,11 +72,14 @@ def extract(
     admit: Admit = None,
     sampling: SamplingOption = "paper",
     mode: ModeOption = "full",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a table of feature values, for any outside learner."""
     from sucre.pipeline import extraction
     from sucre.pipeline.feature_tables import Request
+    from sucre.pipeline.workers import Workers
 
     if out is None and not show_sql:
         raise SucreError("give --out FILE, or --show-sql")
@@ -84,7 +89,7 @@ def extract(
         if show_sql:
             print(extraction.show_sql(database, request, progress))
         if out is not None:
-            extraction.extract(database, request, out, format, progress)
+            extraction.extract(database, request, out, format, progress, Workers(jobs, scheduler))
 
 
 def import_features(

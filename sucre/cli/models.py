@@ -14,10 +14,12 @@ from sucre.cli.shared import (
     Corpus,
     Db,
     DetectorOption,
+    Jobs,
     Replace,
     Rules,
     Run,
     SamplingOption,
+    Scheduler,
     Trust,
     Window,
     opened,
@@ -111,6 +113,8 @@ def decode(
     all_links: Annotated[bool, Option("--all-links", help="Store rejected links too.")] = False,
     trust: Trust = None,
     replace: Replace = False,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Resolve a corpus, and store the links and entities as a run."""
@@ -130,6 +134,7 @@ def decode(
         trust=tuple(trust or ()),
     )
     from sucre.pipeline.decoding import decode
+    from sucre.pipeline.workers import Workers
 
     with opened(db) as database:
-        decode(database, corpus, run, options, replace, progress)
+        decode(database, corpus, run, options, replace, progress, Workers(jobs, scheduler))

@@ -44,6 +44,10 @@ Convention = Annotated[list[str] | None, Option(metavar="NAME", help="A rule det
 Rules = Annotated[
     str | None, Option(help="A rule file or shipped name; with a model, constraints.")
 ]
+Jobs = Annotated[int, Option(metavar="N", help="Spread the documents over this many processes.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Spread them over this Dask scheduler's workers.")
+]
 
 progress = TerminalProgress()
 
@@ -52,5 +56,5 @@ progress = TerminalProgress()
 def opened(address: str) -> Iterator["Database"]:
     from sucre.db.database import Database
 
-    with closing(Database(address)) as database:
+    with closing(Database(address, progress.note)) as database:
         yield database

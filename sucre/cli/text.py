@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sucre.cli.shared import DEFAULT_DB, Corpus, Db, Trust, opened, progress
+from sucre.cli.shared import DEFAULT_DB, Corpus, Db, Jobs, Scheduler, Trust, opened, progress
 
 Pipeline = Annotated[
     str | None, Option(metavar="SPACY_MODEL", help="A spaCy pipeline, by name or folder.")
@@ -22,14 +22,17 @@ def annotate(
     vectors: Annotated[
         str | None, Option(metavar="MODEL", help="A Hugging Face encoder, by name or folder.")
     ] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Fill a corpus's tags, syntax and names from spaCy, or add trees, WordNet or vectors."""
     from sucre.pipeline.annotation import AnnotateOptions, annotate
+    from sucre.pipeline.workers import Workers
 
     options = AnnotateOptions(pipeline, trees, wordnet, vectors)
     with opened(db) as database:
-        count = annotate(database, corpus, options, progress)
+        count = annotate(database, corpus, options, progress, Workers(jobs, scheduler))
     print(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
 
 

@@ -2,9 +2,12 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from time import sleep
 from typing import Any
 from urllib.parse import quote
 
@@ -15,6 +18,12 @@ from sucre.db import schema
 
 _WRITE_LOCK = 0x5C2E  # any number that other users of the server are unlikely to pick
 _LOCK_WAIT_SECONDS = 3600
+_TRY_LOCK = sa.select(sa.func.pg_try_advisory_xact_lock(_WRITE_LOCK))
+_RETRY_SECONDS, _QUIET_TRIES = 0.02, 50
+# With no keepalives, a server that loses its power is waited for for hours.
+_SERVER_OPTIONS = {"connect_timeout": 10, "client_encoding": "utf8", "application_name": "sucre"}
+_SERVER_OPTIONS |= {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_is_misspelt_url = re.compile(r"^postgres(ql)?(\+\w+)?[:/].*@|password *=", re.IGNORECASE).search
 _TOO_DEEP = ("parser stack overflow", "Expression tree is too large", "Recursion limit")
 
 
@@ -23,14 +32,14 @@ class DatabaseError(SucreError):
 
 
 def _parse(address: str) -> sa.URL:
-    if "://" not in address:
+    if "://" not in address and not _is_misspelt_url(address):
         return sa.URL.create("sqlite", database=address)
     try:
         url = sa.make_url(address)
     except (sa.exc.ArgumentError, ValueError):
         url = None
     # An unescaped @ would put part of the password in the host, which messages show.
-    if url is None or "@" in f"{url.host}{url.database}":
+    if url is None or (url.password and re.search(r"://[^:]*:[^@]*@.*@", address)):
         raise SucreError(
             "the database URL is malformed: write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
             "with %40 for an @ in the password"
@@ -48,18 +57,44 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
 
 
+def _is_busy(error: BaseException | None) -> bool:
+    return str(getattr(error, "sqlite_errorname", "")).startswith("SQLITE_BUSY")
+
+
+def _try_to_write(connection: sa.Connection) -> bool:
+    if connection.dialect.name != "sqlite":
+        return bool(connection.scalar(_TRY_LOCK))
+    connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+    try:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    except sa.exc.OperationalError as error:
+        if not _is_busy(error.orig):
+            raise
+        return False
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
+    return True
+
+
 class Database:
     """A SQLite file or a PostgreSQL database, brought up to date when opened."""
 
-    def __init__(self, address: str) -> None:
-        self._url = url = _parse(address)
+    def __init__(self, address: str | sa.URL, note: Callable[[str], None] = lambda _: None) -> None:
+        url, self._note = _parse(address) if isinstance(address, str) else address, note
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.in_memory = self.is_sqlite and url.database in (None, "", ":memory:")
         self.name = url.database if self.is_sqlite else f"{url.host or ''}/{url.database or ''}"
+        if self.is_sqlite and not self.in_memory:
+            url = url.set(database=str(Path(str(url.database)).absolute()))
+        self.url = url
+        """What another process opens it by. It holds the password, so messages use `name`."""
         if self.is_sqlite:
             self.engine = sa.create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
             sa.event.listen(self.engine, "connect", _configure_sqlite)
         else:
-            options = {"connect_timeout": 10, "client_encoding": "utf8"}
+            options = {
+                name: value for name, value in _SERVER_OPTIONS.items() if name not in url.query
+            }
             self.engine = sa.create_engine(url, connect_args=options, pool_pre_ping=True)
         try:
             self._migrate()
@@ -85,10 +120,13 @@ class Database:
     def write(self) -> Iterator[sa.Connection]:
         """All or nothing. Writers take turns, which keeps a document's ids consecutive."""
         with self._connect() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            # The drivers could do the waiting, but they ignore Ctrl-C meanwhile.
+            for tries in count():
+                if _try_to_write(connection):
+                    break
+                if tries == _QUIET_TRIES:
+                    self._note(f"Waiting for another process that is writing to {self.name}.")
+                sleep(_RETRY_SECONDS)
             yield connection
             connection.commit()
 
@@ -103,9 +141,9 @@ class Database:
 
     def _describe(self, error: BaseException) -> str:
         cause = re.split(r"\n(?:LINE \d|QUERY:|CONTEXT:)", str(error))[0]
-        for password in (self._url.password, self._url.query.get("password")):
+        for password in (self.url.password, self.url.query.get("password")):
             # Where it is also the user's name, as in development, masking would give it away.
-            if isinstance(password, str) and password not in ("", self._url.username):
+            if isinstance(password, str) and password not in ("", self.url.username):
                 spellings = "|".join(map(re.escape, (password, quote(password))))
                 cause = re.sub(rf"(?<!\w)({spellings})(?!\w)", "***", cause)
         if cause.startswith(_TOO_DEEP):
@@ -141,7 +179,7 @@ class Database:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             except sa.exc.OperationalError as error:
                 # SQLite does not wait here; the process that holds the lock makes the switch.
-                if getattr(error.orig, "sqlite_errorname", "") != "SQLITE_BUSY":
+                if not _is_busy(error.orig):
                     raise
 
 

@@ -1,7 +1,8 @@
 """Runs: each a set of links over a corpus, and for a decoding, its entities."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +11,15 @@ import sqlalchemy as sa
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.table import Array, Table, objects
-from sucre.db import bulk
+from sucre.db import bulk, corpora
 from sucre.db.fetch import Fetcher
 from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
 from sucre.db.store import store_markables
+
+_RUN = sa.select(run).where(run.c.id == sa.bindparam("id"))
+_DONE = sa.select(run_document).filter_by(
+    run_id=sa.bindparam("run_id"), document_id=sa.bindparam("document_id")
+)
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,21 @@ def start_run(connection: sa.Connection, wanted: Run, replace: bool) -> Run:
     return find_run(connection, wanted.name)
 
 
+def _lost(of_run: Run) -> SucreError:
+    return SucreError(f"run '{of_run.name}' was dropped or replaced while it was being made")
+
+
+def _require(connection: sa.Connection, of_run: Run) -> None:
+    row = connection.execute(_RUN, {"id": of_run.id}).first()
+    if row is None or replace(_as_run(row), finished=of_run.finished) != of_run:
+        raise _lost(of_run)
+
+
 def finish_run(connection: sa.Connection, finished: Run) -> None:
+    _require(connection, finished)
+    wanted = corpora.document_ids(connection, finished.corpus_id)
+    if not done_documents(connection, finished).issuperset(wanted):  # begun again by --replace
+        raise _lost(finished)
     connection.execute(run.update().where(run.c.id == finished.id).values(finished=True))
 
 
@@ -106,15 +126,17 @@ def done_documents(connection: sa.Connection, of_run: Run) -> set[int]:
     return set(connection.scalars(query))
 
 
-def store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> None:
-    """Add one document's share. A second copy of it, from a repeated task, changes nothing."""
-    row = connection.execute(sa.select(run).where(run.c.id == of_run.id)).first()
-    if row is None or (row.name, json.loads(row.options)) != (of_run.name, of_run.options):
-        raise SucreError(f"run '{of_run.name}' was dropped or replaced while it was being made")
-    done = {"run_id": of_run.id, "document_id": result.document_id}
-    if connection.execute(sa.select(run_document).filter_by(**done)).first():
-        return
-    connection.execute(run_document.insert(), done)
+def store_results(connection: sa.Connection, results: Sequence[RunResult], of_run: Run) -> None:
+    """Add these documents' shares. A second copy of one, from a repeated task, changes nothing."""
+    _require(connection, of_run)
+    for result in results:
+        done = {"run_id": of_run.id, "document_id": result.document_id}
+        if not connection.execute(_DONE, done).first():
+            connection.execute(run_document.insert(), done)
+            _store_result(connection, of_run, result)
+
+
+def _store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> None:
     ids = result.markables["id"]
     if of_run.source != GOLD:
         ids = store_markables(connection, *result[:3], {}, of_run.source, of_run.id)

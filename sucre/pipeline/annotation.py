@@ -2,9 +2,12 @@
 
 import pickle
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
+from typing import IO
 
 import numpy as np
 
@@ -17,6 +20,8 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.store import update_document
 from sucre.formats.registry import FORMATS, ReadOptions, read_documents
+from sucre.pipeline.tasks import Task
+from sucre.pipeline.workers import ALONE, Workers
 from sucre.preprocess.spacy_annotator import SpacyAnnotator, settle_heads
 from sucre.preprocess.spacy_pipelines import default_pipeline
 from sucre.preprocess.tree_attachment import attach_trees
@@ -81,20 +86,26 @@ def annotate_document(annotators: Sequence[Annotator], document: Document) -> Do
     return document
 
 
-def annotate(database: Database, corpus: str, options: AnnotateOptions, progress: Progress) -> int:
+def annotate(
+    database: Database,
+    corpus: str,
+    options: AnnotateOptions,
+    progress: Progress,
+    workers: Workers = ALONE,
+) -> int:
     """Returns the number of documents.
 
     They wait in a temporary file until all are done, so other writers wait only for the storing.
     """
+    workers.check(database)
     with database.read() as connection:
         found = corpora.find_corpus(connection, corpus)
         ids = corpora.document_ids(connection, found.id)
-    annotators = annotators_for(options, found.language)
+    task = Task(Fetcher, partial(annotate_document, annotators_for(options, found.language)))
     with TemporaryFile() as waiting:
-        for document_id in progress.track(ids, "Annotating"):
-            with database.read() as connection:
-                document = Fetcher(connection).document(document_id)
-            pickle.dump(annotate_document(annotators, document), waiting)
+        with workers.results(database, task, ids, progress) as annotated:
+            for document in progress.track(annotated, "Annotating", len(ids)):
+                _set_aside(document, waiting)
         waiting.seek(0)
         with database.write() as connection:
             fetcher = Fetcher(connection, without=_FEATURES)
@@ -104,6 +115,18 @@ def annotate(database: Database, corpus: str, options: AnnotateOptions, progress
                     raise SucreError(f"corpus '{corpus}' changed meanwhile; annotate it again")
                 update_document(connection, document)
     return len(ids)
+
+
+def _set_aside(document: Document, waiting: IO[bytes]) -> None:
+    try:
+        pickle.dump(document, waiting)
+        waiting.flush()
+    except OSError as error:
+        with suppress(OSError):  # closing tries once more to write
+            waiting.close()
+        raise SucreError(
+            f"cannot write to {gettempdir()}: {error.strerror}; set TMPDIR to another folder"
+        ) from None
 
 
 def _same_rows(annotated: Document, stored: Document) -> bool:

@@ -10,7 +10,8 @@ from sucre.db.runs import Run, RunResult
 from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.plans import make_plan
 from sucre.pipeline.resolvers import Resolver
-from sucre.pipeline.runs import RunTask, fill_run, result_of
+from sucre.pipeline.runs import fill_run, result_of
+from sucre.pipeline.workers import ALONE, Workers
 
 
 def decode(
@@ -20,6 +21,7 @@ def decode(
     options: DecodeOptions,
     replace: bool,
     progress: Progress,
+    workers: Workers = ALONE,
 ) -> None:
     with database.read() as connection:
         found = corpora.find_corpus(connection, corpus)
@@ -27,7 +29,7 @@ def decode(
     record = {**plan.record, "all_links": options.all_links}
     wanted = Run(0, found.id, run, "decoding", plan.name, record, finished=False)
     compute = partial(_decode_document, plan.resolver, options.all_links)
-    fill_run(database, wanted, RunTask(compute, plan.fetcher), replace, progress)
+    fill_run(database, wanted, plan.fetcher, compute, replace, progress, workers)
 
 
 def _decode_document(resolver: Resolver, all_links: bool, document: Document) -> RunResult:

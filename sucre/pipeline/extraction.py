@@ -1,8 +1,8 @@
 """Feature tables as files for outside learners, or as columns of the database."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 import pyarrow as pa
@@ -19,6 +19,7 @@ from sucre.fdl.tree import LEVELS
 from sucre.formats.spreadsheet import FORMULA
 from sucre.pipeline.feature_tables import Extraction, Request
 from sucre.pipeline.output import binary_output
+from sucre.pipeline.workers import ALONE, Workers
 
 _SUFFIXES = {".csv": "csv", ".parquet": "parquet", ".pq": "parquet"}
 _SUFFIXES |= dict.fromkeys((".svm", ".svmlight", ".libsvm", ".dat"), "svmlight")
@@ -26,24 +27,30 @@ _HASHED_VALUES = 4096
 _GROUP_ROWS = 65_536
 
 
-def _write_csv(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
+def _as_text(column: Any) -> Any:
+    if column.type != pa.string():
+        return column
+    coded = column.dictionary_encode()
+    return pc.replace_substring_regex(coded.dictionary, f"(?s){FORMULA}", r"'\0").take(
+        coded.indices
+    )
+
+
+def _csv_lines(batch: Any) -> bytes:
     from pyarrow import csv
 
-    def as_text(column: Any) -> Any:
-        if column.type != pa.string():
-            return column
-        coded = column.dictionary_encode()
-        return pc.replace_substring_regex(coded.dictionary, f"(?s){FORMULA}", r"'\0").take(
-            coded.indices
-        )
+    safe = pa.RecordBatch.from_arrays(list(map(_as_text, batch.columns)), schema=batch.schema)
+    csv.write_csv(safe, buffer := pa.BufferOutputStream(), csv.WriteOptions(include_header=False))
+    return bytes(buffer.getvalue())
 
+
+def _write_csv(schema: Any, lines: Iterable[bytes], out: IO[bytes]) -> None:
     out.write(",".join(schema.names).encode() + b"\n")
-    for batch in batches:
-        safe = pa.RecordBatch.from_arrays(list(map(as_text, batch.columns)), schema=schema)
-        csv.write_csv(
-            safe, buffer := pa.BufferOutputStream(), csv.WriteOptions(include_header=False)
-        )
-        out.write(buffer.getvalue())
+    out.writelines(lines)
+
+
+def _as_it_is(batch: Any) -> Any:
+    return batch
 
 
 def _write_parquet(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
@@ -73,25 +80,43 @@ def _svmlight_terms(column: Any, base: int) -> Any:
     return pa.array(terms, pa.string()).take(coded.indices).fill_null(f" {base}:1")
 
 
-def _write_svmlight(schema: Any, batches: Iterable[Any], out: IO[bytes]) -> None:
+def _svmlight_lines(batch: Any) -> bytes:
     """Strings are hashed, so that an index means the same in the files of any two corpora."""
+    first, second = (ids.cast(pa.string()) for ids in batch.columns[:2])
+    pieces, base = [pc.if_else(pc.equal(batch["status"], 1), "+1", "-1"), " qid:", second], 1
+    for column in batch.columns[3:]:
+        pieces.append(_svmlight_terms(column, base))
+        base += 1 + (_HASHED_VALUES if column.type == pa.string() else 1)
+    lines = pc.binary_join_element_wise(*pieces, " # ", first, " ", second, "\n", "")
+    return "".join(lines.to_pylist()).encode()
+
+
+def _write_svmlight(schema: Any, lines: Iterable[bytes], out: IO[bytes]) -> None:
     if tuple(schema.names[:3]) != RESERVED_NAMES:
         raise SucreError("SVMlight holds links only; write .csv or .parquet")
-    for batch in batches:
-        first, second = (ids.cast(pa.string()) for ids in batch.columns[:2])
-        pieces, base = [pc.if_else(pc.equal(batch["status"], 1), "+1", "-1"), " qid:", second], 1
-        for column in batch.columns[3:]:
-            pieces.append(_svmlight_terms(column, base))
-            base += 1 + (_HASHED_VALUES if column.type == pa.string() else 1)
-        lines = pc.binary_join_element_wise(*pieces, " # ", first, " ", second, "\n", "")
-        out.write("".join(lines.to_pylist()).encode())
+    out.writelines(lines)
 
 
-_WRITERS = {"csv": _write_csv, "parquet": _write_parquet, "svmlight": _write_svmlight}
+class _Writer(NamedTuple):
+    encode: Callable[[Any], Any]
+    """The part of the work that workers can do, batch by batch."""
+    write: Callable[[Any, Iterable[Any], IO[bytes]], None]
+
+
+_WRITERS = {
+    "csv": _Writer(_csv_lines, _write_csv),
+    "parquet": _Writer(_as_it_is, _write_parquet),
+    "svmlight": _Writer(_svmlight_lines, _write_svmlight),
+}
 
 
 def extract(
-    database: Database, request: Request, out: Path, format: str | None, progress: Progress
+    database: Database,
+    request: Request,
+    out: Path,
+    format: str | None,
+    progress: Progress,
+    workers: Workers = ALONE,
 ) -> None:
     format = format or _SUFFIXES.get(out.suffix.lower(), "csv" if not out.suffix else None)
     if format is None:
@@ -100,15 +125,19 @@ def extract(
         raise SucreError(f"cannot extract to '{format}'; {suggest(format, _WRITERS)}")
     with database.read() as connection:
         extraction = Extraction(connection, request, progress)
-        with binary_output(out) as stream:
-            _WRITERS[format](extraction.schema, extraction.batches(), stream)
+        encode, write = _WRITERS[format]
+        with binary_output(out) as stream, extraction.pieces(encode, database, workers) as pieces:
+            write(extraction.schema, pieces, stream)
 
 
-def feature_table(database: Database, request: Request, progress: Progress) -> Any:
+def feature_table(
+    database: Database, request: Request, progress: Progress, workers: Workers = ALONE
+) -> Any:
     """All of it in memory, as an Arrow table."""
     with database.read() as connection:
         extraction = Extraction(connection, request, progress)
-        return pa.Table.from_batches(list(extraction.batches()), extraction.schema)
+        with extraction.pieces(_as_it_is, database, workers) as batches:
+            return pa.Table.from_batches(list(batches), extraction.schema)
 
 
 def show_sql(database: Database, request: Request, progress: Progress) -> str:

@@ -1,7 +1,9 @@
 """Feature values as Arrow batches, the same from either back end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +13,20 @@ import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array
 from sucre.db import corpora
-from sucre.db.fetch import Fetcher
+from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.fdl.compiler import RESERVED_NAMES, compile_file, with_admission
-from sucre.fdl.program import Feature
 from sucre.fdl.sql.dialects import dialect_of, readable, register_functions
 from sucre.fdl.sql.queries import Queries
-from sucre.fdl.vectorized.evaluator import Evaluator, Frame
-from sucre.pipeline import programs
-from sucre.pipeline.linking import link_blocks
+from sucre.pipeline.feature_rows import ARROW_TYPES, FeatureRows
 from sucre.pipeline.options import Engine, Level, LinkOptions, check_choice
+from sucre.pipeline.tasks import Task
+from sucre.pipeline.workers import ALONE, Workers
 
-_ARROW_TYPES = {"boolean": pa.int8(), "number": pa.float64()}
 _SQL_ROWS = 20_000
+_SENT_BYTES = 128 * 1024**2
+"""The largest table that a worker sends. A longer document's is streamed by this process."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,6 @@ class Request:
     def __post_init__(self) -> None:
         check_choice("level", self.level, Level)
         check_choice("engine", self.engine, Engine)
-
-
-def _arrow_column(frame: Frame, feature: Feature) -> Any:
-    if not feature.tree.type.is_string:
-        numbers = frame.numbers(feature.tree) + 0.0  # no negative zero
-        return pa.array(numbers, from_pandas=True).cast(_ARROW_TYPES[feature.kind])
-    codes = frame[feature.tree]
-    strings = frame.evaluator.strings.decode(np.arange(codes.max(initial=-1) + 1))
-    return pa.array(strings, pa.string()).take(pa.array(codes, mask=codes < 0))
 
 
 class Extraction:
@@ -71,11 +63,48 @@ class Extraction:
         keys = RESERVED_NAMES if request.level == "link" else ("id",)
         self.schema = pa.schema(
             [(name, pa.int8() if name == "status" else pa.int64()) for name in keys]
-            + [(each.name, _ARROW_TYPES.get(each.kind, pa.string())) for each in self.features]
+            + [(each.name, ARROW_TYPES.get(each.kind, pa.string())) for each in self.features]
+        )
+        self._rows = FeatureRows(
+            request.level, request.links, self._program, self.features, self.schema
         )
 
     def batches(self) -> Iterator[Any]:
         return self._from_sql() if self._request.engine == "sql" else self._from_numpy()
+
+    @contextmanager
+    def pieces(
+        self, encode: Callable[[Any], Any], database: Database, workers: Workers
+    ) -> Iterator[Iterator[Any]]:
+        """Yields the batches, each encoded by the process that computed it."""
+        workers.check(database)
+        if self._request.engine == "sql" and workers != ALONE:
+            raise SucreError("--engine sql is one query; --jobs and --scheduler go with numpy")
+        ids = corpora.document_ids(self._connection, self._corpus.id)
+        if not workers.share(ids):
+            yield map(encode, self.batches())
+            return
+        task = Task(self._rows.fetcher, partial(self._rows.encoded, encode, _SENT_BYTES))
+        with workers.results(database, task, ids, self._progress) as results:
+            yield self._joined(encode, ids, results)
+        with database.read() as now:  # the workers read it later than this connection did
+            sizes = (
+                corpora.document_sizes(each, self._corpus.id) for each in (self._connection, now)
+            )
+            if next(sizes) != next(sizes):
+                raise SucreError(f"corpus '{self._corpus.name}' changed meanwhile; extract again")
+
+    def _joined(
+        self, encode: Callable[[Any], Any], ids: list[int], results: Iterable[list[Any] | None]
+    ) -> Iterator[Any]:
+        fetcher = self._rows.fetcher(self._connection)
+        for document_id, pieces in zip(
+            self._progress.track(ids, "Extracting"), results, strict=True
+        ):
+            if pieces is None:
+                yield from map(encode, self._rows.batches(fetcher.document(document_id)))
+            else:
+                yield from pieces
 
     def sql(self) -> str:
         return readable(self._query(), self._connection)
@@ -96,31 +125,14 @@ class Extraction:
         result = self._connection.execute(self._query(), execution_options={"stream_results": True})
         for rows in self._progress.track(result.partitions(_SQL_ROWS), "Extracting"):
             columns = zip(zip(*rows, strict=True), self.schema.types, strict=True)
-            yield self._batch([_from_driver(values, type) for values, type in columns])
+            arrays = [_from_driver(values, type) for values, type in columns]
+            yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
 
     def _from_numpy(self) -> Iterator[Any]:
-        level, trees = self._request.level, [each.tree for each in self.features]
-        fetcher = Fetcher(
-            self._connection, programs.unread_columns([*trees, *self._program.trees()])
-        )
+        fetcher = self._rows.fetcher(self._connection)
         ids = corpora.document_ids(self._connection, self._corpus.id)
         for document in map(fetcher.document, self._progress.track(ids, "Extracting")):
-            evaluator = Evaluator(document)
-            if level != "link":
-                row_ids = evaluator.rows.tables[level]["id"]
-                yield self._batch_of(evaluator.atomic(level), row_ids)
-                continue
-            markable_ids, entities = document.markables["id"], document.entity_numbers()
-            for links in link_blocks(evaluator, self._program, self._request.links):
-                ends = (markable_ids[end] for end in links)
-                yield self._batch_of(evaluator.links(*links), *ends, links.coreferent(entities))
-
-    def _batch_of(self, frame: Frame, *keys: Array) -> Any:
-        ids = [pa.array(key).cast(type) for key, type in zip(keys, self.schema.types, strict=False)]
-        return self._batch([*ids, *(_arrow_column(frame, each) for each in self.features)])
-
-    def _batch(self, columns: list[Any]) -> Any:
-        return pa.RecordBatch.from_arrays(columns, schema=self.schema)
+            yield from self._rows.batches(document)
 
 
 def _from_driver(values: Sequence[Any], type: Any) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from sucre.corpus.document import Document
@@ -20,7 +21,7 @@ from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.links import Candidates, training_links
 from sucre.pipeline import programs
 from sucre.pipeline.options import LinkOptions
-from sucre.pipeline.runs import RunTask, fill_run, result_of
+from sucre.pipeline.runs import fill_run, result_of
 
 
 def link_blocks(evaluator: Evaluator, program: Program, options: LinkOptions) -> Iterator[Links]:
@@ -50,8 +51,9 @@ def generate_links(
     program = compile_file(features, user_columns) if features else Program("")
     program = with_admission(program, options.admit, user_columns)
     record = {**asdict(options), "features": features and str(features)}
-    task = RunTask(
-        partial(_link_document, program, options),
-        partial(Fetcher, without=programs.unread_columns(program.trees())),
+    record["sha256"] = sha256(program.text.encode()).hexdigest()
+    wanted = Run(0, found.id, run, "links", None, record, finished=False)
+    fetcher = partial(Fetcher, without=programs.unread_columns(program.trees()))
+    fill_run(
+        database, wanted, fetcher, partial(_link_document, program, options), replace, progress
     )
-    fill_run(database, Run(0, found.id, run, "links", None, record, False), task, replace, progress)

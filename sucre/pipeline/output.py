@@ -20,6 +20,23 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
+def _drafted(draft: Path) -> Iterator[IO[bytes]]:
+    """Where the system allows, the file has no name until it is whole, so a kill leaves nothing."""
+    try:
+        nameless = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except (AttributeError, OSError):
+        nameless = None
+    with draft.open("wb") if nameless is None else os.fdopen(nameless, "wb") as out:
+        yield out
+        out.flush()
+        os.fsync(out.fileno())
+        if nameless is not None:
+            draft.unlink(missing_ok=True)
+            # Given any descriptor, `link` follows the symbolic link to the open file.
+            os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
+
+
+@contextmanager
 def binary_output(path: Path) -> Iterator[IO[bytes]]:
     """Write beside the file, and take its place only at the end."""
     check_writable(path)
@@ -30,10 +47,8 @@ def binary_output(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
-        with draft.open("wb") as out:
+        with _drafted(draft) as out:
             yield out
-            out.flush()
-            os.fsync(out.fileno())
         draft.replace(target)
     except OSError as error:
         raise SucreError(f"cannot write {path}: {error.strerror or error}") from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -14,6 +14,8 @@ from sucre.db import corpora, runs
 from sucre.db.database import Database, DatabaseError
 from sucre.db.fetch import Fetcher
 from sucre.db.runs import Run, RunResult
+from sucre.pipeline.tasks import Task, WorkerError
+from sucre.pipeline.workers import ALONE, Workers
 
 
 def result_of(document: Document, links: Table, entities: Array | None = None) -> RunResult:
@@ -21,29 +23,27 @@ def result_of(document: Document, links: Table, entities: Array | None = None) -
     return RunResult(document.features["id"], first_word_id, document.markables, links, entities)
 
 
-@dataclass
-class RunTask:
-    compute: Callable[[Document], RunResult]
-    fetcher: Callable[[sa.Connection], Fetcher]
-
-
 def fill_run(
-    database: Database, wanted: Run, task: RunTask, replace: bool, progress: Progress
+    database: Database,
+    wanted: Run,
+    fetcher: Callable[[sa.Connection], Fetcher],
+    compute: Callable[[Document], RunResult],
+    replace: bool,
+    progress: Progress,
+    workers: Workers = ALONE,
 ) -> None:
+    workers.check(database)
     with database.write() as connection:
         run = runs.start_run(connection, wanted, replace)
         done = runs.done_documents(connection, run)
         ids = [each for each in corpora.document_ids(connection, run.corpus_id) if each not in done]
     if done:
-        progress.note(f"Resuming run '{run.name}': {len(done):,} documents are done.")
+        progress.note(f"Resuming run '{run.name}': {len(done):,} of its documents are done.")
+    task = Task(fetcher, compute, partial(runs.store_results, of_run=run))
+    label = "Decoding" if run.kind == "decoding" else "Linking"
     try:
-        for document_id in progress.track(ids, "Decoding" if run.kind == "decoding" else "Linking"):
-            with database.read() as connection:
-                document = task.fetcher(connection).document(document_id)
-            result = task.compute(document)
-            with database.write() as connection:
-                runs.store_result(connection, run, result)
-    except DatabaseError:
+        workers.store(database, task, ids, progress, label)
+    except (DatabaseError, WorkerError):
         raise
     except SucreError:  # the input is at fault, so resuming would only fail again
         with suppress(SucreError), database.write() as connection:

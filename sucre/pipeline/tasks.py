@@ -1,0 +1,82 @@
+"""A job's work on one document, in a form that any process on any machine can run."""
+
+import os
+import pickle
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+from typing import Any, Generic, TypeVar
+
+import sqlalchemy as sa
+
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
+
+Result = TypeVar("Result")
+
+
+class WorkerError(SucreError):
+    """The workers failed, not the input, so the same command may succeed next time."""
+
+
+@dataclass
+class Task(Generic[Result]):
+    fetcher: Callable[[sa.Connection], Fetcher]
+    compute: Callable[[Document], Result]
+    store: Callable[[sa.Connection, Sequence[Result]], None] | None = None
+    """A worker that dies may have stored its results already, so storing twice must be harmless."""
+    _fetcher: Fetcher | None = field(default=None, init=False)
+
+    def run(self, database: Database, document_id: int) -> Result:
+        # The transaction ends before the work begins: an open one keeps SQLite's log growing.
+        with database.read() as connection:
+            self._fetcher = self._fetcher or self.fetcher(connection)
+            self._fetcher.connection = connection
+            document = self._fetcher.document(document_id)
+        return self.compute(document)
+
+    def save(self, database: Database, results: Sequence[Result]) -> None:
+        assert self.store is not None
+        with database.write() as connection:
+            self.store(connection, results)
+
+
+class Parcel:
+    """A task and its database's address, on their way to a worker, which unpacks them once."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._packed, self._lock = packed, Lock()
+
+    @classmethod
+    def of(cls, database: Database, task: Task[Any]) -> "Parcel":
+        import cloudpickle  # a user's function may be a lambda
+
+        return cls(cloudpickle.dumps((database.url, task)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Parcel, (self._packed,)
+
+    @cached_property
+    def _unpacked(self) -> tuple[Database, Task[Any]]:
+        url, task = pickle.loads(self._packed)
+        server = os.environ.get("SUCRE_WORKER_POSTGRES")
+        if server and url.get_backend_name() == "postgresql":
+            reached = sa.make_url(f"postgresql://{server}")
+            url = url.set(host=reached.host, port=reached.port)
+        database = Database(url)
+        weakref.finalize(self, database.close)
+        return database, task
+
+    def run(self, document_id: int) -> Any:
+        with self._lock:
+            database, task = self._unpacked
+            return task.run(database, document_id)
+
+    def save(self, *results: Any) -> None:
+        with self._lock:
+            database, task = self._unpacked
+            task.save(database, results)
