@@ -1,185 +1,120 @@
-"""Quotations, who says them, and to whom."""
+"""Turns of quoted speech: who says each, and to whom."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array
-from sucre.preprocess import resources
-from sucre.preprocess.arrays import among
+from sucre.preprocess.quotations import MARKS, Quotation, find_quotations, paragraphs_of
+from sucre.preprocess.speech_cues import Cues
 from sucre.preprocess.syntax import Syntax
 
-_DOUBLE = {'"', "“", "”", "„", "«", "»", "``", "''"}
-_SINGLE = {"‘", "’", "`", "'", "‚"}
-_NEVER_OPEN = {"”", "’", "''"}
-_LONGEST_QUOTATION = 600
-_VERB_REACH, _SUBJECT_REACH, _LONGEST_ASIDE, _LONGEST_PAUSE = 8, 4, 15, 80
+_LONGEST_TITLE, _LONGEST_TAG, _LONGEST_PAUSE = 12, 25, 80
 
 
 @dataclass
-class _Quotation:
-    begin: int
-    end: int
+class _Turn:
+    quotations: list[Quotation]
     speaker: int = NO_ROW
-    turn: int = 0
+    vocative: int = NO_ROW
+    addressee: int = NO_ROW
+
+    @property
+    def begin(self) -> int:
+        return self.quotations[0].begin
+
+    @property
+    def end(self) -> int:
+        return self.quotations[-1].end
 
 
 def describe_dialogue(document: Document, syntax: Syntax) -> None:
     """Fill `quotation`, `speaker_wrdnum` and `addressee_wrdnum` for the words between quotes."""
     words = document.words
-    quotations = list(_quotations(document))
     columns = np.full((3, len(words)), np.nan)
-    if quotations:
-        _attribute(document, syntax, quotations)
-        turns = _turns(document, quotations)
-        for quotation in quotations:
-            people = turns[quotation.turn].speaker, _addressee(turns, quotation.turn)
-            values = [quotation.turn + 1, *(np.nan if w == NO_ROW else w + 1 for w in people)]
-            columns[:, quotation.begin : quotation.end + 1] = np.array(values)[:, None]
+    if quotations := list(find_quotations(document)):
+        for number, turn in enumerate(_Dialogue(document, syntax, quotations).turns):
+            rows = np.array([[number], [turn.speaker], [turn.addressee]])
+            for begin, end in turn.quotations:
+                columns[:, begin : end + 1] = np.where(rows == NO_ROW, np.nan, rows + 1)
     words["quotation"], words["speaker_wrdnum"], words["addressee_wrdnum"] = columns
 
 
-def _paragraphs(document: Document) -> Array:
-    return np.asarray(document.sentences["paragraph"][document.words["sentence"]])
+def _first(*words: int) -> int:
+    return next((word for word in words if word != NO_ROW), NO_ROW)
 
 
-def _quotations(document: Document) -> Iterator[_Quotation]:
-    """The outermost ones. One that is left open ends with its paragraph."""
-    words, paragraphs = document.words, _paragraphs(document)
-    strings, begin = words["string"], NO_ROW
-    marks = among(strings, _DOUBLE) | (
-        among(strings, _SINGLE) & among(words["pos"], ("PUNCT", None))
-    )
+class _Dialogue:
+    def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
+        self._words, self._strings = document.words, document.words["string"]
+        self._paragraphs, self._has_paragraphs = (
+            paragraphs_of(document),
+            len(document.paragraphs) > 1,
+        )
+        self._cues = Cues(document, syntax, quotations)
+        self.turns: list[_Turn] = []
+        for quotation in quotations:
+            self._add(_Turn([quotation], self._cues.tag(quotation), self._cues.vocative(quotation)))
+        for exchange in self._exchanges():
+            self._complete(exchange)
 
-    def limit() -> int:
-        return min(
-            int(np.searchsorted(paragraphs, paragraphs[begin], "right")) - 1,
-            begin + _LONGEST_QUOTATION,
+    def _add(self, turn: _Turn) -> None:
+        """What one speaker says at a stretch is one turn."""
+        if self.turns and self._goes_on(last := self.turns[-1], turn):
+            last.quotations += turn.quotations
+            last.speaker = _first(last.speaker, turn.speaker)
+            last.vocative = _first(last.vocative, turn.vocative)
+        else:
+            self.turns.append(turn)
+
+    def _goes_on(self, last: _Turn, turn: _Turn) -> bool:
+        strings, sentences = self._strings, self._words["sentence"]
+        if self._paragraphs[last.end] != self._paragraphs[turn.begin]:
+            # A long speech opens each of its paragraphs with a mark, and closes only the last.
+            return strings[last.end] not in MARKS and turn.begin == last.end + 1
+        if self._has_paragraphs:
+            speakers = [word for word in (last.speaker, turn.speaker) if word != NO_ROW]
+            return len({strings[w] for w in speakers if self._words["pos"][w] == "N"}) < 2
+        # With no paragraphs to go by: “Yes,” she said. “I do.” But a question gets an answer.
+        return bool(
+            last.end < last.speaker < turn.begin <= last.end + _LONGEST_TAG
+            and turn.speaker in (NO_ROW, last.speaker)
+            and sentences[turn.begin] - sentences[last.end + 1] <= 1
+            and (strings[last.end - 1], strings[turn.begin - 1]) != ("?", ".")
         )
 
-    for row in np.flatnonzero(marks).tolist():
-        mark = strings[row]
-        if begin != NO_ROW and row > limit():
-            yield _Quotation(begin, limit())
-            begin = NO_ROW
-        if begin == NO_ROW:
-            apostrophe = mark == "'" and row > 0 and strings[row - 1][-1:].isalpha()
-            begin = NO_ROW if mark in _NEVER_OPEN or apostrophe else row
-        elif (mark in _DOUBLE) == (strings[begin] in _DOUBLE):
-            reopens = mark == strings[begin] and mark not in "\"'"
-            yield _Quotation(begin, row - reopens)
-            begin = row if reopens else NO_ROW
-    if begin != NO_ROW:
-        yield _Quotation(begin, limit())
+    def _is_speech(self, turn: _Turn) -> bool:
+        """A title or a borrowed phrase is short, with no speaker and no closing punctuation."""
+        punctuated = not self._strings[turn.end - 1][-1:].isalnum()
+        return turn.speaker != NO_ROW or punctuated or turn.end - turn.begin > _LONGEST_TITLE
 
+    def _exchanges(self) -> list[list[_Turn]]:
+        exchanges: list[list[_Turn]] = []
+        for turn in filter(self._is_speech, self.turns):
+            if not exchanges or turn.begin - exchanges[-1][-1].end > _LONGEST_PAUSE:
+                exchanges.append([])
+            exchanges[-1].append(turn)
+        return exchanges
 
-def _attribute(document: Document, syntax: Syntax, quotations: list[_Quotation]) -> None:
-    """The speaker is the subject of a verb of speech just after the quotation, or just before it."""
-    words, quoted = document.words, np.zeros(len(document.words), dtype=bool)
-    for quotation in quotations:
-        quoted[quotation.begin : quotation.end + 1] = True
-    language = str(document.features.get("language")).lower()[:2]
-    listed = (
-        resources.load("speech", language)["verbs"].split()
-        if language in resources.names("speech")
-        else ()
-    )
-    verbs = (among(words["lemma"], listed) | among(words["string"], listed)) & ~among(
-        words["pos"], ("N", "ADJ")
-    )
-    nominal = ~quoted & among(words["pos"], ("N", "PRON")) & (words["type"] != "possessive")
-    nominal &= (words["name_part"] != "title") & ~syntax.related("name")
-    subjects = np.full(len(words), NO_ROW)
-    rows = np.flatnonzero(syntax.related("subject") & nominal)
-    subjects[syntax.governor[rows]] = rows
-    subjects = np.where(
-        subjects == NO_ROW, subjects[syntax.tops(syntax.related("conjunct"))], subjects
-    )
-    for quotation in quotations:
-        for edge, step in ((quotation.end, 1), (quotation.begin, -1)):
-            nearby = _outside(document, quoted, edge, step, _VERB_REACH * (1 if step > 0 else 3))
-            verb = next((word for word in nearby if verbs[word]), NO_ROW)
-            if verb != NO_ROW and quotation.speaker == NO_ROW:
-                beside = sorted(
-                    (w for w in nearby if abs(w - verb) <= _SUBJECT_REACH),
-                    key=lambda w: abs(w - verb - 0.1),
-                )
-                fallback = next((word for word in beside if nominal[word]), NO_ROW)
-                quotation.speaker = int(subjects[verb]) if subjects[verb] != NO_ROW else fallback
-
-
-def _outside(document: Document, quoted: Array, edge: int, step: int, reach: int) -> list[int]:
-    """The narration that runs on from a quotation's edge, within one sentence."""
-    words, found = document.words, []
-    for word in range(edge + step, edge + step * (reach + 1), step):
-        if not 0 <= word < len(words) or quoted[word] or words["string"][word] == ".":
-            break
-        # A sentence splitter may cut between “Why?” and "he asked"; the small letter tells.
-        runs_on = step > 0 and words["string"][edge + 1].islower()
-        if words["sentence"][word] != words["sentence"][edge + step * runs_on]:
-            break
-        found.append(word)
-    return found
-
-
-def _turns(document: Document, quotations: list[_Quotation]) -> list[_Quotation]:
-    """Join what one speaker says at a stretch. In an exchange, two speakers take turns."""
-    paragraphs, sentences = _paragraphs(document), document.words["sentence"]
-    turns: list[_Quotation] = []
-    for previous, quotation in zip([None, *quotations], quotations, strict=False):
-        goes_on = False
-        if previous:
-            gap = quotation.begin - previous.end - 1
-            aside = (
-                0 < gap <= _LONGEST_ASIDE
-                and sentences[quotation.begin] - sentences[previous.end + 1] <= 1
+    def _complete(self, exchange: list[_Turn]) -> None:
+        """Where nothing says otherwise, two people take turns."""
+        nobody = _Turn([])
+        padded = [nobody, nobody, *exchange, nobody]
+        for earlier, previous, turn in zip(padded, padded[1:], exchange, strict=False):
+            actor = self._cues.actor(turn.begin, -1)
+            turn.speaker = _first(
+                turn.speaker,
+                NO_ROW if actor == previous.speaker else actor,
+                self._cues.actor(turn.end, 1) if self._has_paragraphs else NO_ROW,
+                previous.vocative,
+                earlier.speaker,
             )
-            unclaimed = previous.speaker > previous.end and quotation.speaker in (
-                NO_ROW,
-                previous.speaker,
+        for previous, turn, reply in zip(padded[1:], exchange, padded[3:], strict=False):
+            others = (
+                w for w in (previous.speaker, reply.speaker) if not self._alike(w, turn.speaker)
             )
-            together = paragraphs[previous.end] == paragraphs[quotation.begin]
-            goes_on = together and (
-                len(document.paragraphs) > 1
-                or (aside and unclaimed and _interrupted(document, previous, quotation))
-            )
-        if goes_on:
-            turns[-1].end = quotation.end
-            turns[-1].speaker = (
-                quotation.speaker if turns[-1].speaker == NO_ROW else turns[-1].speaker
-            )
-        else:
-            turns.append(_Quotation(quotation.begin, quotation.end, quotation.speaker))
-        quotation.turn = len(turns) - 1
-    for number in range(2, len(turns)):
-        if (
-            turns[number].speaker == NO_ROW
-            and _replies(turns, number)
-            and _replies(turns, number - 1)
-        ):
-            turns[number].speaker = turns[number - 2].speaker
-    return turns
+            turn.addressee = _first(turn.vocative, *others)
 
-
-def _interrupted(document: Document, previous: _Quotation, quotation: _Quotation) -> bool:
-    """“Yes,” she said, “I do”; or a speech that goes on at length after “Yes,” she said."""
-    strings = document.words["string"]
-    return bool(
-        strings[quotation.begin - 1] != "."
-        or quotation.end - quotation.begin > 3 * (previous.end - previous.begin)
-    )
-
-
-def _replies(turns: list[_Quotation], number: int) -> bool:
-    return 0 < number < len(turns) and turns[number].begin - turns[number - 1].end <= _LONGEST_PAUSE
-
-
-def _addressee(turns: list[_Quotation], number: int) -> int:
-    """Who spoke just before, or else who answers."""
-    before = turns[number - 1].speaker if _replies(turns, number) else NO_ROW
-    after = turns[number + 1].speaker if _replies(turns, number + 1) else NO_ROW
-    return next(
-        (word for word in (before, after) if word not in (NO_ROW, turns[number].speaker)), NO_ROW
-    )
+    def _alike(self, word: int, other: int) -> bool:
+        known = NO_ROW not in (word, other)
+        return known and self._strings[word].lower() == self._strings[other].lower()
