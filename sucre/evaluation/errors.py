@@ -9,6 +9,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import Match, match_markables
+from sucre.evaluation.scoring import Settings
 
 KINDS = {
     "missed markable": "in the key, but not in the response",
@@ -55,7 +56,7 @@ def counterparts(key: Document, response: Document, match: Match) -> Array:
     return rows
 
 
-def forms(document: Document) -> list[str]:
+def _forms(document: Document) -> list[str]:
     proper = document.words["type"][document.markables["head"]] == "proper"
     return [FORMS[each] for each in np.select([document.pronouns(), proper], [0, 1], 2)]
 
@@ -76,38 +77,40 @@ def _link_error(anaphoric: bool, linked: bool, correct: bool) -> str | None:
 
 
 def find_errors(
-    key: Document,
-    response: Document,
-    antecedents: Array | None = None,
-    match: Match = "exact",
-    mode: str = "full",
+    key: Document, response: Document, antecedents: Array, settings: Settings
 ) -> list[Error]:
-    """At most one error for each markable, in text order.
+    """At most one error for each markable, in text order. `antecedents` are the response's choices.
 
-    `antecedents` are the response's choices; without them, each markable's nearest earlier mate
-    stands in. The links of markables that the mode does not resolve are not judged.
+    The links of markables that the mode does not resolve are not judged.
     """
-    if antecedents is None:
-        antecedents = previous_mentions(response.entity_numbers())
-    errors = _errors(key, response, antecedents.tolist(), match, mode)
+    errors = _errors(key, response, antecedents.tolist(), settings)
     begins = key.markables["begin"], response.markables["begin"]
     return sorted(errors, key=lambda e: begins[1][e.response] if e.key < 0 else begins[0][e.key])
 
 
+def _must_pair(document: Document, settings: Settings) -> Array:
+    """The markables that are errors if the other side lacks them."""
+    entities = document.entity_numbers()
+    scored = settings.singletons | (np.bincount(entities)[entities] > 1)
+    return np.asarray(scored & ~document.pronouns() if settings.mode == "noun" else scored)
+
+
 def _errors(
-    key: Document, response: Document, antecedents: list[int], match: Match, mode: str
+    key: Document, response: Document, antecedents: list[int], settings: Settings
 ) -> Iterator[Error]:
-    entities, key_forms, own_forms = key.entity_numbers(), forms(key), forms(response)
+    entities, key_forms, own_forms = key.entity_numbers(), _forms(key), _forms(response)
+    mode, must_pair = settings.mode, _must_pair(response, settings)
     gold = previous_mentions(entities, ~key.pronouns() if mode == "noun" else None).tolist()
-    partners = counterparts(key, response, match)
+    partners = counterparts(key, response, settings.match)
     gold_entities = np.append(entities, NO_ROW)[partners]
-    for row in np.setdiff1d(np.arange(len(entities)), partners).tolist():
+    for row in np.setdiff1d(np.flatnonzero(_must_pair(key, settings)), partners).tolist():
         distance = _distance(key, row, gold[row])
         yield Error("missed markable", key_forms[row], distance, row, NO_ROW, gold[row], NO_ROW)
     for row, (partner, chosen) in enumerate(zip(partners.tolist(), antecedents, strict=True)):
         if partner == NO_ROW:
-            distance = _distance(response, row, chosen)
-            yield Error("false markable", own_forms[row], distance, NO_ROW, row, NO_ROW, chosen)
+            if must_pair[row]:
+                distance = _distance(response, row, chosen)
+                yield Error("false markable", own_forms[row], distance, NO_ROW, row, NO_ROW, chosen)
         elif mode == "full" or (own_forms[row] == "pronoun") == (mode == "pronoun"):
             anaphoric, correct = gold[partner] != NO_ROW, gold_entities[chosen] == entities[partner]
             if kind := _link_error(anaphoric, chosen != NO_ROW, correct):

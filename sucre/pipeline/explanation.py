@@ -1,10 +1,7 @@
-"""Explaining one markable of a run or a corpus, or a model as a whole."""
+"""Explaining one markable of a run or a corpus."""
 
-from collections.abc import Collection
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
@@ -15,20 +12,22 @@ from sucre.corpus.progress import Progress
 from sucre.db import corpora, runs, schema
 from sucre.db.corpora import Corpus
 from sucre.db.database import Database
-from sucre.db.fetch import Fetcher
-from sucre.learning.inspection import feature_use, features_of, tree_rules
-from sucre.learning.model import read_model
+from sucre.evaluation.scoring import Settings
+from sucre.pipeline.decisions import run_settings
+from sucre.pipeline.evidence import Evidence, Replay
 from sucre.pipeline.explainer import Explainer
 from sucre.pipeline.options import DecodeOptions, Match
-from sucre.pipeline.plans import plan_of_run, staged_plan
+from sucre.pipeline.plans import staged_plan
 from sucre.pipeline.reasons import Depth
-from sucre.pipeline.run_errors import stored_decisions
+from sucre.pipeline.review import Review
 from sucre.report.explanations import Explanation, context
-from sucre.report.terminal import printable
+from sucre.report.terminal import _cell as printable
 
-STALE = "The tables have changed since the run was made, and it would now decide otherwise."
-
-_MOST_USED, _MOST_LISTED = 15, 12
+_STALE = (
+    "The tables have changed since the run was made, and it would now decide otherwise. "
+    "This explains the decision as it is now."
+)
+_MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -71,26 +70,42 @@ def explain(
     progress: Progress,
 ) -> Explanation:
     with database.read() as connection:
-        run = None if subject.run is None else runs.find_decoding(connection, subject.run)
-        name = runs.corpus_name(connection, run) if run else str(subject.corpus)
-        corpus = corpora.find_corpus(connection, name)
-        number = _document_id(connection, corpus, wanted)
-        if run:
-            plan = plan_of_run(connection, corpus, run.options, subject.trust, progress)
-        else:
-            options = DecodeOptions(subject.model, subject.rules, trust=subject.trust)
-            plan = staged_plan(connection, corpus, options, progress)
-        has_gold = bool(corpora.count_gold_markables(connection, corpus.id))
-        fetcher = Fetcher(connection, vectors=True)
-        key, detect = fetcher.document(number), plan.resolver.detect
-        stored = stored_decisions(fetcher, run, key, match, has_gold) if run else None
-    document = stored.document if stored else detect(key) if detect else key
-    side, row = _find(wanted, document, key)
-    explainer = Explainer(plan.resolver, key, document, match, has_gold, depth)
-    if stored and not np.array_equal(stored.antecedents, explainer.decisions.antecedents):
-        progress.note(f"{STALE} This explains the decision as it is now.")
-    rows = np.array([row]) if side is document else np.flatnonzero(explainer.partners == row)
+        gather = _of_corpus if subject.run is None else _of_run
+        evidence, of_key, row = gather(connection, subject, wanted, match, progress)
+    explainer = Explainer(evidence, depth)
+    rows = np.flatnonzero(evidence.decisions.partners == row) if of_key else np.array([row])
     return next(explainer.explain(rows)) if len(rows) else explainer.explain_undetected(row)
+
+
+def _of_run(
+    connection: sa.Connection, subject: Subject, wanted: Wanted, match: Match, progress: Progress
+) -> tuple[Evidence, bool, int]:
+    run = runs.find_decoding(connection, str(subject.run))
+    review = Review(connection, run, run_settings(run, match, singletons=True))
+    number = _document_id(connection, review.corpus, wanted)
+    if note := review.restore(subject.trust, progress):
+        progress.note(note)
+    stored = review.decisions(number)
+    of_key, row = _find(wanted, stored.document, stored.key)
+    evidence = review.replay(stored) or review.stored(stored)
+    if not stored.agree(evidence.decisions):
+        progress.note(_STALE)
+    return evidence, of_key, row
+
+
+def _of_corpus(
+    connection: sa.Connection, subject: Subject, wanted: Wanted, match: Match, progress: Progress
+) -> tuple[Evidence, bool, int]:
+    corpus = corpora.find_corpus(connection, str(subject.corpus))
+    number = _document_id(connection, corpus, wanted)
+    options = DecodeOptions(subject.model, subject.rules, trust=subject.trust)
+    plan = staged_plan(connection, corpus, options, progress)
+    key, detect = plan.fetcher(connection).document(number), plan.resolver.detect
+    document = detect(key) if detect else key
+    of_key, row = _find(wanted, document, key)
+    has_gold = bool(corpora.count_gold_markables(connection, corpus.id))
+    settings = Settings(match, mode=plan.record["mode"])
+    return Replay(plan.resolver, key, document, settings, has_gold), of_key, row
 
 
 def _document_id(connection: sa.Connection, corpus: Corpus, wanted: Wanted) -> int:
@@ -111,16 +126,16 @@ def _letters(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def _find(wanted: Wanted, *sides: Document) -> tuple[Document, int]:
-    """The first of the sides that has the markable, and its row there."""
-    for side in sides:
+def _find(wanted: Wanted, document: Document, key: Document) -> tuple[bool, int]:
+    """Whether only the key has the markable, and its row."""
+    for of_key, side in ((False, document), (True, key)):
         if wanted.text is None:
             rows = np.flatnonzero(side.markables["id"] == wanted.id).tolist()
         else:
             text = _letters(wanted.text)
             rows = [r for r in range(len(side.markables)) if _letters(side.text(r)) == text]
         if rows:
-            return side, _pick(side, rows, wanted)
+            return of_key, _pick(side, rows, wanted)
     if wanted.text is None:
         raise SucreError(f"markable {wanted.id} was detected by another run; give that --run")
     raise SucreError(
@@ -140,18 +155,3 @@ def _pick(document: Document, rows: list[int], wanted: Wanted) -> int:
     raise SucreError(
         f"choose which '{wanted.text}' with --occurrence, from 1 to {len(rows)}:{''.join(listed)}"
     )
-
-
-def describe_model(path: Path, depth: int, trust: Collection[str] = ()) -> dict[str, Any]:
-    """How it was trained, its most used features, and for a tree the top `depth` levels."""
-    if depth < 1:
-        raise SucreError("the depth must be at least 1")
-    model = read_model(path, trust)
-    use, rules = feature_use(model.linker), tree_rules(model.linker)
-    return {
-        **asdict(model.description),
-        "features": len(features_of(model.linker)),
-        "measure": use.measure,
-        "most_used": dict(islice(use.percentages.items(), _MOST_USED)),
-        "rules": [branch._asdict() for branch in rules.branches(depth)] if rules else [],
-    }

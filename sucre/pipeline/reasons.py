@@ -9,6 +9,7 @@ import numpy as np
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
+from sucre.decoding.rule_engine import CONSTRAINTS
 from sucre.fdl.program import Rule
 from sucre.fdl.vectorized.evaluator import Frame
 from sucre.learning.inspection import features_of, tree_rules
@@ -18,7 +19,7 @@ from sucre.pipeline.resolvers import StagedResolver
 from sucre.report.explanations import Reason
 
 OTHERS = "(all others)"
-_DECIDING, _WEIGHTED = ("demolish", "certify"), ("promote", "demote")
+_WEIGHTED = ("promote", "demote")
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,19 @@ def _by_heading(rules: Sequence[Rule]) -> dict[str, Rule]:
 def link_reasons(
     resolver: StagedResolver, frame: Frame, shares: Mapping[str, Array], most: int
 ) -> Iterator[list[Reason]]:
-    """For each link of the frame: the rules that decide outright, then the largest shares."""
+    """For each link of the frame: the rules that decide outright, then the largest shares.
+
+    A share in brackets belongs to no feature. It is always listed, on top of the `most` others.
+    """
     rules = _by_heading(resolver.rules)
     features = features_of(resolver.linker) if resolver.linker else {}
-    deciding = [name for name in shares if name in rules and rules[name].kind in _DECIDING]
+    deciding = [name for name in shares if name in rules and rules[name].kind in CONSTRAINTS]
+    access = [name for name in shares if name in rules and rules[name].kind == "access"]
     names = [name for name in shares if name not in rules or rules[name].kind in _WEIGHTED]
     table = np.array([shares[name] for name in names]).reshape(len(names), frame.size).T
-    largest = np.argsort(-abs(table), axis=1, kind="stable")[:, :most]
+    largest_first = np.argsort(-abs(table), axis=1, kind="stable")
+    bracketed = np.array([name.startswith("(") for name in names], dtype=bool)[largest_first]
+    listed = bracketed | (np.cumsum(~bracketed, axis=1) <= most)
 
     @cache
     def values(name: str) -> list[Any]:
@@ -63,11 +70,14 @@ def link_reasons(
             return Reason(name, _rule_value(rules[name], share), share)
         return Reason(name, values(name)[link] if name in features else None, share)
 
-    for link, (row, columns) in enumerate(zip(table, largest, strict=True)):
+    for link, row in enumerate(table):
+        columns, others = largest_first[link, listed[link]], largest_first[link, ~listed[link]]
         reasons = [Reason(name, True, None) for name in deciding if shares[name][link]]
+        if not any(shares[name][link] for name in access):
+            reasons += [Reason(name, False, None) for name in access]
         reasons += [reason(link, names[c], float(row[c])) for c in columns if row[c]]
-        if np.count_nonzero(row) > most:
-            reasons.append(Reason(OTHERS, None, float(row.sum() - row[columns].sum())))
+        if row[others].any():
+            reasons.append(Reason(OTHERS, None, float(row[others].sum())))
         yield reasons
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from sucre.evaluation.errors import DISTANCES, FORMS, KINDS
+from sucre.evaluation.scoring import Settings
 from sucre.report.explanations import Example
-from sucre.report.terminal import printable, table
+from sucre.report.terminal import _cell as printable
+from sucre.report.terminal import describe_settings, table
 
 
 def _example_text(example: Example) -> str:
@@ -14,12 +16,18 @@ def _example_text(example: Example) -> str:
     return "\n".join(map(printable, lines + [f"      {links}"] * bool(links)))
 
 
-def errors_text(counts: Mapping[str, Mapping[str, int]], examples: Sequence[Example]) -> str:
+def errors_text(
+    settings: Settings, counts: Mapping[str, Mapping[str, int]], examples: Sequence[Example]
+) -> str:
     def by(title: str, columns: Sequence[str]) -> str:
         rows = ((kind, *(row[column] for column in columns)) for kind, row in counts.items())
         return table((title, *columns), rows)
 
-    parts = [by("By form", ("all", *FORMS)), by("By distance in sentences", DISTANCES)]
+    parts = [
+        f"Settings: {describe_settings(settings)}",
+        by("By form", ("all", *FORMS)),
+        by("By distance in sentences", DISTANCES),
+    ]
     for kind, meaning in KINDS.items():
         if listed := [_example_text(each) for each in examples if each.kind == kind]:
             parts.append("\n".join([f"{kind.capitalize()}: {meaning}", *listed]))

@@ -1,17 +1,15 @@
-"""Why a markable was resolved as it was: the record, and its text."""
+"""Why a markable was resolved as it was: the record that the terminal and the page show."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sucre.corpus.document import Document
-from sucre.report.terminal import printable, table
 
 FATES = {
     "chosen": "It was chosen.",
     "outscored": "It lost to another candidate.",
     "below threshold": "Its confidence did not pass the threshold.",
-    "outranked": "It was a candidate, but not among the best few.",
+    "not stored": "The run stored no score for it.",
     "pruned": "It was pruned before the model looked at it closely.",
     "demolished": "A demolishing rule ruled out its entity.",
     "inaccessible": "No access rule lets the anaphor reach it.",
@@ -63,8 +61,8 @@ class Explanation:
     context: str
     decision: str
     threshold: float
-    considered: int
-    """How many candidates it had; `candidates` are the best of them."""
+    considered: int | None
+    """How many candidates it had, of which `candidates` are the best. A stored run does not say."""
     candidates: list[Candidate]
     gold_antecedent: Mention | None
     gold_fate: str
@@ -121,73 +119,7 @@ def value_text(reason: Reason) -> str:
     return reason.value if isinstance(reason.value, str) else f"{reason.value:.4g}"
 
 
-def _named(markable: Mention) -> str:
-    number = "" if markable.id is None else f"markable {markable.id}, "
-    return printable(f'"{markable.text}" ({number}sentence {markable.sentence})')
-
-
-def _indented(text: str) -> str:
-    return "\n".join(f"  {line}" for line in text.split("\n"))
-
-
-def _grounds(candidate: Candidate) -> Iterator[str]:
-    if candidate.reasons or candidate.path:
-        yield f"\nWhy {_named(candidate.markable)} has {candidate.confidence:.3f}:"
-    if candidate.reasons:
-        rows = (
-            (each.name, value_text(each), "" if each.share is None else f"{each.share:+.3f}")
-            for each in candidate.reasons
-        )
-        yield _indented(table(("feature or rule", "value", "share"), rows))
-    if candidate.path:
-        yield "  Its path through the tree:"
-        yield from (f"    {printable(test)}" for test in candidate.path)
-
-
-def explanation_text(explanation: Explanation) -> str:
-    gold, candidates = explanation.gold_antecedent, explanation.candidates
-    lines = [
-        f"{printable(explanation.document)}: {_named(explanation.markable)}",
-        f"  {printable(explanation.context)}\n",
-        f"Decision: {printable(explanation.decision)}",
-        f"Gold antecedent: {f'{_named(gold)}. ' if gold else ''}{FATES[explanation.gold_fate]}",
-        *([f"Error: {explanation.error}"] if explanation.error else []),
-    ]
-    if candidates:
-        rows = (
-            (
-                *(each.markable.id, each.markable.text, each.markable.sentence),
-                f"{each.confidence:.3f}",
-                ", ".join(["chosen"] * each.chosen + ["gold"] * bool(each.correct)),
-            )
-            for each in candidates
-        )
-        lines += [
-            f"\n{len(candidates)} of {explanation.considered} candidates; "
-            f"the threshold is {explanation.threshold:.3f}",
-            _indented(table(("id", "candidate", "sentence", "confidence", ""), rows)),
-        ]
-    return "\n".join([*lines, *(line for each in candidates for line in _grounds(each))])
-
-
-def model_text(about: Mapping[str, Any]) -> str:
-    """`about` is what `sucre.pipeline.explanation.describe_model` gives."""
-    lines = [
-        f"Classifier: {about['classifier']}, with {about['features']} features",
-        f"Trained on: {about['markables']} markables, {about['annotation']} annotation, "
-        f"language {about['language'] or 'unknown'}",
-        f"Decodes in: {about['mode']} mode, window {about['window']}, "
-        f"threshold {about['threshold']:.3f}",
-    ]
-    lines = list(map(printable, lines))
-    if about["most_used"]:
-        rows = ((name, f"{share:.1f}%") for name, share in about["most_used"].items())
-        lines += [f"\nThe most used features, by {about['measure']}:"]
-        lines += [_indented(table(("feature", "share"), rows))]
-    if about["rules"]:
-        lines += ["\nThe tree, with the confidence at each branch (… marks one that goes on):"]
-    for branch, following in zip(about["rules"], [*about["rules"][1:], None], strict=False):
-        cut = not branch["leaf"] and (not following or following["depth"] <= branch["depth"])
-        test = f"{'|  ' * branch['depth']}{printable(branch['test'])}"
-        lines.append(f"  {test}: {branch['confidence']:.3f}{' …' * cut}")
-    return "\n".join(lines)
+def candidates_heading(explanation: Explanation) -> str:
+    shown, considered = len(explanation.candidates), explanation.considered
+    count = "Stored links" if considered is None else f"Candidates: {shown} of {considered}"
+    return f"{count}; threshold {explanation.threshold:.3f}"
