@@ -2,52 +2,74 @@
 
 import io
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.table import Array, objects
+from sucre.corpus.missing import missing
+from sucre.corpus.table import Array
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _STAGED_ROWS = 50_000
+_STATEMENT_VALUES = 600
+"""SQLite opens its indexes anew for each statement, so each takes several rows."""
 
 
 def next_id(connection: sa.Connection, table: sa.Table) -> int:
-    return int(connection.scalar(sa.select(sa.func.max(table.c.id))) or 0) + 1
-
-
-def python_values(values: Array, sql_type: Any) -> list[Any]:
-    """The values as the driver takes them, with None for what is missing."""
-    if values.dtype.kind == "i" and isinstance(sql_type, sa.Boolean):
-        values = values != 0
-    if values.dtype.kind != "f":
-        return list(values.tolist())
-    missing = np.isnan(values)
-    exact = {sa.Integer: np.int64, sa.Boolean: np.bool_}.get(type(sql_type), np.float64)
-    converted = np.where(missing, 0, values).astype(exact).astype(object)
-    converted[missing] = None
-    return list(converted.tolist())
+    with closing(connection.connection.cursor()) as cursor:
+        cursor.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table.name}")
+        return int(cursor.fetchall()[0][0])
 
 
 def insert(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Array]) -> None:
-    """Add rows, by COPY on PostgreSQL and one prepared statement on SQLite."""
-    lists = {name: python_values(values, table.c[name].type) for name, values in columns.items()}
-    lists = {name: values for name, values in lists.items() if values.count(None) < len(values)}
-    if not lists:
+    """Add rows, by COPY on PostgreSQL and prepared statements on SQLite."""
+    filled = {}
+    for name, values in columns.items():
+        absent = missing(values)
+        if not absent.all():
+            filled[name] = _exact(values, absent, table.c[name].type), absent
+    if not filled:
         return
     quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.name)} ({', '.join(map(quote, lists))})"
-    cursor: Any = connection.connection.cursor()
-    if connection.dialect.name == "sqlite":
-        marks = ", ".join("?" * len(lists))
-        rows = zip(*lists.values(), strict=True)
-        cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
-    else:
-        lines = map("\t".join, zip(*map(_copy_fields, lists.values()), strict=True))
-        cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("\n".join(lines) + "\n"))
-    cursor.close()
+    target = f"{quote(table.name)} ({', '.join(map(quote, filled))})"
+    send = _execute if connection.dialect.name == "sqlite" else _copy
+    with closing(connection.connection.cursor()) as cursor:
+        send(cursor, target, list(filled.values()))
+
+
+def _exact(values: Array, absent: Array, sql_type: Any) -> Array:
+    """Numbers of the kind that the column holds. Both drivers take 0 and 1 for booleans."""
+    if values.dtype.kind not in "bif":
+        return values
+    if isinstance(sql_type, sa.Boolean) or values.dtype.kind == "b":
+        return (values != 0).astype(np.int64)
+    if isinstance(sql_type, sa.Integer):
+        return np.where(absent, 0, values).astype(np.int64)
+    return values
+
+
+def _execute(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
+    # SQLite stores NaN as NULL, and its driver binds a float several times faster than None.
+    cells = np.empty((len(columns[0][0]), len(columns)), dtype=object)
+    for column, (values, absent) in zip(cells.T, columns, strict=True):
+        column[:] = values
+        column[absent] = np.nan
+    together = max(1, _STATEMENT_VALUES // len(columns))
+    marks = f"({', '.join('?' * len(columns))})"
+    grouped, rest = np.split(cells, [len(cells) - len(cells) % together])
+    for rows, count in ((grouped, together), (rest, 1)):
+        if len(rows):
+            statement = f"INSERT INTO {target} VALUES {', '.join([marks] * count)}"
+            cursor.executemany(statement, rows.reshape(-1, count * len(columns)).tolist())
+
+
+def _copy(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
+    lists = (np.where(absent, np.array(None), values).tolist() for values, absent in columns)
+    lines = map("\t".join, zip(*map(_copy_fields, lists), strict=True))
+    cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("\n".join(lines) + "\n"))
 
 
 def _copy_fields(values: list[Any]) -> list[str]:
@@ -104,10 +126,11 @@ def upsert(
         )
 
 
-def select(connection: sa.Connection, query: sa.Select[Any]) -> dict[str, Array]:
+def select(
+    connection: sa.Connection, query: sa.Select[Any], **parameters: object
+) -> dict[str, Array]:
     """The result as object arrays by column name, with the driver's own values."""
-    result = connection.execute(query)
-    names, rows = list(result.keys()), result.cursor.fetchall()
-    result.close()
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return dict(zip(names, map(objects, columns), strict=True))
+    with connection.execute(query, parameters) as result:
+        names, rows = list(result.keys()), result.cursor.fetchall()
+    cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * len(names))
+    return {name: cells[index :: len(names)].copy() for index, name in enumerate(names)}

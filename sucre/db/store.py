@@ -25,7 +25,7 @@ def _insert_rows(
     """Number the rows and add them with these key columns. Returns their ids."""
     target = extended_table(level, user_columns)
     ids = bulk.next_id(connection, target) + np.arange(len(table))
-    columns = {name: np.broadcast_to(np.asarray(key), len(table)) for name, key in keys.items()}
+    columns = {name: np.full(len(table), key) for name, key in keys.items()}
     features = _feature_columns(level, table, user_columns)
     bulk.insert(connection, target, {"id": ids, **columns, **features})
     return ids

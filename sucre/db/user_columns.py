@@ -31,15 +31,20 @@ def _kind(sql_type: object) -> Kind:
 
 
 def find_user_columns(connection: sa.Connection) -> UserColumns:
-    inspector = sa.inspect(connection)
-    return {
-        level: tuple(
-            Column(column["name"], _kind(column["type"]))
-            for column in inspector.get_columns(table.name)
-            if column["name"] not in table.c
-        )
-        for level, table in schema.LEVEL_TABLES.items()
-    }
+    return {level: _added(connection, table) for level, table in schema.LEVEL_TABLES.items()}
+
+
+def _added(connection: sa.Connection, table: sa.Table) -> tuple[Column, ...]:
+    # Reflection takes ten times as long as counting the columns, and this runs for each document.
+    with connection.exec_driver_sql(f"SELECT * FROM {table.name} LIMIT 0") as result:
+        if all(name in table.c for name in result.keys()):  # noqa: SIM118
+            return ()
+    reflected = sa.inspect(connection).get_columns(table.name)
+    return tuple(
+        Column(each["name"], _kind(each["type"]))
+        for each in reflected
+        if each["name"] not in table.c
+    )
 
 
 def extended_table(level: str, user_columns: UserColumns) -> sa.Table:

@@ -23,7 +23,7 @@ class Bracket(NamedTuple):
     """Everything that an opening bracket holds."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Mention:
     opening: Bracket
     spans: list[Span] = field(default_factory=list)
@@ -36,6 +36,9 @@ def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
     awaited: dict[object, list[Mention]] = defaultdict(list)
     for bracket in brackets:
         word, entity, opens, closes, part, _ = bracket
+        if opens and closes and part is None:
+            mentions.append(Mention(bracket, [(word, word)]))
+            continue
         stack = unclosed[entity, part]
         if opens and (part is None or part[0] == 1):
             mentions.append(Mention(bracket))

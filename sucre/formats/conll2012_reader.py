@@ -58,8 +58,7 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
     ranges = np.flatnonzero(np.logical_not(overt)).tolist()
     tokens = [(rows.lines[row], row - index, table[row]) for index, row in enumerate(ranges)]
     _attach_tokens(source, words, tokens, columns)
-    for sentence in np.setdiff1d(np.arange(len(rows.starts)), sentence_of)[:1]:
-        raise source.error(rows.lines[rows.starts[sentence]], "a sentence with no word's id")
+    rows.check_filled(sentence_of)
 
     def complain(word: int, cause: str) -> None:
         source.leave_out(lines[word], cause)

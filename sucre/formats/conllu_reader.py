@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, compress
+from itertools import compress
 
 import numpy as np
 
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.comments import comment_key, comment_values
+from sucre.formats.conllu_cells import OPTIONAL, WIDTH, cut
 from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, has_several_brackets
 from sucre.formats.limits import SENTENCE_WORDS
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import Rows, check_sentences, given, positions, read_governors
+from sucre.formats.rows import Rows, check_sentences, positions, read_governors
 from sucre.formats.source import Source
-
-WIDTH = 10
 
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _HEADER = "global.Entity"
-_LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
+_GLUED = "SpaceAfter=No"
+_ENTITY_ITEM = re.compile(r"[\t|]Entity=")
 
 
 def recognise_conllu(lines: list[str]) -> bool:
@@ -69,73 +69,40 @@ def _begins_document(comment: str) -> bool:
     return "newdoc" in comment and comment_key(comment) in ("newdoc", "newdoc id")
 
 
-def _mend_rows(rows: Rows) -> None:
-    """Leave every row with ten cells between tabs, with no space around them."""
-    texts = rows.texts
-    suspects = [
-        row for row, text in enumerate(texts) if text.count("\t") != WIDTH - 1 or " " in text
-    ]
-    for row in suspects:
-        cells = texts[row].split("\t")
-        readings = (separator.split(texts[row]) for separator in _LOOSE_SEPARATORS)
-        mended = next((each for each in chain([cells], readings) if len(each) == WIDTH), None)
-        # A short row with tabs and a space inside one cell has lost a column, not a tab.
-        if mended is None or (len(cells) == WIDTH - 1 and not _is_head(mended[6])):
-            found = len(cells) if len(cells) > 1 else len(texts[row].split())
-            raise rows.source.error(
-                rows.lines[row], f"{found} columns, where CoNLL-U has {WIDTH} with tabs between"
-            )
-        texts[row] = "\t".join(cell.strip(" ") for cell in mended)
-
-
-def _is_head(cell: str) -> bool:
-    return cell == "_" or cell.isdecimal()
-
-
 def _words(rows: Rows) -> tuple[Table, list[int]]:
     """The words, and the line of each."""
-    _mend_rows(rows)
-    overt = ["-" not in text[: text.index("\t")] for text in rows.texts]
-    lines, sentences = list(compress(rows.lines, overt)), rows.sentences()[overt]
-    for sentence in np.setdiff1d(np.arange(len(rows.starts)), sentences)[:1]:
-        raise rows.source.error(rows.lines[rows.starts[sentence]], "a sentence with no word's id")
+    cells = cut(rows)
+    overt, empty = np.ones(len(cells), dtype=bool), np.zeros(len(cells), dtype=bool)
+    for row, label in enumerate(cells[:, 0].tolist()):
+        if not label.isdecimal():
+            overt[row], empty[row] = "-" not in label, "." in label
+    lines = list(compress(rows.lines, overt.tolist()))
+    sentences, empty = rows.sentences()[overt], empty[overt]
+    rows.check_filled(sentences)
     check_sentences(rows.source, lines, sentences)
-    cells = "\t".join(compress(rows.texts, overt)).split("\t")
-    ids, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc = (
-        cells[column::WIDTH] for column in range(WIDTH)
-    )
-    if "" in forms:
-        raise rows.source.error(lines[forms.index("")], "the word's form is empty")
-    empty = np.array(["." in each for each in ids])
-    numbers = positions(sentences, empty)
-    _check_ids(rows.source, lines, ids, word_ids(sentences, empty))
-    lemma = given(lemmas, ("_", ""))
-    columns = {"upos": upos, "xpos": xpos, "feats": feats, "deprel": deprels, "deps": deps}
-    words = Table(
-        len(ids),
-        {
-            "sentence": sentences,
-            "string": objects(forms),
-            "position": numbers,
-            "empty": empty,
-            "space_after": np.array(
-                ["SpaceAfter=No" not in each or not _glued(each) for each in misc]
-            ),
-            "governor": read_governors(rows.source, lines, heads, sentences, empty),
-            "lemma": lemma,
-            "has_lemma": lemma.astype(bool),
-            "misc": given(misc),
-            **{name: given(values, ("_", "")) for name, values in columns.items()},
-        },
-    )
-    ranges = np.flatnonzero(np.logical_not(overt)).tolist()
-    tokens = [(rows.lines[row], row - index, rows.texts[row]) for index, row in enumerate(ranges)]
+    ids, forms, heads = (cells[:, column][overt] for column in (0, 1, 6))
+    if not all(forms):
+        raise rows.source.error(lines[forms.tolist().index("")], "the word's form is empty")
+    _check_ids(rows.source, lines, ids.tolist(), word_ids(sentences, empty))
+    words = Table(len(ids), {name: cells[:, column][overt] for name, column in OPTIONAL.items()})
+    words["space_after"] = _spaces_after(words["misc"].tolist())
+    words["has_lemma"] = words["lemma"] != "_"
+    for name in OPTIONAL:
+        words[name][words[name] == "_"] = None
+    words["sentence"], words["string"], words["empty"] = sentences, forms, empty
+    words["position"] = positions(sentences, empty)
+    words["governor"] = read_governors(rows.source, lines, heads.tolist(), sentences, empty)
+    tokens = [
+        (rows.lines[row], row - index, "\t".join(cells[row]))
+        for index, row in enumerate(np.flatnonzero(~overt).tolist())
+    ]
     attach_multiwords(rows.source, words, tokens)
     return words, lines
 
 
-def _glued(misc: str) -> bool:
-    return "SpaceAfter=No" in misc.split("|")
+def _spaces_after(misc: list[str]) -> Array:
+    spaces = [_GLUED not in text or _GLUED not in text.split("|") for text in misc]
+    return np.fromiter(spaces, bool, len(spaces))
 
 
 def word_ids(sentences: Array, empty: Array) -> list[str]:
@@ -180,7 +147,7 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
     if values and not notation.id_field:
         raise source.error(lines[0], f"the header '{_HEADER} = {header}' has no field eid or GRP")
     for word, row in enumerate(words["multiword"].tolist()):
-        if row and re.search(r"[\t|]Entity=", row):
+        if row and _ENTITY_ITEM.search(row):
             source.leave_out(lines[word] - 1, "Entity= is on a multiword token; move it to a word")
             words["multiword"][word] = _without_entity(row)
     return markable_table(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from sucre.corpus.document import NO_ROW, Markable, Span
 from sucre.formats.brackets import Bracket, Complain, Mention, in_source_order, pair
@@ -19,20 +20,23 @@ class EntityNotation:
         self.fields = header.split("-")
         self.id_field = next((name for name in self.fields if name in ("eid", "GRP")), None)
         self.id_index = self.fields.index(self.id_field) if self.id_field else 0
+        self._head_index = self.fields.index("head") if "head" in self.fields else len(self.fields)
+        self._labels = [
+            "" if name in (self.id_field, "head") else f"{name}=" for name in self.fields
+        ]
 
     def read(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Markable]:
         """The markables in the `Entity=` values of these words."""
-        for mention in pair(self._brackets(values, complain), complain):
-            if markable := self._markable(mention, complain):
-                yield markable
+        mentions = pair(self._brackets(values, complain), complain)
+        return filter(None, map(self._markable, mentions, repeat(complain)))
 
     def _brackets(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Bracket]:
+        index = self.id_index
         for word, value in values:
             for opens, text, closes in _CHUNK.findall(value)[:-1]:
-                cells = text.split("-", self.id_index + 1)
-                entity = cells[self.id_index] if len(cells) > self.id_index else text
-                part = None
-                if found := entity.endswith("]") and _PART.fullmatch(entity):
+                cells = text.split("-", index + 1)
+                entity, part = cells[index] if len(cells) > index else text, None
+                if found := "]" in entity and _PART.fullmatch(entity):
                     entity, part = found[1], (int(found[2]), int(found[3]))
                 if entity and (opens or closes):
                     yield Bracket(word, entity, opens == "(", closes == ")", part, text)
@@ -41,16 +45,21 @@ class EntityNotation:
 
     def _markable(self, mention: Mention, complain: Complain) -> Markable | None:
         opening, spans = mention.opening, mention.spans
-        cells = dict(zip(self.fields, opening.text.split("-", len(self.fields) - 1), strict=False))
-        cells.pop(self.id_field or "", None)
+        cells = opening.text.split("-", len(self.fields) - 1)
         head = NO_ROW
-        if number := cells.pop("head", ""):
+        if len(cells) > self._head_index and (number := cells[self._head_index]):
             head = _numbered_word(spans, number)
             if head == NO_ROW:
                 cause = f"the head '{number}' is outside its mention of entity {opening.entity}"
                 complain(opening.word, cause)
                 return None
-        attributes = "|".join([f"{name}={cell}" for name, cell in cells.items() if cell])
+        attributes = "|".join(
+            [
+                label + cell
+                for label, cell in zip(self._labels, cells, strict=False)
+                if label and cell
+            ]
+        )
         parts = tuple(spans) if len(spans) > 1 else None
         return Markable(spans[0][0], spans[-1][1], head, opening.entity, parts, attributes or None)
 

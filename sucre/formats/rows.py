@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
@@ -33,6 +34,13 @@ class Rows:
         """The sentence of each row."""
         sizes = np.diff([*self.starts, len(self.texts)])
         return np.repeat(np.arange(len(sizes)), sizes)
+
+    def check_filled(self, sentences: Array) -> None:
+        """Refuse a sentence that none of the words is in."""
+        for sentence in np.flatnonzero(np.bincount(sentences, minlength=len(self.starts)) == 0)[:1]:
+            raise self.source.error(
+                self.lines[self.starts[sentence]], "a sentence with no word's id"
+            )
 
 
 def given(cells: Sequence[str], blanks: Collection[str] = ("_",)) -> Array:
@@ -73,7 +81,7 @@ def read_governors(
     source: Source, lines: Sequence[int], cells: Sequence[str], sentences: Array, empty: Array
 ) -> Array:
     """Turn a column of heads, counted from 1 in each sentence, into rows of the document."""
-    heads = np.array([_HEADS.get(cell, -1) for cell in cells], dtype=np.int64)
+    heads = np.fromiter(map(_HEADS.get, cells, repeat(-1)), np.int64, len(cells))
     overt = np.flatnonzero(~empty)
     first = np.searchsorted(sentences[overt], sentences)
     sizes = np.searchsorted(sentences[overt], sentences, side="right") - first

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TextIO
 
 import numpy as np
@@ -31,11 +31,11 @@ def _columns(setting: str) -> dict[str, int]:
 
 
 def recognise_semeval(lines: list[str]) -> bool:
-    rows = [line.split() for line in lines if not line.startswith("#")]
+    rows = list(islice((line.split() for line in lines if not line.startswith("#")), 2))
     if not rows or len(rows[0]) < _WIDTH or rows[0][0] != "1":
         return False
     # A CoNLL-2012 document named 1 has that name on every row, and numbers in the third column.
-    return any(row[0] == "2" for row in rows[1:2]) or not rows[0][2].isdecimal()
+    return any(row[0] == "2" for row in rows[1:]) or not rows[0][2].isdecimal()
 
 
 def read_semeval(source: Source) -> Iterator[Document]:

@@ -1,13 +1,14 @@
 """Whole-column operations, so that little Python runs for each word or markable."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, integers, objects
 
 Key = TypeVar("Key", bound=Hashable)
@@ -22,16 +23,13 @@ def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
 
 def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     """`function` of every value, called once for each distinct one."""
-    keys, codes = distinct(values)
+    keys, codes = distinct(values.tolist())
     return objects(map(function, keys))[codes]
 
 
 def among(values: Array, choices: Iterable[object]) -> Array:
-    return np.fromiter(map(frozenset(choices).__contains__, values), bool, len(values))
-
-
-def missing(values: Array) -> Array:
-    return np.isnan(values) if values.dtype.kind == "f" else np.equal(values, np.array(None))
+    wanted = choices if isinstance(choices, Set | Mapping) else frozenset(choices)
+    return np.frombuffer(bytearray(map(wanted.__contains__, values.tolist())), dtype=bool)
 
 
 def coalesce(values: Array, fallback: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.preprocess.arrays import missing
+from sucre.corpus.missing import missing
 from sucre.preprocess.grammar import grammar_for
 from sucre.preprocess.syntax import Syntax, governors
 from sucre.preprocess.tree_heads import head_trees

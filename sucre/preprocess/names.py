@@ -3,8 +3,9 @@
 import numpy as np
 
 from sucre.corpus.document import Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
-from sucre.preprocess.arrays import after, among, before, last_flagged, missing, next_flagged
+from sucre.preprocess.arrays import after, among, before, last_flagged, next_flagged
 from sucre.preprocess.heads import JOINERS
 from sucre.preprocess.lexicon import lexicon_for
 from sucre.preprocess.syntax import Syntax

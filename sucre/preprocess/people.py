@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct, missing
+from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct
 from sucre.preprocess.lexicon import Lexicon
 from sucre.preprocess.name_lists import NameLists, name_lists
 

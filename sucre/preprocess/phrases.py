@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sucre.corpus.document import Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import among, map_distinct, missing
+from sucre.preprocess.arrays import among, map_distinct
 from sucre.preprocess.conventions import Conventions
 from sucre.preprocess.syntax import Syntax
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import distinct, missing
+from sucre.preprocess.arrays import distinct
 
 UNIVERSAL_RELATIONS = "ud"
 
@@ -33,7 +35,7 @@ class Syntax:
 
     def __init__(self, document: Document) -> None:
         words = document.words
-        self._labels, self._codes = distinct(words["deprel"])
+        self._labels, self._codes = distinct(words["deprel"].tolist())
         self._labelled = ~missing(objects(self._labels))[self._codes]
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
@@ -43,8 +45,8 @@ class Syntax:
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        found = [_in_group(label, group) for label in self._labels]
-        return np.array(found, dtype=bool)[self._codes] & self._attached
+        found = np.fromiter(map(_in_group, self._labels, repeat(group)), bool, len(self._labels))
+        return found[self._codes] & self._attached
 
     def labelled(self, labels: Collection[str]) -> Array:
         """Which words have one of these relations, or a subtype of one."""

@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 
 from sucre.corpus.columns import WORD_SLOTS
 from sucre.corpus.errors import SucreError
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import distinct, missing
+from sucre.preprocess.arrays import distinct
 
 Features: TypeAlias = dict[str, Any]
 
@@ -93,7 +94,8 @@ def tag_features(words: Table) -> dict[str, Array]:
     """A column for each of TAG_FEATURES."""
     name = recognize_tagset(words["xpos"]) if missing(words["upos"]).any() else None
     universal, own = tagset(UNIVERSAL), tagset(name) if name else None
-    combinations, codes = distinct(zip(words["upos"], words["xpos"], words["feats"], strict=True))
+    tags = (words[column].tolist() for column in ("upos", "xpos", "feats"))
+    combinations, codes = distinct(zip(*tags, strict=True))
     found = [_translate(*combination, universal, own) for combination in combinations]
     return {name: objects([each.get(name) for each in found])[codes] for name in TAG_FEATURES}
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table
-from sucre.preprocess.arrays import coalesce, missing
+from sucre.preprocess.arrays import coalesce
 from sucre.preprocess.grammar import required_grammar
 from sucre.preprocess.prepare import prepare
 from sucre.preprocess.tags import TAG_FEATURES

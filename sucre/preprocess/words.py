@@ -2,19 +2,14 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
-from sucre.preprocess.arrays import (
-    after,
-    among,
-    before,
-    coalesce,
-    distinct,
-    missing,
-)
+from sucre.preprocess.arrays import after, among, before, coalesce, distinct
 from sucre.preprocess.lexicon import LEXICAL_FEATURES, Lexicon
 from sucre.preprocess.people import describe_people
 from sucre.preprocess.tags import TAG_FEATURES, Features, tag_features
@@ -23,7 +18,7 @@ from sucre.preprocess.tags import TAG_FEATURES, Features, tag_features
 def describe_words(words: Table, lexicon: Lexicon) -> None:
     """Fill the word features in place. A value that the corpus itself gives is kept."""
     given = {name: words[name] for name in (*LEXICAL_FEATURES, "name_part") if name in words}
-    lower = objects(map(str.lower, words["string"]))
+    lower = objects(map(str.lower, words["string"].tolist()))
     if "has_lemma" not in words:
         words["has_lemma"] = ~missing(words["lemma"])
     words["lemma"] = coalesce(words["lemma"], lower)
@@ -60,18 +55,24 @@ def _consult_lexicon(
 ) -> None:
     """`marked` says which words have a capital inside a sentence."""
     pos = columns["pos"]
-    rows = np.flatnonzero(among(lower, lexicon.words) | among(pos, (None, "N")))
+    consulted = among(lower, lexicon.words) | missing(pos)
+    nouns = np.flatnonzero(~consulted & (pos == "N"))
+    suffixes = tuple(lexicon.suffixes)
+    consulted[nouns] = among(lemmas[nouns], lexicon.words)
+    consulted[[row for row in nouns.tolist() if lower[row].endswith(suffixes)]] = True
+    rows = np.flatnonzero(consulted)
     known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
     keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
-    described = np.array([_describe(lexicon, *key) for key in keys], dtype=object)
+    described = objects(chain.from_iterable(map(_describe, repeat(lexicon), keys)))
     described = described.reshape(len(keys), len(LEXICAL_FEATURES))
     for name, values in zip(LEXICAL_FEATURES, described.T, strict=True):
         columns.setdefault(name, np.full(len(pos), None, dtype=object))[rows] = values[codes]
 
 
 @lru_cache(maxsize=1 << 16)
-def _describe(lexicon: Lexicon, word: str, lemma: str, marked: bool, *tags: Any) -> tuple[Any, ...]:
-    """The word's LEXICAL_FEATURES, given its TAG_FEATURES."""
+def _describe(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A word's LEXICAL_FEATURES, given its form, lemma, whether it is marked, and TAG_FEATURES."""
+    word, lemma, marked, *tags = known
     tagged = {name: tag for name, tag in zip(TAG_FEATURES, tags, strict=True) if tag is not None}
     entry = _entry(lexicon, word, lemma, marked, tagged)
     features = entry | tagged
