@@ -6,25 +6,34 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from sucre.cli.models import parse_parameters
 from sucre.cli.results import MatchOption
 from sucre.cli.shared import (
     DEFAULT_DB,
     Admit,
     Columns,
     Convention,
+    Corpus,
     Db,
     DetectorOption,
     Format,
     Json,
     Rules,
+    SamplingOption,
     Singletons,
     Trust,
+    Window,
     opened,
     progress,
 )
 from sucre.cli.text import Pipeline
 from sucre.corpus.errors import SucreError
-from sucre.pipeline.options import DecodeOptions, Markables, Mode
+from sucre.pipeline.options import WINDOW, DecodeOptions, LinkOptions, Markables, Mode, TrainOptions
+
+Cache = Annotated[
+    Path | None,
+    Option(envvar="SUCRE_CACHE", metavar="FOLDER", help="Keep feature values here, for reuse."),
+]
 
 
 def _refuse(beside: str, **options: object) -> None:
@@ -65,6 +74,7 @@ def testbed(
     as_json: Json = False,
     format: Format = None,
     columns: Columns = None,
+    cache: Cache = None,
     trust: Trust = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -74,6 +84,7 @@ def testbed(
         raise SucreError("give --corpus with --model, --rules or --response; or else --run")
     from sucre.evaluation.scoring import Settings
     from sucre.formats.registry import ReadOptions
+    from sucre.pipeline.feature_cache import cached_features
     from sucre.pipeline.outside_testbed import testbed_of_files
     from sucre.pipeline.testbed import Setup, testbed, testbed_of_run
     from sucre.report.diagnosis_text import testbed_text
@@ -89,7 +100,7 @@ def testbed(
     if response is None:
         beside = "--run" if run else "--model or --rules"
         _refuse(beside, gold_response=gold_response, format=format, columns=columns)
-    with opened(db) as database:
+    with opened(db) as database, cached_features(cache, progress):
         if corpus is None:
             _refuse("--run", **decoding, convention=convention, mode=mode)
             result = testbed_of_run(database, str(run), trusted, progress, setup)
@@ -134,4 +145,54 @@ def compare(
         print(comparison_text(result, run, against, limit))
 
 
-COMMANDS = (testbed, compare)
+def ablate(
+    corpus: Corpus,
+    features: Annotated[str | None, Option(help="A feature file or shipped name.")] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Measure this feature or group alone.")
+    ] = None,
+    each: Annotated[
+        bool, Option("--each", help="Leave out features one by one, not whole groups.")
+    ] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="Two folds of a sample of the documents.")
+    ] = False,
+    folds: Annotated[int | None, Option(min=2, help="By default 3, or 2 with --quick.")] = None,
+    documents: Annotated[int | None, Option(min=2, help="Use a sample of this many.")] = None,
+    classifier: Annotated[str, Option(help="As in `sucre train`.")] = "ranker",
+    param: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="For the classifier.")
+    ] = None,
+    mode: Annotated[Mode, Option(help="Which anaphors to resolve and score.")] = "full",
+    singletons: Singletons = True,
+    window: Window = WINDOW,
+    admit: Admit = None,
+    sampling: SamplingOption = "paper",
+    seed: Annotated[int, Option(help="The same seed gives the same folds and models.")] = 0,
+    memory: Annotated[float, Option(metavar="GB", help="Sample to stay within this.")] = 3.0,
+    cache: Cache = Path(".sucre-cache"),
+    no_cache: Annotated[bool, Option("--no-cache", help="Keep no feature values.")] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Measure what each feature or group is worth, by cross-validation over documents."""
+    training = TrainOptions(
+        features=features,
+        classifier=classifier,
+        parameters=parse_parameters(param),
+        links=LinkOptions("train", window, admit, sampling, mode),
+        singletons=singletons,
+        seed=seed,
+        memory=memory,
+    )
+    from sucre.pipeline.ablation import Design, ablate
+    from sucre.pipeline.feature_cache import cached_features
+    from sucre.report.diagnosis_text import ablation_text
+
+    design = Design(tuple(only or ()), each, quick, folds, documents)
+    with opened(db) as database, cached_features(None if no_cache else cache, progress):
+        result = ablate(database, corpus, training, design, progress)
+    print(json.dumps(result.as_dict(), indent=2) if as_json else ablation_text(result))
+
+
+COMMANDS = (testbed, compare, ablate)

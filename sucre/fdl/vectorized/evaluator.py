@@ -3,6 +3,8 @@
 What depends on one markable or word is computed once for all of them, then gathered by link.
 """
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -52,7 +54,7 @@ class Evaluator:
         return np.append(self._labels, -1)[self.rows.headed[words]]
 
     def links(self, first: Array, second: Array) -> "Frame":
-        return Frame(self, len(first), {M1: first, M2: second})
+        return link_frame.get()(self, len(first), {M1: first, M2: second})
 
     def level(self, level: str) -> "Frame":
         """Every row of a level, and last the missing row."""
@@ -142,6 +144,10 @@ class Frame:
         if node.op == "filter":
             return sequences.keep(frame.holds(body))
         return Sequences(Items(frame[body]), sequences.starts, sequences.stops)
+
+
+link_frame: ContextVar[Callable[..., Frame]] = ContextVar("link_frame", default=Frame)
+"""Makes the frames of links. The feature cache puts its own here."""
 
 
 def _lookup_sides(condition: Node, item: Node) -> tuple[Node, Node] | None:
