@@ -81,6 +81,8 @@ def report(
     match: MatchOption = "exact",
     singletons: Singletons = True,
     testbed: Annotated[bool, Option(help="Measure and chart the stages.")] = True,
+    gold_corpus: Annotated[str | None, Option(metavar="NAME", help="As in testbed.")] = None,
+    pipeline: Annotated[str | None, Option(metavar="SPACY_MODEL", help="As in testbed.")] = None,
     reasons: Annotated[bool, Option(help="Run the model again to explain its scores.")] = True,
     trust: Trust = None,
     db: Db = DEFAULT_DB,
@@ -88,7 +90,9 @@ def report(
     """Write one page with a run's scores, errors, documents and explanations."""
     from sucre.pipeline.reporting import ReportOptions, write_report
 
-    options = ReportOptions(against, match, singletons, testbed, reasons, tuple(trust or ()))
+    options = ReportOptions(
+        against, match, singletons, testbed, reasons, tuple(trust or ()), gold_corpus, pipeline
+    )
     with opened(db) as database:
         write_report(database, run, out, options, progress)
 

@@ -11,6 +11,7 @@ from sucre.corpus.progress import Progress
 from sucre.db import corpora, runs
 from sucre.db.database import Database
 from sucre.evaluation import scoring
+from sucre.evaluation.testbed import Testbed
 from sucre.pipeline.comparison import compare_runs
 from sucre.pipeline.decisions import Decisions, run_settings
 from sucre.pipeline.display import view_of
@@ -22,7 +23,8 @@ from sucre.pipeline.review import Review
 from sucre.pipeline.run_errors import example
 from sucre.pipeline.run_scores import score_run
 from sucre.pipeline.testbed import Setup, testbed_of_run
-from sucre.report.page import Page, Section, section
+from sucre.report.page import Page
+from sucre.report.sections import Section, section
 
 _DEPTH = Depth(candidates=5, explained=2, reasons=6)
 _STALE = (
@@ -39,6 +41,9 @@ class ReportOptions:
     testbed: bool = True
     reasons: bool = True
     trust: tuple[str, ...] = ()
+    gold_corpus: str | None = None
+    pipeline: str | None = None
+    """These two let the test-bed measure preprocessing."""
 
 
 class _Noted(Progress):
@@ -58,6 +63,9 @@ def write_report(
     database: Database, run: str, out: Path, options: ReportOptions, progress: Progress
 ) -> None:
     check_writable(out)
+    setup = Setup(options.match, options.singletons, options.gold_corpus, options.pipeline)
+    if not options.testbed and (setup.gold_corpus or setup.pipeline):
+        raise SucreError("--gold-corpus and --pipeline are for the test-bed; drop --no-testbed")
     with database.read() as connection:
         found = runs.find_decoding(connection, run)
         settings = run_settings(found, options.match, options.singletons)
@@ -72,6 +80,8 @@ def write_report(
         scores = score_run(database, run, *scored, progress)
         page.counts, page.floor = scores.total, scores.floor
         f1s = {name: scoring.conll_f1(counts) for name, counts in scores.by_document.items()}
+        if options.testbed:
+            page.testbed = _testbed(database, run, options.trust, setup, progress)
     with database.read() as connection:
         review = Review(connection, found, settings)
         if options.reasons and (note := review.restore(options.trust, progress)):
@@ -79,22 +89,30 @@ def write_report(
         numbers = corpora.document_ids(connection, found.corpus_id)
         for place, number in enumerate(progress.track(numbers, "Explaining")):
             decisions = review.decisions(number)
-            page.sections.append(_section(review, decisions, f1s.get(decisions.key.name)))
+            page.sections.append(_section(review, decisions, f1s.get(decisions.key.name), progress))
             page.errors += ((place, e, example(decisions, e)) for e in decisions.errors)
-    if has_gold and options.testbed:
-        setup = Setup(options.match, options.singletons)
-        try:
-            page.testbed = testbed_of_run(database, run, options.trust, progress, setup)
-        except (SucreError, OSError) as error:
-            progress.note(f"The test-bed is left out: {error}")
     html = page.html()
     with text_output(out) as stream:
         stream.write(html)
 
 
-def _section(review: Review, decisions: Decisions, f1: float | None) -> Section:
+def _testbed(
+    database: Database, run: str, trust: tuple[str, ...], setup: Setup, progress: Progress
+) -> Testbed | None:
+    try:
+        return testbed_of_run(database, run, trust, progress, setup)
+    except (SucreError, OSError) as error:
+        if setup.gold_corpus or setup.pipeline:
+            raise
+        progress.note(f"The test-bed is left out: {error}")
+        return None
+
+
+def _section(review: Review, decisions: Decisions, f1: float | None, progress: Progress) -> Section:
     replay = review.replay(decisions)
     stale = replay and not replay.decisions.agree(decisions)
+    if stale:
+        progress.note("The tables have changed since the run was made; decode again to catch up.")
     explainer = Explainer(replay if replay and not stale else review.stored(decisions), _DEPTH)
     explanations = list(explainer.explain(np.arange(len(decisions.antecedents))))
     of_key = np.full(len(decisions.key.markables), NO_ROW)

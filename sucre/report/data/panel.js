@@ -1,4 +1,4 @@
-// One markable's explanation, from the arrays that report/page.py packs.
+// One markable's explanation, from the arrays that report/sections.py packs.
 // `link(side, row, text)` gives a way to a markable of the open document.
 
 function reasonTable(packed, strings) {

@@ -1,7 +1,7 @@
 // One document at a time. The address names what is open: #3 is the third document, and
 // #3/response/12 a markable of it.
 {
-  const templates = document.querySelectorAll("template.document");
+  const sources = document.querySelectorAll("script.document");
   const [text, panel, chooser] = ["text", "panel", "chooser"].map(byId);
   let opened, data, markables;
 
@@ -19,8 +19,8 @@
   const open = (place) => {
     if (place === opened) return;
     opened = chooser.selectedIndex = place;
-    text.replaceChildren(templates[place].content.cloneNode(true));
-    data = JSON.parse(text.querySelector("script").textContent);
+    text.innerHTML = sources[place].textContent;
+    data = JSON.parse(sources[place].nextElementSibling.textContent);
     markables = { key: [], response: [] };
     for (const piece of text.querySelectorAll(".m")) {
       const { row, error } = piece.dataset;
@@ -100,7 +100,7 @@
 
   const follow = () => {
     const [number, side, row] = location.hash.slice(1).split("/");
-    if (!/^\d+$/.test(number) || !templates[number - 1]) return;
+    if (!/^\d+$/.test(number) || !sources[number - 1]) return;
     open(number - 1);
     const sentence = side === "sentence" && text.querySelector("tbody").rows[row - 1];
     const target = sentence || (Object.hasOwn(markables, side) && /^\d+$/.test(row) && markables[side][row]);
@@ -109,6 +109,8 @@
   };
 
   addEventListener("hashchange", follow);
+  // A link to what is already open changes no address, but should still bring it into view.
+  addEventListener("click", (event) => event.target.closest("a")?.hash === location.hash && follow());
   open(0);
   follow();
 }
