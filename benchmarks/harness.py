@@ -23,14 +23,14 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
 class Usage(NamedTuple):
-    """What a process took, and what it printed."""
+    """What a process or a call took, and what it printed."""
 
     seconds: float
     cpu_seconds: float
-    megabytes: float
+    megabytes: float = 0.0
     """The peak resident memory of the largest process."""
-    output: str
-    notes: str
+    output: str = ""
+    notes: str = ""
     """Its standard error."""
 
 
@@ -54,16 +54,20 @@ def run_sucre(*arguments: object) -> Usage:
     return run(sys.executable, "-m", "sucre", *arguments)
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    """The processor time that a call takes in this process."""
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+def call(function: Callable[..., object], *arguments: object) -> Usage:
+    """Time a call in this process."""
+    start, cpu_start = time.perf_counter(), time.process_time()
+    function(*arguments)
+    return Usage(time.perf_counter() - start, time.process_time() - cpu_start)
+
+
+def use_one_thread() -> None:
+    """For this process and its children. Call it before NumPy is imported."""
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
 
 def use_one_core() -> None:
-    """For this process and its children. Call it before NumPy is imported."""
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    use_one_thread()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
