@@ -125,11 +125,19 @@ def ambiguous(mentions: Sequence[Mention]) -> list[int]:
         for index in sorted(indices, key=lambda index: mentions[index].spans[0][0]):
             mention = mentions[index]
             near = [each for each in near if each.spans[-1][1] >= mention.spans[0][0]]
-            if near and not _reads_back([*near, mention]):
+            if not all(_nest(each, mention) for each in near) and not _reads_back([*near, mention]):
                 refused.append(index)
             else:
                 near.append(mention)
     return sorted(refused)
+
+
+def _nest(first: Mention, second: Mention) -> bool:
+    """Whether both are continuous, and one holds the other."""
+    if first.spans[1:] or second.spans[1:]:
+        return False
+    (begin, end), (other_begin, other_end) = first.spans[0], second.spans[0]
+    return (other_begin - begin) * (end - other_end) >= 0
 
 
 def _reads_back(mentions: list[Mention]) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sucre.formats.conll2012_layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
+from sucre.formats.limits import SENTENCE_ROWS
 from sucre.formats.rows import Rows
 from sucre.formats.source import Source
 
@@ -44,6 +45,8 @@ def parts(source: Source) -> Iterator[Part]:
             if not inside:
                 rows.begin_sentence([])
                 inside = True
+            elif len(rows.texts) - rows.starts[-1] > SENTENCE_ROWS:
+                raise rows.endless_sentence()
             if comments:
                 rows.comments[-1] += comments
                 comments = []

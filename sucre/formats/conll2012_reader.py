@@ -23,7 +23,7 @@ from sucre.formats.conll2012_layout import (
 from sucre.formats.morphology import KINDS, merge_features, read_morphology
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.names import read_names
-from sucre.formats.rows import check_sentences, given, positions, read_governors
+from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
 from sucre.formats.source import Source
 
 CHUNK = re.compile(r"(\(?)([^()|]*)(\)?)")
@@ -90,6 +90,7 @@ def _words(source: Source, lines: list[int], sentences: Array, cells: Cells) -> 
     words["empty"] = empty
     words["space_after"] = ~empty
     words["has_lemma"] = words["lemma"].astype(bool)
+    check_trees(source, lines, words)
     if "id" in cells:
         _check_ids(source, lines, cells, words["position"])
     heads = cells.get("head", ["_"] * size)

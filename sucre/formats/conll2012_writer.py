@@ -6,6 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TextIO
 
+import numpy as np
+
+from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document
 from sucre.corpus.table import objects
 from sucre.formats.brackets import Bracket, Mention, in_source_order, place_markables
@@ -113,6 +116,8 @@ def _column(document: Document, role: str, old: list[str], format: str) -> list[
         values = head_numbers(document)
     else:
         values = words[role] if role in TAGS else objects(old)
+    if role in ("head", "deprel") and has_derived_syntax(document) and is_native(document, format):
+        values = np.where([cell in ("_", "-") for cell in old], objects([None]), values)
     blank = "_" if format == "semeval" else "-"
     return [new or cell or blank for new, cell in zip(printed(values, ""), old, strict=True)]
 

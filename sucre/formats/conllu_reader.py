@@ -11,7 +11,7 @@ from sucre.corpus.table import Array, Table, objects
 from sucre.formats.comments import comment_key, comment_values
 from sucre.formats.conllu_cells import OPTIONAL, WIDTH, cut
 from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, has_several_brackets
-from sucre.formats.limits import SENTENCE_WORDS
+from sucre.formats.limits import SENTENCE_ROWS, SENTENCE_WORDS
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
 from sucre.formats.source import Source
@@ -56,7 +56,9 @@ def _document_rows(source: Source) -> Iterator[Rows]:
                     yield rows
                     rows = Rows(source)
                 rows.begin_sentence(comments)
-                comments, inside = [], True
+                comments, inside, first = [], True, number
+            elif number - first > SENTENCE_ROWS:
+                raise rows.endless_sentence()
             rows.texts.append(line)
             rows.lines.append(number)
     if any(comment_key(line) in ("sent_id", "text") or _begins_document(line) for line in comments):

@@ -146,8 +146,7 @@ def _markables(
         spans = []
         for span in cluster:
             if cause := _fault(span, size):
-                shown = span if _is_list_of(span, int, float, str) else ""
-                leave_out(f"the mention {str(shown)[:40]} of cluster {entity} {cause}")
+                leave_out(f"the mention {_dumps(span)[:40]} of cluster {entity} {cause}")
             else:
                 spans.append(span)
         in_order = spans == sorted(spans, key=lambda span: (span[0], -span[1]))

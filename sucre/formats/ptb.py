@@ -11,11 +11,10 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document, markable_table
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Table, integers, objects
-from sucre.formats.limits import SENTENCE_WORDS
-from sucre.formats.rows import flags, positions
+from sucre.formats.limits import SENTENCE_WORDS, TREE_DEPTH
+from sucre.formats.rows import TOO_DEEP, flags, positions
 from sucre.formats.source import Source
 
-TREE_DEPTH = 1_000
 TRACE = "-NONE-"
 UNLABELLED = "TOP"
 """What CoNLL-2012 calls the outer bracket that the Treebank leaves without a label."""
@@ -56,8 +55,7 @@ class _Trees:
                 raise self.source.error(line, f"a ')' is missing after the word '{word[:40]}'")
             self.unclosed[-1].has_children = True
         if len(self.unclosed) >= TREE_DEPTH:
-            cause = f"the limit for a tree's depth is {TREE_DEPTH:,}; is a ')' missing?"
-            raise self.source.error(self.unclosed[0].line, cause)
+            raise self.source.error(self.unclosed[0].line, TOO_DEEP)
         self.unclosed.append(_Bracket(line, len(self.strings)))
 
     def read(self, line: int, text: str) -> None:

@@ -7,10 +7,14 @@ from itertools import repeat
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, objects
-from sucre.formats.limits import SENTENCE_WORDS
+from sucre.corpus.errors import FileError
+from sucre.corpus.table import Array, Table, integers, objects
+from sucre.formats.limits import SENTENCE_WORDS, TREE_DEPTH
 from sucre.formats.source import Source
 
+TOO_DEEP = f"the limit for a tree's depth is {TREE_DEPTH:,}; is a ')' missing?"
+
+_SPLIT = "Put a blank line between sentences"
 _HEADS = {"_": 0, "-": 0, **{str(head): head for head in range(SENTENCE_WORDS + 1)}}
 
 
@@ -29,6 +33,11 @@ class Rows:
     def begin_sentence(self, comments: list[str]) -> None:
         self.starts.append(len(self.texts))
         self.comments.append(comments)
+
+    def endless_sentence(self) -> FileError:
+        """For a reader that has met SENTENCE_ROWS in one sentence, and need read no further."""
+        cause = f"a sentence passes the limit of {SENTENCE_WORDS:,} words. {_SPLIT}"
+        return self.source.error(self.lines[self.starts[-1]], cause)
 
     def sentences(self) -> Array:
         """The sentence of each row."""
@@ -67,7 +76,7 @@ def check_sentences(
     source: Source,
     lines: Sequence[int],
     sentences: Array,
-    fix: str = "Put a blank line between sentences",
+    fix: str = _SPLIT,
 ) -> None:
     sizes = np.bincount(sentences)
     if sizes.max(initial=0) > SENTENCE_WORDS:
@@ -75,6 +84,18 @@ def check_sentences(
             lines[int(np.searchsorted(sentences, sizes.argmax()))],
             f"a sentence of {sizes.max():,} words; the limit is {SENTENCE_WORDS:,}. {fix}",
         )
+
+
+def check_trees(source: Source, lines: Sequence[int], words: Table) -> None:
+    """Refuse parse bits that nest too deeply in one sentence."""
+    if "parse" not in words:
+        return
+    bits, sentences = words["parse"].tolist(), words["sentence"]
+    opens, closes = (integers(bit.count(mark) if bit else 0 for bit in bits) for mark in "()")
+    before = np.append(0, np.cumsum(opens - closes))[:-1]
+    depths = before - before[np.searchsorted(sentences, sentences)] + opens
+    for row in np.flatnonzero(depths > TREE_DEPTH)[:1]:
+        raise source.error(lines[row], TOO_DEEP)
 
 
 def read_governors(

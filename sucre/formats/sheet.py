@@ -39,7 +39,7 @@ class Sheet:
 
 def read_sheet(source: Source) -> Sheet:
     lines = source.lines()
-    first = next((each for each in lines if each[1].strip(" \t,;")), None)
+    first = next((each for each in lines if _is_filled(each[1])), None)
     if first is None:
         raise source.error(1, "the file is empty; its first line must name the columns")
     delimiter = max("\t,;", key=first[1].strip().count)
@@ -54,6 +54,11 @@ def read_sheet(source: Source) -> Sheet:
     trimmed = "\t" in first[1].strip() and all(cells[-1] for _, cells in body)
     columns = _columns(source, header, body, trimmed)
     return Sheet(source, header[0], [line for line, _ in body], columns, delimiter == ";")
+
+
+def _is_filled(line: str) -> bool:
+    """Excel's `sep=;` line says no more than the header does."""
+    return line.strip(" \t,;") not in ("", "sep=")
 
 
 def _split_rows(lines: Iterator[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
@@ -101,7 +106,8 @@ def _columns(source: Source, header: Row, body: list[Row], trimmed: bool) -> dic
         raise source.error(header_line, f"{width:,} columns; the limit is {TABLE_COLUMNS}")
     for line, cells in body:
         if any(cells[width:]) or (len(cells) < width and not trimmed):
-            raise source.error(line, f"{len(cells)} columns, where line {header_line} has {width}")
+            cause = f"{len(cells)} columns, where the header on line {header_line} has {width}"
+            raise source.error(line, cause)
         cells += [""] * (width - len(cells))
     columns: dict[str, list[str]] = {}
     for index, name in enumerate(names[:width]):

@@ -1,6 +1,7 @@
 """The columns of the three bare tables: what each name means, and the type of its values."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -116,7 +117,7 @@ def read_features(sheet: Sheet, level: str) -> Features:
         if name in KEYS[level] or not any(cells):
             continue
         if name not in known:
-            own.append(Column(name, _kind(sheet, set(cells))))
+            own.append(Column(name, _kind(sheet, name)))
         table[name] = _values(sheet, known.get(name) or own[-1], name in known)
     return Features(table, tuple(own))
 
@@ -126,12 +127,16 @@ def _number(sheet: Sheet, cell: str) -> float | None:
     return float(text) if _NUMBER.fullmatch(text.lower()) else None
 
 
-def _kind(sheet: Sheet, cells: set[str]) -> Kind:
-    given = [cell for cell in cells if cell.lower() not in _NO_VALUE]
+def _kind(sheet: Sheet, name: str) -> Kind:
+    cells = sheet.columns[name]
+    given = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in _NO_VALUE}
     if given and all(cell.lower() in _TRUTHS for cell in given):
         return "boolean"
-    numeric = given and all(_number(sheet, cell) is not None for cell in given)
-    return "number" if numeric else "category"
+    others = [cell for cell in given if _number(sheet, cell) is None]
+    if others and 2 * sum(given[cell] for cell in others) < sum(given.values()):
+        cause = f"{name} is '{others[0][:40]}', not a number like most, so it is read as a category"
+        sheet.source.warn(str(sheet.error(cells.index(others[0]), cause)))
+    return "number" if given and not others else "category"
 
 
 def _values(sheet: Sheet, column: Column, is_built_in: bool) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.conllu_reader import WIDTH
+from sucre.formats.conllu_cells import WIDTH
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import check_sentences, given, positions, read_governors
+from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
 from sucre.formats.sheet import Sheet
 
 _INTEGER = re.compile(r"[0-9]{1,18}")
@@ -74,6 +74,7 @@ def read_words(sheet: Sheet, features: Table, name: str, rows: list[int]) -> Doc
     words = features.take(np.array(rows))
     words["sentence"], words["string"] = np.cumsum(begins) - 1, column("string")
     check_sentences(sheet.source, lines, words["sentence"], "Tell them apart by sentence_id")
+    check_trees(sheet.source, lines, words)
     _fill_flags(words)
     words["position"] = positions(words["sentence"], words["empty"])
     heads = _heads(sheet, rows, words, column("id"), column("governor_id"))

@@ -2,18 +2,12 @@
 
 import numpy as np
 
+from sucre.corpus.annotation import FROM_TREES
 from sucre.corpus.document import Document
 from sucre.corpus.missing import missing
 from sucre.preprocess.grammar import grammar_for
 from sucre.preprocess.syntax import Syntax, governors
 from sucre.preprocess.tree_heads import head_trees
-
-FROM_TREES = "-trees"
-"""How the `annotation` of a document ends when its dependencies are derived: "penn-trees"."""
-
-
-def has_derived_syntax(document: Document) -> bool:
-    return str(document.features.get("annotation")).endswith(FROM_TREES)
 
 
 def derive_dependencies(document: Document) -> None:

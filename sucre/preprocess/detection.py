@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document, Markable, markable_table
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.table import Array
 from sucre.preprocess import resources
 from sucre.preprocess.conventions import Conventions
 from sucre.preprocess.dependency_detector import DependencyDetector
-from sucre.preprocess.derived_syntax import has_derived_syntax
 from sucre.preprocess.grammar import required_grammar
 from sucre.preprocess.prepare import describe_markables
 from sucre.preprocess.syntax import Syntax

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document
 from sucre.corpus.missing import missing
 from sucre.corpus.table import Array
 from sucre.preprocess import resources
 from sucre.preprocess.arrays import coalesce, map_distinct
-from sucre.preprocess.derived_syntax import derive_dependencies, has_derived_syntax
+from sucre.preprocess.derived_syntax import derive_dependencies
 from sucre.preprocess.dialogue import describe_dialogue
 from sucre.preprocess.heads import fill_heads
 from sucre.preprocess.lexicon import lexicon_for

@@ -23,6 +23,8 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
         words["has_lemma"] = ~missing(words["lemma"])
     words["lemma"] = coalesce(words["lemma"], lower)
 
+    if not unicodedata.is_normalized("NFC", " ".join(lower)):  # the lexicons compose their accents
+        lower = objects(unicodedata.normalize("NFC", word) for word in lower)
     columns = tag_features(words)
     for name in given.keys() & columns.keys():
         columns[name] = coalesce(given[name], columns[name])

@@ -2,6 +2,7 @@ import pytest
 
 from sucre.corpus.errors import FileError, SucreError
 from sucre.formats.registry import ReadOptions, read_documents
+from sucre.preprocess.prepare import prepare
 
 NAMED = "id,form,lemma,number,gender,head,deprel,speaker,paragraph,ner,coref"
 
@@ -107,3 +108,15 @@ def test_real_corpora(corpora, write, folder, columns):
     path = min((corpora / folder / "dev").iterdir())
     documents = read_documents([path], ReadOptions(columns=columns), pytest.fail)
     assert write(documents, "conll2012") == path.read_text(encoding="utf-8")
+
+
+def test_derived_dependencies_leave_blank_cells_blank(read, write):
+    text = (
+        "#begin document (d); part 000\n"
+        "1\tAnn\tNNP\t(TOP(S(NP*)\t_\t-\t(1)\n2\tleft\tVBD\t(VP*)))\t_\t-\t-\n\n#end document\n"
+    )
+    (document,) = read(text, columns="id,form,xpos,parse,head,deprel,coref")
+    prepare(document, "en")
+    assert write([document], "conll2012") == text
+    (other,) = read(write([document], "semeval"))
+    assert other.words["deprel"].tolist() == ["nsubj", "root"]

@@ -131,3 +131,18 @@ def test_real_corpora(corpora, write, name):
     documents = list(read_documents([path], ReadOptions(), pytest.fail))
     assert write(documents, "conllu") == path.read_text(encoding="utf-8")
     assert udapi_entities(write(map(as_response, documents), "conllu")) == our_entities(documents)
+
+
+@pytest.mark.parametrize("cells", ["\t big \tADJ", "\t\tbig\tADJ", "  big  ADJ"])
+def test_spaces_around_cells(read, write, story, cells):
+    assert write(read(story.replace("\tbig\tADJ", cells)), "conllu") == story
+
+
+def test_an_empty_cell_is_missing(read, story):
+    (document,) = read(story.replace("\tbig\tADJ", "\t\tADJ"))
+    assert (document.words["lemma"][6], document.words["has_lemma"][6]) == (None, False)
+
+
+def test_a_long_row_does_not_make_up_for_a_short_one(read):
+    with pytest.raises(FileError, match="input:1: 9 columns"):
+        read("1\ta" + "\t_" * 7 + "\n2\tb" + "\t_" * 9, format="conllu")

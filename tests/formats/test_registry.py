@@ -1,7 +1,6 @@
 import pytest
 
 from sucre.corpus.errors import SucreError
-from sucre.formats import limits
 from sucre.formats.registry import ReadOptions, read_documents
 
 SAVED_AS = {
@@ -61,15 +60,6 @@ def test_unreadable_paths(tmp_path):
 def test_refusals(read, text, options, cause):
     with pytest.raises(SucreError, match=cause):
         read(text, **options)
-
-
-def test_limits(read):
-    with pytest.raises(SucreError, match="limit for a line"):
-        read("x" * (limits.LINE_CHARACTERS + 1), format="conllu")
-    with pytest.raises(SucreError, match="sentence of 10,001 words"):
-        read("a -\n" * (limits.SENTENCE_WORDS + 1), format="conll2012")
-    with pytest.raises(SucreError, match="limit of 2,000 words"):
-        read("a (1\n" + "a -\n" * (limits.MARKABLE_WORDS - 1) + "a 1)", format="conll2012")
 
 
 def test_broken_mentions_are_all_listed_or_skipped(read, sample):

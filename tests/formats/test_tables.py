@@ -82,6 +82,19 @@ def test_as_spreadsheets_save_them(read_tables, story, delimiter, point, quoting
     assert written(documents) == written(read_tables(story))
 
 
+def test_excels_separator_line(read_tables):
+    (document,) = read_tables({"word": "sep=;\nid;string\n1;Hi\n"}, warn=lambda note: None)
+    assert document.words["string"].tolist() == ["Hi"]
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "8,5", "inf"])
+def test_a_stray_cell_among_numbers_is_named(read_tables, story, cell):
+    notes = []
+    _, note = read_tables(story | {"word": story["word"].replace("8.5", cell)}, notes.append)
+    assert note.words["pitch"].tolist() == [cell]
+    assert [f"word.tsv:9: pitch is '{cell}', not a number" in each for each in notes] == [True]
+
+
 @pytest.mark.parametrize(
     ("level", "old", "new", "cause"),
     [

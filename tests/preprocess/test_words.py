@@ -70,3 +70,8 @@ def test_given_values_are_kept(read):
     assert list(document.words["has_lemma"]) == [True, False, False]
     assert list(document.words["number"]) == ["plural", None, "both"]
     assert document.words["person"].dtype == np.float64
+
+
+def test_decomposed_accents_are_looked_up_and_kept(read):
+    document = prepare(read("e\u0301l", BARE), "es")
+    assert features(document, 0, "string pos type gender") == "e\u0301l PRON personal masculine"
