@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from sucre.corpus.document import Markable, markable_table
 from sucre.corpus.errors import SucreError
+from sucre.preprocess.prepare import prepare
 
 WORDS = 9
 SENTENCE = "".join(f"{n}\tw{n}" + "\t_" * 8 + "\n" for n in range(1, WORDS + 1))
@@ -67,6 +68,7 @@ def test_one_entity_may_nest_and_touch_but_not_cross(read, write, entities):
         ("named.conll", NAMED),
         ("story.semeval", None),
         ("story.jsonl", None),
+        ("story.ptb", None),
     ],
 )
 @settings(max_examples=200)
@@ -82,6 +84,7 @@ def test_damaged_files_give_only_our_errors(read, write, sample, name, columns, 
     except SucreError as error:
         assert "input" in str(error)
         return
+    prepare(documents[0], "en")
     for format in ("conllu", "conll2012", "semeval", "jsonlines"):
         written = write(documents, format, [].append)
         native = columns if format == "conll2012" else None
