@@ -5,6 +5,11 @@
 #
 # The default password is for development. To choose one, set SUCRE_POSTGRES_PASSWORD before the
 # first start: the volume keeps it from then on.
+#
+# The profile `cluster` adds a Dask scheduler and its workers:
+#
+#     docker compose --profile cluster up --detach --wait --scale worker=4
+#     sucre decode ... --scheduler tcp://127.0.0.1:8786
 services:
   postgres:
     image: postgres:17
@@ -24,6 +29,28 @@ services:
       interval: 2s
       timeout: 5s
       retries: 30
+
+  scheduler:
+    profiles: [cluster]
+    build: .
+    command: dask scheduler --port 8786 --no-dashboard
+    ports:
+      # Whoever reaches a scheduler can run any code on its workers.
+      - "127.0.0.1:${SUCRE_SCHEDULER_PORT:-8786}:8786"
+
+  worker:
+    profiles: [cluster]
+    build: .
+    command: dask worker tcp://scheduler:8786 --nthreads 1 --no-dashboard
+    environment:
+      # The command's URL names the server as the host sees it.
+      SUCRE_WORKER_POSTGRES: postgres:5432
+    scale: 2
+    depends_on:
+      scheduler:
+        condition: service_started
+      postgres:
+        condition: service_healthy
 
 volumes:
   postgres-data:

@@ -55,10 +55,11 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we begin transactions, so that they cover DDL too
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
+    connection.set_progress_handler(lambda: None, 1_000_000)  # lets Ctrl-C stop a long statement
 
 
-def _is_busy(error: BaseException | None) -> bool:
-    return str(getattr(error, "sqlite_errorname", "")).startswith("SQLITE_BUSY")
+def _sqlite_says(error: BaseException, code: str) -> bool:
+    return str(getattr(getattr(error, "orig", error), "sqlite_errorname", "")).startswith(code)
 
 
 def _try_to_write(connection: sa.Connection) -> bool:
@@ -68,7 +69,7 @@ def _try_to_write(connection: sa.Connection) -> bool:
     try:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     except sa.exc.OperationalError as error:
-        if not _is_busy(error.orig):
+        if not _sqlite_says(error, "SQLITE_BUSY"):
             raise
         return False
     finally:
@@ -135,8 +136,16 @@ class Database:
         driver: Any = self.engine.dialect.loaded_dbapi
         try:
             with self.engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                except driver.OperationalError:
+                    # SQLAlchemy did not see it, and its rollback would fail and hide the cause.
+                    if not self.is_sqlite:
+                        connection.invalidate()
+                    raise
         except (sa.exc.DBAPIError, driver.Error) as error:
+            if _sqlite_says(error, "SQLITE_INTERRUPT"):
+                raise KeyboardInterrupt from None
             raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
 
     def _describe(self, error: BaseException) -> str:
@@ -179,7 +188,7 @@ class Database:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             except sa.exc.OperationalError as error:
                 # SQLite does not wait here; the process that holds the lock makes the switch.
-                if not _is_busy(error.orig):
+                if not _sqlite_says(error, "SQLITE_BUSY"):
                     raise
 
 

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -40,14 +41,24 @@ def _statements(text: str) -> list[str]:
     return [statement[:-1] for statement in statements if not _is_blank(statement)]
 
 
+def _execute_postgresql(cursor: Any, text: str) -> Any:
+    """The driver ignores Ctrl-C while it waits for the server, so another thread waits for it."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(cursor.execute, text).result()
+        except KeyboardInterrupt:
+            cursor.connection.cancel()
+            raise
+    return cursor
+
+
 def _read_postgresql(driver: Any, statement: str) -> Any:
     cursor = driver.cursor()
     # A second statement could end the read-only transaction, and only the server can tell where
     # a statement ends. It opens a cursor on nothing but one statement that returns rows.
     body = f"DECLARE c refcursor; BEGIN OPEN c FOR EXECUTE {_literal(cursor, statement)}; END"
-    cursor.execute(f"DO {_literal(cursor, body)}")
-    cursor.execute(statement)
-    return cursor
+    _execute_postgresql(cursor, f"DO {_literal(cursor, body)}")
+    return _execute_postgresql(cursor, statement)
 
 
 def _literal(cursor: Any, text: str) -> str:
@@ -68,9 +79,11 @@ def run_sql(
         with database.write() if write else database.read() as connection:
             prepare(connection)
             driver: Any = connection.connection.driver_connection
-            if write:
+            if write and not database.is_sqlite:
+                yield _execute_postgresql(driver.cursor(), text)
+            elif write:
                 cursor = driver.cursor()
-                for statement in statements if database.is_sqlite else [text]:
+                for statement in statements:
                     cursor.execute(statement)
                 yield cursor
             elif database.is_sqlite:

@@ -1,51 +1,99 @@
-"""The workers of a Dask scheduler. Dask is an extra, and is imported only here."""
+"""The workers of a Dask scheduler. Dask is an extra, so this is imported only when asked for."""
 
+from asyncio import ensure_future
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
 from importlib.metadata import version
+from math import inf
 from time import monotonic
 from typing import Any
-from uuid import uuid4
-from warnings import catch_warnings, filterwarnings
+
+from distributed import Client, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.pipeline.tasks import Parcel, Task, WorkerError
 
+_RELEASE = version("sucre")
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
+
+
+class _Delivery(WorkerPlugin):
+    """As a plug-in, the parcel goes to each worker exactly once, to one that joins later too."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel, self.release = parcel, _RELEASE
+
+
+class _Withdrawal(SchedulerPlugin):
+    """Takes a client's delivery back from the workers when it leaves, even if it was killed."""
+
+    name, idempotent = "sucre", True
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if _delivery_name(client) in scheduler.worker_plugins:
+            withdrawing = scheduler.unregister_worker_plugin(None, _delivery_name(client))
+            self._latest = ensure_future(withdrawing)
+
+
+def _delivery_name(client: str) -> str:
+    return f"sucre-{client}"
+
+
+def _parcel(client: str) -> Parcel:
+    delivery: Any = get_worker().plugins[_delivery_name(client)]
+    if delivery.release != _RELEASE:
+        raise WorkerError(
+            f"the worker {get_worker().address} has SUCRE {_RELEASE}, not {delivery.release}; "
+            "install the same release on every machine"
+        )
+    return delivery.parcel
+
+
+def _run(client: str, document_id: int) -> Any:
+    return _parcel(client).run(document_id)
+
+
+def _save(client: str, *results: Any) -> None:
+    _parcel(client).save(results)
 
 
 class Cluster:
     """The workers read and store the documents, so a run's results never come to this process."""
 
-    def __init__(self, client: Any, parcel: Parcel) -> None:
-        self._client, self._job = client, uuid4().hex
-        self._size, self._counted = 1, -float(_RECOUNT_SECONDS)
-        # As a result that every task depends on, the parcel goes to each worker once, to one that
-        # joins later too, and is forgotten when the job ends, however it ends.
-        with catch_warnings():
-            filterwarnings("ignore", "Sending large graph")
-            self._parcel = client.submit(_hold, parcel, key=f"sucre-parcel-{self._job}")
+    def __init__(self, client: Any, parcel: Parcel, progress: Progress) -> None:
+        self._client, self._size, self._counted = client, 1, -inf
+        threads = self._ask(client.nthreads).values()
+        if not threads:
+            progress.note("The scheduler has no workers yet; the documents wait for one.")
+        elif max(threads) > 1:
+            progress.note("A worker takes one document at a time; start more, with --nthreads 1.")
+        self._ask(client.register_plugin, _Withdrawal())
+        self._ask(client.register_plugin, _Delivery(parcel), _delivery_name(client.id))
 
     def size(self) -> int:
         if monotonic() > self._counted + _RECOUNT_SECONDS:
-            self._size, self._counted = max(len(self._client.nthreads()), 1), monotonic()
+            self._size, self._counted = len(self._ask(self._client.nthreads)) or 1, monotonic()
         return self._size
 
     def submit(self, document_id: int) -> Any:
-        key = (f"sucre-document-{self._job}", document_id)
-        return self._client.submit(Parcel.run, self._parcel, document_id, key=key)
+        key = (f"sucre-document-{self._client.id}", document_id)
+        return self._client.submit(_run, self._client.id, document_id, key=key)
 
     def save(self, futures: Sequence[Any]) -> None:
-        key = (f"sucre-store-{self._job}", futures[0].key[1])
-        self._client.submit(Parcel.save, self._parcel, *futures, key=key, priority=1).result()
+        key = (f"sucre-store-{self._client.id}", futures[0].key[1])
+        self._client.submit(_save, self._client.id, *futures, key=key, priority=1).result()
 
-
-def _hold(parcel: Parcel) -> Parcel:
-    return parcel
+    def _ask(self, request: Any, *arguments: Any) -> Any:
+        try:
+            return request(*arguments)
+        except ImportError as error:
+            raise WorkerError(f"the scheduler and every worker need SUCRE: {error}") from None
+        except OSError:
+            raise CancelledError from None
 
 
 @contextmanager
@@ -53,36 +101,19 @@ def cluster(
     address: str, database: Database, task: Task[Any], progress: Progress
 ) -> Iterator[Cluster]:
     try:
-        from distributed import Client, KilledWorker
-        from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
-    except ImportError:
-        raise SucreError("--scheduler needs Dask: pip install 'sucre[dask]'") from None
-    try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise WorkerError(f"cannot reach the Dask scheduler at {address}: {error}") from None
-    try:
-        with closing(client):
-            _check_machines(client, progress)
-            yield Cluster(client, Parcel.of(database, task))
-    except KilledWorker:
-        raise WorkerError(
-            "several workers died on the same document; they may need more memory"
-        ) from None
-    except (CancelledError, CommClosedError, ClosedClientError):
-        raise WorkerError(f"the Dask scheduler at {address} went away") from None
-
-
-def _check_machines(client: Any, progress: Progress) -> None:
-    if not client.nthreads():
-        progress.note("The scheduler has no workers. Waiting for one.")
-        client.wait_for_workers(1)
-    if max(client.nthreads().values(), default=1) > 1:
-        progress.note("A worker takes one document at a time; start more, with --nthreads 1.")
-    ours = version("sucre")
-    for worker, theirs in client.run(version, "sucre", on_error="return").items():
-        if theirs != ours and not isinstance(theirs, OSError):
+    with closing(client):
+        try:
+            yield Cluster(client, Parcel.of(database, task), progress)
+        except KilledWorker:
             raise WorkerError(
-                f"the worker {worker} lacks SUCRE {ours}; install it on every machine"
-            )
+                "several workers died on the same document; they may need more memory"
+            ) from None
+        except SucreError:
+            raise
+        except Exception as error:
+            if isinstance(error, CancelledError) or client.status != "running":
+                raise WorkerError(f"lost the Dask cluster at {address}") from None
+            raise

@@ -76,7 +76,7 @@ class Parcel:
             database, task = self._unpacked
             return task.run(database, document_id)
 
-    def save(self, *results: Any) -> None:
+    def save(self, results: Sequence[Any]) -> None:
         with self._lock:
             database, task = self._unpacked
             task.save(database, results)

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import islice
 from typing import Any, Protocol
 
@@ -39,16 +40,20 @@ class Workers:
     def __post_init__(self) -> None:
         if not 1 <= self.jobs <= MAX_JOBS:
             raise SucreError(f"--jobs must be from 1 to {MAX_JOBS}")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise SucreError("--scheduler needs an address, such as tcp://HOST:8786")
         if self.scheduler is not None and self.jobs > 1:
             raise SucreError("give --jobs or --scheduler, not both")
 
     def check(self, database: Database) -> None:
-        """Refuse a database that the workers could not open."""
+        """Refuse what cannot work before anything is changed."""
         if self.scheduler is not None and database.is_sqlite:
             raise SucreError(
                 f"the workers of a cluster cannot share the SQLite file {database.name}; "
                 "load the corpus into PostgreSQL, or use --jobs"
             )
+        if self.scheduler is not None and not find_spec("distributed"):
+            raise SucreError("--scheduler needs Dask: pip install 'sucre[dask]'")
         if self.jobs > 1 and database.in_memory:
             raise SucreError("--jobs needs a database in a file or on a server, not in memory")
 

@@ -1,0 +1,83 @@
+"""Several processes on one database."""
+
+from signal import SIGINT
+
+import pytest
+
+from sucre.pipeline.demo import DEMO_FOLDER
+from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD
+from tests.faults.victim import WAITING
+
+BETWEEN_DOCUMENTS = ("sucre.pipeline.tasks.Task.save", 4)
+BEFORE_FINISHING = ("sucre.pipeline.workers.Workers.store", 1)
+LOST = (1, ["run 'r' was dropped or replaced while it was being made"])
+
+
+def test_loads_take_turns_while_a_reader_sees_none_half_done(sucre, start, db, contents):
+    other = ("load --corpus other", DEMO_FOLDER / "dev.conllu")
+    first = start(LOAD, "--db", db, pause_after=MID_LOAD)
+    second = start(*other, "--db", db).wait_for(WAITING)
+    assert sucre.rows("SELECT count(*) FROM word", "--db", db) == [("0",)]
+    assert first.go_on().outcome()[0] == second.outcome()[0] == 0
+    sucre.ok(LOAD, "--db", "in_turn.db")
+    sucre.ok(*other, "--db", "in_turn.db")
+    assert contents(db) == contents("in_turn.db")
+
+
+def test_several_processes_create_the_tables_at_once(start, db):
+    listings = [start("corpora --db", db) for _ in range(3)]
+    assert [each.outcome()[0] for each in listings] == [0, 0, 0]
+
+
+def test_ctrl_c_ends_the_wait_for_a_turn(start, loaded, contents, untroubled):
+    decode = start(DECODE, "--db", loaded, pause_after=MID_DECODE)
+    drop = start("drop --corpus c --db", loaded).wait_for(WAITING)
+    assert drop.signal(SIGINT).outcome()[0] == 130
+    assert decode.go_on().outcome() == (0, [])
+    assert contents(loaded) == untroubled[DECODE]
+
+
+def test_two_runs_at_once_while_a_third_process_reads(sucre, start, loaded):
+    gold = sucre.ok("export --corpus c --db", loaded)
+    first = start(DECODE, "--db", loaded, pause_after=MID_DECODE)
+    second = start(DECODE.replace("--run r", "--run s"), "--db", loaded).wait_for(WAITING)
+    assert sucre.rows("SELECT count(*) FROM run_document", "--db", loaded) == [("9",)]
+    assert sucre.ok("export --corpus c --db", loaded) == gold
+    assert first.go_on().outcome()[0] == second.outcome()[0] == 0
+    one, other = (sucre.ok("export --corpus c --run", run, "--db", loaded) for run in "rs")
+    assert one == other != gold
+
+
+def test_the_same_run_twice_stores_each_document_once(sucre, start, loaded, contents, untroubled):
+    first = start(DECODE, "--db", loaded, pause_after=BETWEEN_DOCUMENTS)
+    sucre.ok(DECODE, "--db", loaded)
+    assert first.go_on().outcome() == (0, [])
+    assert contents(loaded) == untroubled[DECODE]
+
+
+@pytest.mark.parametrize("place", [BETWEEN_DOCUMENTS, BEFORE_FINISHING], ids=["midway", "last"])
+@pytest.mark.parametrize("options", ["", "--window 2"])
+def test_a_replaced_run_does_not_finish_its_successor(place, options, sucre, start, in_file):
+    first = start(DECODE, "--db", in_file, pause_after=place)
+    early = ("sucre.pipeline.tasks.Task.save", 1)
+    second = start(f"{DECODE} {options} --replace --db", in_file, pause_after=early)
+    assert first.go_on().outcome() == LOST
+    assert "unfinished" in sucre.refusal("score --run r --db", in_file)
+    assert second.go_on().outcome() == (0, [])
+    assert sucre.f1("r", "--db", in_file) > 0
+
+
+def test_a_corpus_replaced_under_a_run_gets_none_of_it(sucre, start, loaded, contents, untroubled):
+    decode = start(DECODE, "--db", loaded, pause_after=BETWEEN_DOCUMENTS)
+    sucre.ok(f"{LOAD} --replace --db", loaded)
+    assert decode.go_on().outcome() == LOST
+    assert contents(loaded) == untroubled[LOAD]
+
+
+def test_an_export_sees_the_corpus_as_it_was_when_it_began(sucre, start, loaded, folder):
+    before = sucre.ok("export --corpus c --db", loaded)
+    place = ("sucre.db.fetch.Fetcher.document", 2)
+    export = start("export --corpus c --out out --db", loaded, pause_after=place)
+    sucre.ok("drop --corpus c --db", loaded)
+    assert export.go_on().outcome() == (0, [])
+    assert (folder / "out").read_text() == before
