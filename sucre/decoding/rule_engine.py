@@ -10,18 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from sucre.corpus.links import Links, Scored, entities_of, join_links
-from sucre.corpus.table import Array, spread
-from sucre.decoding.verdicts import CERTAIN, Hearing, Verdict
+from sucre.corpus.table import Array
+from sucre.decoding.verdicts import Hearing, Verdict
+from sucre.decoding.whole_entities import EntitiesInView, Merger, vetoes_in_chains
 from sucre.fdl.program import Rule
 from sucre.fdl.vectorized.evaluator import Evaluator
 
-DOUBT = 0.005
-"""A markable whose two best entities are closer than this in confidence is postponed."""
+DOUBT = 0.25
+"""A markable is postponed if the sums of its two best entities are closer than this."""
 
 CONSTRAINTS = ("demolish", "certify")
 
 _LINKS_KEPT = 8
-_PAIRS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class RuleEngine:
         reading = _Reading(rules, self.threshold, evaluator, model, explain)
         for links in blocks:
             reading.decide(links)
-        reading.reconsider()
+        reading.finish()
         return reading.scored(), reading.antecedents
 
 
@@ -59,106 +59,108 @@ class _Reading:
         model: Scored | None,
         explain: bool,
     ) -> None:
-        self._rules, self._threshold, self._evaluator = rules, threshold, evaluator
+        self._rules, self._evaluator = rules, evaluator
         self._model, self._explain = model, explain
+        # With rules alone, a link that no rule speaks for has a confidence of one half.
+        self._least = np.nextafter(threshold, np.inf) if model is None else threshold
         self._alone = np.arange(len(evaluator.document.markables))
         self.antecedents = np.full(len(self._alone), -1)
+        self._anaphoric = np.zeros(len(self._alone), dtype=bool)
         self._postponed: list[Links] = []
+        self._certified: list[Scored] = []
         self._kept: list[Scored] = []
 
     def decide(self, links: Links) -> None:
         prior = None if self._model is None else self._model.confidence_of(links, -np.inf)
         hearing = Hearing(self._rules, self._evaluator, links, prior)
-        anaphors = links.second[links.anaphor_starts()]
-        undecided = anaphors
+        undecided = anaphors = links.second[links.anaphor_starts()]
+        # Any guess leads to the same end. One without doubts gets there in fewer rounds.
+        guess = self._contenders(links, *self._hear(hearing))
+        self.antecedents[guess.second] = guess.first
         while True:
-            entities = entities_of(self.antecedents)
-            self._evaluator.set_entities(entities, self._alone)
-            verdict = hearing.verdict(entities)
-            choices, doubtful = self._choose(links, verdict, entities)
+            verdict, entities = self._hear(hearing)
+            contenders = self._contenders(links, verdict, entities)
+            doubtful = np.bincount(contenders.second, minlength=len(entities)) > 1
+            choices = np.full(len(entities), -1)
+            choices[contenders.second] = np.where(doubtful[contenders.second], -1, contenders.first)
             if len(changed := np.flatnonzero(choices[undecided] != self.antecedents[undecided])):
                 self.antecedents[undecided] = choices[undecided]
                 undecided = undecided[changed[0] + 1 :]  # the first change saw only final decisions
-            elif (found := self._vetoes(self._chain_mates(anaphors))).size:
+            elif (found := vetoes_in_chains(self._rules, self._evaluator, contenders)).size:
                 hearing.vetoes, undecided = join_links([hearing.vetoes, found]), anaphors
             else:
                 break
+        self._anaphoric[anaphors] = True
         self._postponed.append(links.take(doubtful[links.second]))
-        self._keep(hearing, verdict, ~doubtful[links.second])
+        heard = self._heard(hearing, verdict)
+        self._certified.append(_take(heard, verdict.certified & ~links.coreferent(entities)))
+        self._keep(_take(heard, ~doubtful[links.second]))
+
+    def _hear(self, hearing: Hearing) -> tuple[Verdict, Array]:
+        entities = entities_of(self.antecedents)
+        self._evaluator.set_entities(entities, self._alone)
+        self._evaluator.earlier = EntitiesInView(entities, hearing.links)
+        return hearing.verdict(entities), entities
 
     def _passing(self, links: Links, verdict: Verdict) -> Array:
         """The rows that could be chosen, each anaphor's best first."""
-        # With rules alone, a link that no rule speaks for has a confidence of one half.
-        least = self._threshold if self._model else min(np.nextafter(self._threshold, 2), CERTAIN)
-        return verdict.ranking(links, np.flatnonzero(verdict.open & (verdict.confidence >= least)))
+        passing = verdict.certified | verdict.open & (verdict.confidence >= self._least)
+        return verdict.ranking(links, np.flatnonzero(passing))
 
-    def _choose(self, links: Links, verdict: Verdict, entities: Array) -> tuple[Array, Array]:
+    def _contenders(self, links: Links, verdict: Verdict, entities: Array) -> Links:
+        """Each anaphor's best link, and one to each other entity that comes close to it."""
         rows = self._passing(links, verdict)
-        ranked, confidence = links.take(rows), verdict.confidence[rows]
-        starts = ranked.anaphor_starts()
-        choices, best = np.full(len(entities), -1), np.zeros(len(entities))
-        choices[ranked.second[starts]], best[ranked.second[starts]] = (
-            ranked.first[starts],
-            confidence[starts],
-        )
-        doubtful = np.zeros(len(entities), dtype=bool)
-        if self._model is None:
-            rivals = entities[ranked.first] != entities[choices[ranked.second]]
-            close = (best[ranked.second] - confidence < DOUBT) & (best[ranked.second] < CERTAIN)
-            doubtful[ranked.second[rivals & close]] = True
-        return np.where(doubtful, -1, choices), doubtful
+        best = rows[np.searchsorted(links.second[rows], links.second[rows])]
+        close = (verdict.scores[rows] > verdict.scores[best] - DOUBT) & ~verdict.certified[best]
+        near = links.take(rows[(rows == best) | close & (self._model is None)])
+        meetings = near.second * len(entities) + entities[near.first]
+        return near.take(np.unique(meetings, return_index=True)[1])
 
-    def _chain_mates(self, anaphors: Array) -> Iterable[Links]:
-        """Each anaphor with every earlier markable of its entity, however far."""
-        chains = self._evaluator.earlier.stretch(anaphors, 0, anaphors)
-        batches = np.cumsum(chains.lengths()) // _PAIRS_AT_ONCE
-        for rows in np.split(np.arange(len(anaphors)), np.flatnonzero(np.diff(batches)) + 1):
-            owners, places = spread(chains.starts[rows], chains.stops[rows])
-            yield Links(chains.items.values[places], anaphors[rows][owners])
+    def finish(self) -> None:
+        merger = Merger(self._rules, self._evaluator, self.antecedents)
+        self._reconsider(merger)
+        for certified in self._certified:
+            self._unite(merger, certified)
 
-    def _vetoes(self, pairs: Iterable[Links]) -> Links:
-        if not any(rule.kind == "demolish" for rule in self._rules):
-            return join_links([])
-        return join_links(Hearing(self._rules, self._evaluator, each).vetoes for each in pairs)
-
-    def reconsider(self) -> None:
+    def _reconsider(self, merger: Merger) -> None:
         """The postponed markables, now that what came after them has joined them."""
-        first_pass = entities_of(self.antecedents)
-        entities = first_pass.copy()
-        self._evaluator.set_entities(first_pass, first_pass)
+        self._evaluator.set_entities(merger.entities, merger.entities)
+        heard, ranked = [], []
         for links in (links for links in self._postponed if links.size):
             hearing = Hearing(self._rules, self._evaluator, links)
-            verdict = hearing.verdict(first_pass)
-            for first, second in zip(*links.take(self._passing(links, verdict)), strict=True):
-                if self.antecedents[second] < 0 and self._may_merge(entities, first, second):
-                    self.antecedents[second] = first
-                    entities[entities == entities[second]] = entities[first]
-            self._keep(hearing, verdict, np.ones(links.size, dtype=bool))
+            verdict = hearing.verdict(merger.entities)
+            heard.append(self._heard(hearing, verdict))
+            ranked.append(links.take(self._passing(links, verdict)))
+        for first, second in zip(*join_links(ranked), strict=True):
+            if self.antecedents[second] < 0:
+                merger.merge(first, second)
+        for each in heard:
+            self._keep(each)
 
-    def _may_merge(self, entities: Array, first: int, second: int) -> bool:
-        ours, theirs = (np.flatnonzero(entities == entities[end]) for end in (first, second))
-        batches = np.array_split(ours, 1 + len(ours) * len(theirs) // _PAIRS_AT_ONCE)
-        pairs = (
-            Links(np.minimum.outer(batch, theirs).ravel(), np.maximum.outer(batch, theirs).ravel())
-            for batch in batches
-        )
-        return not self._vetoes(pairs).size
+    def _unite(self, merger: Merger, certified: Scored) -> None:
+        """A markable that is certified with two entities makes them one."""
+        for row, ends in enumerate(zip(*certified.links, strict=True)):
+            if self._anaphoric[merger.entities[list(ends)].max()] and (link := merger.merge(*ends)):
+                made = Links(*(np.array([end]) for end in link))
+                self._kept.append(_take(certified, np.array([row]))._replace(links=made))
 
-    def _keep(self, hearing: Hearing, verdict: Verdict, decided: Array) -> None:
+    def _heard(self, hearing: Hearing, verdict: Verdict) -> Scored:
+        return Scored(hearing.links, verdict.confidence, hearing.shares() if self._explain else {})
+
+    def _keep(self, heard: Scored) -> None:
         """Each anaphor's best links and its chosen one; to explain, also the demolished ones."""
-        links = hearing.links
+        links = heard.links
         kept = self.antecedents[links.second] == links.first
-        kept[links.best(verdict.confidence, _LINKS_KEPT)] = True
-        shares = hearing.shares() if self._explain else {}
-        for name, values in shares.items():
+        kept[links.best(heard.confidence, _LINKS_KEPT)] = True
+        for name, values in (heard.shares or {}).items():
             kept |= (values != 0) & name.startswith("demolish ")
-        rows = np.flatnonzero(kept & decided & np.isfinite(verdict.confidence))
-        shares = {name: values[rows] for name, values in shares.items()}
-        self._kept.append(Scored(links.take(rows), verdict.confidence[rows], shares))
+        self._kept.append(_take(heard, kept & np.isfinite(heard.confidence)))
 
     def scored(self) -> Scored:
         links = join_links(each.links for each in self._kept)
         order = np.lexsort(links)
+        keys = (links.second * len(self._alone) + links.first)[order]
+        order = order[np.diff(keys, append=-1) != 0]  # a link that united entities is here twice
         links = links.take(order)
         confidence = np.concatenate([np.zeros(0), *(each.confidence for each in self._kept)])[order]
         if not self._explain:
@@ -173,3 +175,8 @@ class _Reading:
                 name: np.append(values, 0)[rows] for name, values in self._model.shares.items()
             }
         return Scored(links, confidence, shares)
+
+
+def _take(scored: Scored, rows: Array) -> Scored:
+    shares = {name: values[rows] for name, values in (scored.shares or {}).items()}
+    return Scored(scored.links.take(rows), scored.confidence[rows], shares)

@@ -1,6 +1,7 @@
 """What the rules say of a set of links, given the entities so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from sucre.corpus.links import Links
 from sucre.corpus.table import Array
 from sucre.fdl.program import Rule
-from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.fdl.tree import Node, walk
+from sucre.fdl.vectorized.evaluator import Evaluator, Frame
 
 CERTAIN, RULED_OUT = 1.0, 0.0
 _SUREST_SCORE = 30.0
@@ -16,20 +18,23 @@ _SUREST_SCORE = 30.0
 
 class Verdict(NamedTuple):
     confidence: Array
+    scores: Array
+    """The sums of the weighted rules, or a model's confidences."""
     open: Array
     """Accessible, and not demolished."""
+    certified: Array
     order: list[Array]
     """The values of the `order` rules."""
 
     def ranking(self, links: Links, rows: Array) -> Array:
         """The rows by anaphor, each anaphor's best first; order and then nearness break ties."""
-        keys = [
-            -links.first,
-            *(-values for values in reversed(self.order)),
-            -self.confidence,
-            links.second,
-        ]
-        return np.asarray(rows[np.lexsort([key[rows] for key in keys])])
+        keys = [links.first, *reversed(self.order), self.scores, self.certified * 1]
+        return np.asarray(rows[np.lexsort([*(-key[rows] for key in keys), links.second[rows]])])
+
+
+def _is_settled(tree: Node) -> bool:
+    """Whether it stays the same while the anaphors' earlier entities change."""
+    return not any(each.op in ("earlier_entity", "corefer") for each in walk([tree]))
 
 
 class Hearing:
@@ -41,42 +46,74 @@ class Hearing:
         """With a model's confidences as `prior`, the weighted rules do not count."""
         self.rules, self.links, self._prior = rules, links, prior
         self._frame = evaluator.links(*links)
-        self.vetoes = links.take(self._any("demolish", entity_rules=False))
+        self._narrowed: dict[Node, tuple[Array, Frame]] = {}
+        self._evaluator = evaluator
+        self._weighted = self._of("promote") + self._of("demote")
+        self.vetoes = links.take(
+            self._any(rule for rule in self._of("demolish") if not rule.tree.uses_entities)
+        )
         """Pairs of markables that may not share an entity."""
 
-    def _any(self, kind: str, entity_rules: bool = True) -> Array:
-        rules = [
-            r for r in self.rules if r.kind == kind and (entity_rules or not r.tree.uses_entities)
-        ]
-        holds = [self._frame.holds(rule.tree) for rule in rules]
-        return np.asarray(np.any(holds, axis=0)) if rules else np.zeros(self.links.size, dtype=bool)
+    def _of(self, kind: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.kind == kind]
+
+    def _any(self, rules: Iterable[Rule]) -> Array:
+        holds = np.zeros(self.links.size, dtype=bool)
+        for rule in rules:
+            holds |= self._values(rule) != 0
+        return holds
 
     def _values(self, rule: Rule) -> Array:
-        return np.asarray(rule.weight * np.nan_to_num(self._frame.numbers(rule.tree)))
+        rows, frame = self._rows_for(rule.tree)
+        values = np.zeros(self.links.size)
+        if frame.size:
+            values[rows] = frame.numbers(rule.tree)
+        return np.where(np.isnan(values), 0.0, rule.weight * values)
+
+    def _rows_for(self, tree: Node) -> tuple[Array | slice, Frame]:
+        """Entity terms are computed often, so only where the rest of a conjunction holds."""
+        condition = tree.args[0] if tree.op == "number" else tree
+        if not (condition.uses_entities and condition.op == "and"):
+            return slice(None), self._frame
+        if condition not in self._narrowed:
+            holds = np.ones(self.links.size, dtype=bool)
+            for part in filter(_is_settled, condition.args):
+                holds &= self._frame.holds(part)
+            rows = np.flatnonzero(holds)
+            self._narrowed[condition] = rows, self._evaluator.links(*self.links.take(rows))
+        return self._narrowed[condition]
+
+    def _sum(self, uses_entities: bool) -> Array:
+        rules = (rule for rule in self._weighted if rule.tree.uses_entities == uses_entities)
+        return sum(map(self._values, rules), np.zeros(self.links.size))
+
+    @cached_property
+    def _pair_scores(self) -> Array:
+        return self._sum(uses_entities=False)
+
+    def demolished(self) -> Array:
+        return self._any(self._of("demolish"))
 
     def shares(self) -> dict[str, Array]:
         """What each rule said of each link, under its heading."""
         return {f"{rule.kind} {rule.name}": self._values(rule) for rule in self.rules}
 
     def verdict(self, entities: Array) -> Verdict:
-        links, confidence = self.links, self._prior
-        if confidence is None:
-            weighted = (
-                self._values(rule) for rule in self.rules if rule.kind in ("promote", "demote")
-            )
-            scores = np.clip(sum(weighted, np.zeros(links.size)), -_SUREST_SCORE, _SUREST_SCORE)
-            confidence = 1 / (1 + np.exp(-np.round(scores, 9)))  # rounded, so equal sums tie
+        links = self.links
+        if self._prior is None:
+            scores = np.round(self._pair_scores + self._sum(uses_entities=True), 9)  # so sums tie
+            confidence = 1 / (1 + np.exp(-np.clip(scores, -_SUREST_SCORE, _SUREST_SCORE)))
+        else:
+            scores = confidence = self._prior
 
         def meetings(pairs: Links) -> Array:
             return np.asarray(pairs.second * len(entities) + entities[pairs.first])
 
-        demolished = np.append(meetings(self.vetoes), meetings(links.take(self._any("demolish"))))
-        allowed = ~np.isin(meetings(links), demolished)
-        if any(rule.kind == "access" for rule in self.rules):
-            allowed &= self._any("access")
-        confidence = np.where(
-            allowed, np.where(self._any("certify"), CERTAIN, confidence), RULED_OUT
-        )
-        return Verdict(
-            confidence, allowed, [self._values(r) for r in self.rules if r.kind == "order"]
-        )
+        closed = np.append(meetings(self.vetoes), meetings(links.take(self.demolished())))
+        allowed = ~np.isin(meetings(links), closed)
+        if access := self._of("access"):
+            allowed &= self._any(access)
+        certified = allowed & self._any(self._of("certify"))
+        confidence = np.select([certified, allowed], [CERTAIN, confidence], RULED_OUT)
+        order = list(map(self._values, self._of("order")))
+        return Verdict(confidence, scores, allowed, certified, order)
