@@ -112,6 +112,8 @@ class Frame:
                 general = substitute(node, variable, each(level))
                 return evaluator.level(level)[general][self.variables[variable]]
         match node.op:
+            case "constant" if node.type.is_string:
+                return np.full(self.size, evaluator.strings.code(str(node.value)))
             case "constant":
                 value = evaluator.strings.to_array(objects([node.value]), node.type.kind)
                 return value.repeat(self.size)

@@ -15,7 +15,9 @@ from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.rows import Rows
 from sucre.fdl.vectorized.sequences import Sequences
 from sucre.fdl.vectorized.values import (
+    NONE,
     TRUE,
+    UNKNOWN,
     is_missing,
     missing_value,
     on_distinct,
@@ -45,10 +47,13 @@ def _if(rows: Rows, node: Node, condition: Array, then: Array, otherwise: Any = 
 
 
 def _one_of(rows: Rows, node: Any, values: Array) -> Array:
-    choices = rows.strings.to_array(objects(node.value), node.args[0].type.kind)
-    if len(choices) > 8:
+    if not node.args[0].type.is_string:
+        choices = rows.strings.to_array(objects(node.value), node.args[0].type.kind)
         return truth(np.isin(values, choices), is_missing(values))
-    return truth((values == choices[:, None]).any(axis=0), is_missing(values))
+    codes = list(map(rows.strings.code, node.value))
+    answers = np.zeros(len(rows.strings) + 1, dtype=np.int8)
+    answers[codes], answers[NONE] = TRUE, UNKNOWN
+    return np.asarray(answers[values])
 
 
 def _column(rows: Rows, node: Node, indices: Array) -> Array:
@@ -106,8 +111,12 @@ def _on_each_string(make: Callable[..., Callable[[str], Any]]) -> Operation:
     """For a function of one string, made from the call's constant arguments."""
 
     def operation(rows: Rows, node: Node, codes: Array, *_: Array) -> Any:
-        function = make(*(arg.value for arg in node.args[1:]))
-        return _on_strings(lambda strings: objects(map(function, strings)))(rows, node, codes)
+        constants, kind = [arg.value for arg in node.args[1:]], node.type.kind
+
+        def compute(strings: Array) -> Array:
+            return rows.strings.to_array(objects(map(make(*constants), strings)), kind)
+
+        return rows.strings.apply((node.op, *constants), compute, codes, missing_value(kind))
 
     return operation
 

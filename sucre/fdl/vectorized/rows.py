@@ -27,6 +27,7 @@ class Rows:
             "link": document.links,
         }
         self._columns: dict[tuple[str, str], Array] = {}
+        self._words_of: dict[str, Sequences] = {}
 
     def column(self, level: str, name: str, kind: str) -> Array:
         """A feature column, or with a level for `kind`, a pointer such as a markable's head."""
@@ -73,15 +74,19 @@ class Rows:
         return grouped(self.document.words["governor"], len(self.document.words))
 
     def words_of(self, level: str) -> Sequences:
+        if level not in self._words_of:
+            self._words_of[level] = self._group_words(level)
+        return self._words_of[level]
+
+    def _group_words(self, level: str) -> Sequences:
         document = self.document
         if level == "markable":
-            return self._markable_words
+            return self._markable_words()
         owners = document.words["sentence"]
         if level != "sentence":
             owners = document.sentences["paragraph"][owners] * (level == "paragraph")
         return grouped(owners, len(self.tables[level]))
 
-    @cached_property
     def _markable_words(self) -> Sequences:
         markables, items = self.document.markables, self.all_words
         starts, stops = np.append(markables["begin"], 0), np.append(markables["end"] + 1, 0)

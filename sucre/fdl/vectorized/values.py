@@ -5,9 +5,10 @@ Numbers are floats, with NaN for missing. Strings are integer codes and rows are
 maximum.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
@@ -31,19 +32,26 @@ def is_missing(values: Array) -> Array:
 
 
 def truth(holds: Array, unknown: Array | None = None) -> Array:
-    result = holds.view(np.int8) * TRUE
-    if unknown is not None:
-        result[unknown] = UNKNOWN
-    return result
+    if unknown is None:
+        return holds.view(np.int8) * TRUE
+    return np.asarray((holds > unknown).view(np.int8) * TRUE + unknown.view(np.int8))
 
 
 def truth_as_number(values: Array) -> Array:
-    return _TRUTH_NUMBERS[values]
+    return _TRUTH_NUMBERS.take(values)
 
 
 def padded(values: Array, kind: str) -> Array:
     """With a missing value at the end, where the index -1 finds it."""
-    return np.append(values, np.array(missing_value(kind), dtype=values.dtype))
+    longer = np.empty(len(values) + 1, values.dtype)
+    longer[:-1], longer[-1] = values, missing_value(kind)
+    return longer
+
+
+def _distinct_codes(codes: Array) -> Array:
+    present = np.zeros(codes.max() + 1, dtype=bool)
+    present[codes] = True
+    return present.nonzero()[0]
 
 
 class Strings:
@@ -53,6 +61,10 @@ class Strings:
         self._codes: dict[str | None, int] = {None: NONE}
         self._strings = objects([None])
         self._size = 0
+        self._applied: dict[Hashable, tuple[Array, Array]] = {}
+
+    def __len__(self) -> int:
+        return self._size
 
     def encode(self, strings: Iterable[str | None]) -> Array:
         listed = strings.tolist() if isinstance(strings, np.ndarray) else list(strings)
@@ -68,6 +80,34 @@ class Strings:
 
     def decode(self, codes: Array) -> Array:
         return self._strings[codes]
+
+    def code(self, string: str) -> int:
+        return self._codes[string] if string in self._codes else int(self.encode([string])[0])
+
+    def apply(
+        self, name: Hashable, function: Callable[[Array], Array], codes: Array, missing: Any
+    ) -> Array:
+        """A function of strings, which sees each string of the document once."""
+        if name not in self._applied:
+            self._applied[name] = np.array([missing]), np.ones(1, dtype=bool)
+        results, known = self._applied[name]
+        if len(known) <= self._size:  # the last place stays that of the missing string
+            room = 2 * self._size + 1 - len(known)
+            results = np.concatenate([results[:-1], results[-1:].repeat(room + 1)])
+            known = np.concatenate([known[:-1], np.zeros(room, dtype=bool), known[-1:]])
+            self._applied[name] = results, known
+        if len(new := codes[~known[codes]]):
+            new = _distinct_codes(new)
+            results[new], known[new] = function(self.decode(new)), True
+        return np.asarray(results[codes])
+
+    def checksums(self, codes: Array) -> Array:
+        """The same in every document, unlike codes; and 0 only for a missing string."""
+
+        def compute(strings: Array) -> Array:
+            return np.fromiter(map(crc32, map(str.encode, strings)), np.uint64) + np.uint64(1)
+
+        return self.apply("checksum", compute, codes, np.uint64(0))
 
     def to_array(self, values: Array, kind: str) -> Array:
         """From a table's column, or from plain Python values."""
