@@ -155,7 +155,7 @@ def ablate(
         bool, Option("--each", help="Leave out features one by one, not whole groups.")
     ] = False,
     quick: Annotated[
-        bool, Option("--quick", help="Two folds of a sample of the documents.")
+        bool, Option("--quick", help="Two folds of a sample, with fewer trees.")
     ] = False,
     folds: Annotated[int | None, Option(min=2, help="By default 3, or 2 with --quick.")] = None,
     documents: Annotated[int | None, Option(min=2, help="Use a sample of this many.")] = None,

@@ -23,6 +23,7 @@ from sucre.pipeline.training import Material, fit, gather
 
 FOLDS, QUICK_FOLDS = 3, 2
 QUICK_MARKABLES = 8_000
+QUICK_RANKER = {"rounds": 50, "learning_rate": 0.25, "num_leaves": 15}
 
 _AS_TRAINED = DecodeOptions(model=Path())
 
@@ -73,8 +74,8 @@ def deal(documents: Sequence[Document], design: Design, mode: str, seed: int) ->
     if linked.sum() < 2:
         raise SucreError("cross-validation needs at least two documents with gold links")
     order = np.random.default_rng(seed).permutation(len(documents))
-    folds = design.folds or (QUICK_FOLDS if design.quick else min(FOLDS, len(order)))
-    size = design.documents or len(order)
+    size = min(design.documents or len(order), len(order))
+    folds = design.folds or (QUICK_FOLDS if design.quick else min(FOLDS, size))
     if design.quick and not design.documents:
         markables = np.cumsum([len(documents[each].markables) for each in order])
         size = max(int(np.searchsorted(markables, QUICK_MARKABLES, "right")), 2 * folds)
@@ -111,6 +112,8 @@ def ablate(
         language = corpora.find_corpus(connection, corpus).language
         program = link_program(options.features, language, find_user_columns(connection))
     chosen = omissions(program.at("link"), design)
+    if design.quick and options.classifier == "ranker":
+        options = replace(options, parameters=QUICK_RANKER | options.parameters)
     material = gather(database, corpus, options, progress)
     folds = deal(material.documents, design, options.links.mode, options.seed)
     settings = Settings("exact", options.singletons, options.links.mode)

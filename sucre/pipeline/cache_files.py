@@ -15,7 +15,7 @@ from sucre.fdl.vectorized.values import Strings
 DOCUMENT_BYTES = 64_000_000
 FOLDER_BYTES = 2_000_000_000
 
-_SUFFIX = ".values"
+_SUFFIX = ".sucre-values"
 _ALIGNMENT = 8
 
 

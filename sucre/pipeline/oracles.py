@@ -49,7 +49,7 @@ def with_heads(document: Document, heads: Array) -> Document:
     if not moved.any():
         return document
     for name in _FROM_THE_HEAD:
-        placed.markables[name] = np.where(moved, None, markables[name])
+        placed.markables[name] = np.where(moved, np.array(None), markables[name])
     describe_markables(placed)
     return placed
 

@@ -88,6 +88,10 @@ def _has_gold_syntax(connection: sa.Connection, corpus: Corpus) -> bool:
     return not automatic and corpora.has_values(connection, corpus.id, schema.word, "deprel")
 
 
+def _has_wordnet(connection: sa.Connection, corpus: Corpus) -> bool:
+    return corpora.has_values(connection, corpus.id, schema.word, "synsets")
+
+
 def _measure(
     connection: sa.Connection,
     corpus: Corpus,
@@ -121,8 +125,7 @@ def _annotations(
     """Each document as the chain gets it, and with gold syntax where that is another version."""
     documents = map(fetcher.document, corpora.document_ids(connection, corpus.id))
     if setup.pipeline:
-        wordnet = corpora.has_values(connection, corpus.id, schema.word, "synsets")
-        options = AnnotateOptions(setup.pipeline, wordnet=wordnet)
+        options = AnnotateOptions(setup.pipeline, wordnet=_has_wordnet(connection, corpus))
         annotators = annotators_for(options, corpus.language)
         gold = _has_gold_syntax(connection, corpus)
         for each in documents:
@@ -131,6 +134,11 @@ def _annotations(
         other = corpora.find_corpus(connection, setup.gold_corpus)
         if not _has_gold_syntax(connection, other):
             raise SucreError(f"corpus '{other.name}' has no gold syntax, so it is no --gold-corpus")
+        if _has_wordnet(connection, other) != _has_wordnet(connection, corpus):
+            raise SucreError(
+                f"only one of '{corpus.name}' and '{other.name}' has WordNet, which would pass "
+                "for a difference in preprocessing; run `sucre annotate --wordnet` on both"
+            )
         for each in documents:
             yield each, _counterpart(connection, fetcher, each, other)
     else:
