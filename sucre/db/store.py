@@ -5,6 +5,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, integers
 from sucre.db import bulk, schema
 from sucre.db.user_columns import UserColumns, extended_table
@@ -92,9 +93,9 @@ def store_markables(
         **_markable_words(markables, first_word_id),
     )
     parts = [
-        (markable_id, begin + first_word_id, end + first_word_id)
-        for markable_id, spans in zip(ids, markables["parts"], strict=True)
-        for begin, end in spans or ()
+        (ids[row], begin + first_word_id, end + first_word_id)
+        for row in np.flatnonzero(~missing(markables["parts"]))
+        for begin, end in markables["parts"][row]
     ]
     if parts:
         names, columns = schema.markable_part.c.keys(), map(integers, zip(*parts, strict=True))

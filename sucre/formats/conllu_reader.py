@@ -8,7 +8,7 @@ import numpy as np
 
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.comments import comment_key, comment_values
+from sucre.formats.comments import comment_key
 from sucre.formats.conllu_cells import OPTIONAL, WIDTH, cut
 from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, has_several_brackets
 from sucre.formats.limits import SENTENCE_ROWS, SENTENCE_WORDS
@@ -18,6 +18,8 @@ from sucre.formats.source import Source
 
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _HEADER = "global.Entity"
+_KEYS = "newdoc id|global\\.Entity|meta::genre|newpar|newpar id|sent_id|speaker|addressee"
+_NOTE = re.compile(rf"\n#[ \t]*({_KEYS})[ \t]*(?:=[ \t]*(.*)|$)", re.MULTILINE)
 _GLUED = "SpaceAfter=No"
 _ENTITY_ITEM = re.compile(r"[\t|]Entity=")
 
@@ -30,14 +32,20 @@ def recognise_conllu(lines: list[str]) -> bool:
 def read_conllu(source: Source) -> Iterator[Document]:
     header = None
     for number, rows in enumerate(_document_rows(source), 1):
-        notes = [comment_values(lines) for lines in rows.comments]
+        comments = objects("\n".join(lines) or None for lines in rows.comments)
+        notes = [_notes(text or "") for text in comments]
         header = next((each[_HEADER] for each in notes if _HEADER in each), header)
         name = notes[0].get("newdoc id") or source.document_name(number)
         words, lines = _words(rows)
         markables = _take_markables(source, words, lines, header)
-        paragraphs, sentences = _paragraphs_and_sentences(rows, notes)
+        paragraphs, sentences = _paragraphs_and_sentences(comments, notes)
         features = {"format": "conllu", "layout": header, "genre": notes[0].get("meta::genre")}
         yield Document(name, paragraphs, sentences, words, markables, features)
+
+
+def _notes(comments: str) -> dict[str, str]:
+    """The values of those comments that fill a column."""
+    return dict(_NOTE.findall("\n" + comments))
 
 
 def _document_rows(source: Source) -> Iterator[Rows]:
@@ -52,7 +60,7 @@ def _document_rows(source: Source) -> Iterator[Rows]:
             comments.append(line)
         else:
             if not inside:
-                if rows.texts and any(map(_begins_document, comments)):
+                if rows.texts and _begins_document(comments):
                     yield rows
                     rows = Rows(source)
                 rows.begin_sentence(comments)
@@ -61,14 +69,15 @@ def _document_rows(source: Source) -> Iterator[Rows]:
                 raise rows.endless_sentence()
             rows.texts.append(line)
             rows.lines.append(number)
-    if any(comment_key(line) in ("sent_id", "text") or _begins_document(line) for line in comments):
+    if _begins_document(comments) or any(comment_key(c) in ("sent_id", "text") for c in comments):
         raise source.error(number, "the file ends before the words of its last sentence")
     if rows.texts:
         yield rows
 
 
-def _begins_document(comment: str) -> bool:
-    return "newdoc" in comment and comment_key(comment) in ("newdoc", "newdoc id")
+def _begins_document(comments: list[str]) -> bool:
+    keys = [comment_key(line) for line in comments if "newdoc" in line]
+    return "newdoc" in keys or "newdoc id" in keys
 
 
 def _words(rows: Rows) -> tuple[Table, list[int]]:
@@ -163,14 +172,14 @@ def _without_entity(row: str) -> str:
     return f"{start}\t{'|'.join(others) or '_'}"
 
 
-def _paragraphs_and_sentences(rows: Rows, notes: list[dict[str, str]]) -> tuple[Table, Table]:
+def _paragraphs_and_sentences(comments: Array, notes: list[dict[str, str]]) -> tuple[Table, Table]:
     begins = np.array(["newpar" in each or "newpar id" in each for each in notes])
     begins[0] = True
     names = objects(each.get("newpar id") or None for each in compress(notes, begins))
     columns = {"name": "sent_id", "speaker": "speaker", "addressee": "addressee"}
     sentences = {
         "paragraph": np.cumsum(begins) - 1,
-        "comments": objects("\n".join(lines) or None for lines in rows.comments),
+        "comments": comments,
         **{name: objects(each.get(key) or None for each in notes) for name, key in columns.items()},
     }
     return Table(len(names), {"name": names}), Table(len(notes), sentences)

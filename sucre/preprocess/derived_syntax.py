@@ -13,7 +13,7 @@ from sucre.preprocess.tree_heads import head_trees
 def derive_dependencies(document: Document) -> None:
     """Fill `governor` and `deprel` wherever a sentence has parse bits and no dependencies."""
     words = document.words
-    if not words["parse"].astype(bool).any():
+    if missing(words["parse"]).all():
         return
     parsed = Syntax(document).parsed
     if parsed.all() or (grammar := grammar_for(document)) is None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table
 from sucre.preprocess.arrays import (
     after,
@@ -40,10 +41,10 @@ def _find_heads(document: Document, syntax: Syntax, markables: Table) -> Array:
     begins, ends = markables["begin"], markables["end"].copy()
     ranks = _ranks(words, syntax)
     highest = range_minimum(ranks, begins, ends)
-    for row, parts in enumerate(markables["parts"]):
-        if parts:
-            highest[row] = min(ranks[begin : end + 1].min() for begin, end in parts)
-            ends[row] = parts[0][1]
+    for row in np.flatnonzero(~missing(markables["parts"])).tolist():
+        parts = markables["parts"][row]
+        highest[row] = min(ranks[begin : end + 1].min() for begin, end in parts)
+        ends[row] = parts[0][1]
     heads = highest % len(words)
     flat = ~syntax.parsed[heads]
     if flat.any():

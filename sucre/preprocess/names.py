@@ -17,8 +17,10 @@ REACH = 12
 
 def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Array]:
     words, markables = document.words, document.markables
-    capitals = capitalized(words["string"])
-    proper = (words["type"] == "proper") | (capitals & missing(words["pos"]))
+    untagged = missing(words["pos"])
+    doubtful, capitals = untagged | syntax.related("name"), np.zeros(len(words), dtype=bool)
+    capitals[doubtful] = capitalized(words["string"][doubtful])
+    proper = (words["type"] == "proper") | (capitals & untagged)
     named = _name_words(words, syntax, proper, capitals)
     starts = _name_starts(words, syntax, named)
     connectors = among(
@@ -43,9 +45,12 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
     strings = words["string"].tolist()
     lettered = np.where(connectors, "", words["string"]).tolist()
     aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
-    aliases[rows] = objects(_alias(strings[a : b + 1]) for a, b in zip(firsts, lasts, strict=True))
+    aliases[rows] = objects(
+        _alias(strings[a : b + 1]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)
+    )
     acronyms[rows] = objects(
-        _acronym(lettered[a : b + 1]) for a, b in zip(firsts, extended, strict=True)
+        _acronym(lettered[a : b + 1])
+        for a, b in zip(firsts.tolist(), extended.tolist(), strict=True)
     )
     return aliases, acronyms
 
@@ -58,7 +63,8 @@ def _name_words(words: Table, syntax: Syntax, proper: Array, capitals: Array) ->
 
 def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
     """Which words do not go on with a name that the word before them is in."""
-    inside = named | (among(words["string"], JOINERS) & after(named) & before(named))
+    inside, between = named.copy(), after(named) & before(named)
+    inside[between] |= among(words["string"][between], JOINERS)
     phrases = np.where(syntax.parsed, syntax.tops(named & syntax.related("name")), 0)
     other_phrase = named & after(named) & (np.diff(phrases, prepend=0) != 0)
     return ~(inside & after(inside)) | other_phrase | sentence_starts(words)

@@ -72,7 +72,7 @@ def _apply_titles(
     """
     titles = np.zeros(len(lower), dtype=bool)
     genders = np.full(len(lower), None, dtype=object)
-    for row in np.flatnonzero((capitals | lexicon.lowercase_titles) & before(continues)):
+    for row in np.flatnonzero((capitals | lexicon.lowercase_titles) & before(continues)).tolist():
         title = lower[row].rstrip(".")
         # "King Street" is no king, but "Mr. Street" is a man.
         names_a_thing = columns["semantic_class"][row + 1] not in (None, PERSON)
@@ -112,7 +112,9 @@ def _names(
     entity_classes = map_distinct(
         lambda tag: tag and by_type.get(tag.rpartition("-")[2].upper()), tags[ends]
     )
-    for begin, end, entity_class in zip(begins.tolist(), ends, entity_classes, strict=True):
+    for begin, end, entity_class in zip(
+        begins.tolist(), ends.tolist(), entity_classes, strict=True
+    ):
         rows, has_title = slice(begin, end + 1), bool(titled[begin])
         gender = columns["natural_gender"][begin - 1] if has_title else None
         yield Name(

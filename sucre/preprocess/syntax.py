@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import repeat
 
 import numpy as np
 
@@ -36,6 +35,7 @@ class Syntax:
     def __init__(self, document: Document) -> None:
         words = document.words
         self._labels, self._codes = distinct(words["deprel"].tolist())
+        self._groups: dict[str, Array] = {}
         self._labelled = ~missing(objects(self._labels))[self._codes]
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
@@ -45,8 +45,9 @@ class Syntax:
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        found = np.fromiter(map(_in_group, self._labels, repeat(group)), bool, len(self._labels))
-        return found[self._codes] & self._attached
+        if group not in self._groups:
+            self._groups[group] = np.array([_in_group(each, group) for each in self._labels], bool)
+        return self._groups[group][self._codes] & self._attached
 
     def labelled(self, labels: Collection[str]) -> Array:
         """Which words have one of these relations, or a subtype of one."""
