@@ -51,8 +51,8 @@ class Copies:
         words = int(self.place.column("SELECT sum(word_count) FROM document")[0])
         self.loaded = Row("Load", words, loading)
 
-    def measure(self, work: str, command: str, *options: object) -> Row:
-        usage = self.place.sucre(command, *options, "--corpus", "copies")
+    def measure(self, work: str, *command: object) -> Row:
+        usage = self.place.sucre(*command, "--corpus", "copies")
         return Row(work, self.loaded.words, usage)
 
 

@@ -108,7 +108,8 @@ class Fetcher:
 
         first = int(document.words["id"][0])
         parts: dict[int, tuple[tuple[int, int], ...]] = {}
-        for markable_id, begin, end in self.connection.execute(parts_query, parameters):
+        rows: Any = self.connection.execute(parts_query, parameters)
+        for markable_id, begin, end in rows:
             parts[markable_id] = (*parts.get(markable_id, ()), (begin - first, end - first))
         table["parts"] = objects(map(parts.get, table["id"].tolist()))
         return table

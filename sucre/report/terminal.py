@@ -37,7 +37,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     aligns = [str.rjust if all(map(_is_number, column[1:])) else str.ljust for column in columns]
     cells.insert(1, ["-" * width for width in widths])
     lines = (zip(aligns, row, widths, strict=True) for row in cells)
-    return "\n".join("  ".join(align(*cell) for align, *cell in line).rstrip() for line in lines)
+    return "\n".join(
+        "  ".join(align(cell, n) for align, cell, n in line).rstrip() for line in lines
+    )
 
 
 def describe_settings(settings: scoring.Settings) -> str:

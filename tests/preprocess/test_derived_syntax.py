@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sucre.corpus.document import NO_ROW, Markable, markable_table
 from sucre.corpus.errors import SucreError
+from sucre.formats.limits import TREE_DEPTH
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
 from sucre.preprocess.detection import detect_markables
 from sucre.preprocess.prepare import prepare
@@ -105,9 +106,9 @@ def test_any_bits_give_one_tree_and_sound_markables(words):
         assert ((found["begin"] <= found["head"]) & (found["head"] <= found["end"])).all()
 
 
-def test_a_tree_deeper_than_the_stack():
-    text = "w/NN/(NP* " * 3000 + "w/NN/*" + ")" * 3000
-    assert climb(prepare(read_bits(text), "en").words["governor"])[1].max() == 3000
+def test_the_deepest_tree_needs_no_recursion():
+    text = "w/NN/(NP* " * TREE_DEPTH + "w/NN/*" + ")" * TREE_DEPTH
+    assert climb(prepare(read_bits(text), "en").words["governor"])[1].max() == TREE_DEPTH
 
 
 @pytest.fixture
