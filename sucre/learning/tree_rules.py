@@ -53,9 +53,9 @@ class TreeRules:
         feature = self._encoder.features[self._tree.columns[node]]
         return f"unseen({feature.name})" if feature.kind == "text" else f"missing({feature.name})"
 
-    def path(self, encoded: Array) -> list[Branch]:
-        """The tests that one encoded link passes, from the root to its leaf."""
-        tree, node, possible, branches = self._tree, 0, Possible(), list[Branch]()
+    def path(self, encoded: Array) -> list[str]:
+        """The tests that one encoded link passes, from the root to its leaf, each once."""
+        tree, node, possible, tests = self._tree, 0, Possible(), list[str]()
         values = with_rates(encoded[np.newaxis], tree.rates)[0].tolist()
         while not self._is_leaf(node):
             if np.isnan(value := values[tree.columns[node]]):
@@ -64,9 +64,8 @@ class TreeRules:
                 left = value <= tree.thresholds[node]
                 test, possible = self._test(node, left, possible)
             node = (tree.left if left else tree.right)[node]
-            chance = float(tree.chances[node])
-            branches.append(Branch(len(branches), test, chance, self._is_leaf(node)))
-        return branches
+            tests.append(test)
+        return list(dict.fromkeys(tests))
 
     def branches(self, depth: int) -> Iterator[Branch]:
         """The top `depth` levels, each branch before those under it."""

@@ -84,8 +84,8 @@ def stored_links(
     rows = {number: row for row, number in enumerate(document.markables["id"].tolist())}
     stored = connection.execute(query.where(link.status) if chosen_only else query)
     found = sorted((rows[a], rows[b], c or 0.0) for a, b, c in stored if a in rows and b in rows)
-    second, first = (integers(each[end] for each in found) for end in (0, 1))
-    return Scored(Links(first, second), np.array([each[2] for each in found]))
+    second, first, confidence = np.array(found).reshape(-1, 3).T
+    return Scored(Links(integers(first), integers(second)), confidence)
 
 
 def stored_decisions(

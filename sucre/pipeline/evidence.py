@@ -59,7 +59,13 @@ class _Observed:
         # Such a linker scores each link alone, so shares can wait for the few that are shown.
         self._lazy = isinstance(linker, Pairwise)
 
-    def score(self, _: Evaluator, blocks: Iterable[Links], prune: bool, explain: bool) -> Scored:
+    def score(
+        self,
+        evaluator: Evaluator,
+        blocks: Iterable[Links],
+        prune: bool = True,
+        explain: bool = False,
+    ) -> Scored:
         self.scored = self._linker.score(self._evaluator, blocks, prune, not self._lazy)
         return self.scored._replace(shares=None)
 

@@ -35,11 +35,6 @@ class Depth:
             raise SucreError("the numbers of candidates and of reasons must be at least 1")
 
 
-def _rule_value(rule: Rule, share: float) -> bool | float:
-    value = share / rule.weight
-    return True if value == 1 else value
-
-
 def _by_heading(rules: Sequence[Rule]) -> dict[str, Rule]:
     return {f"{rule.kind} {rule.name}": rule for rule in rules}
 
@@ -67,7 +62,7 @@ def link_reasons(
 
     def reason(link: int, name: str, share: float) -> Reason:
         if name in rules:
-            return Reason(name, _rule_value(rules[name], share), share)
+            return Reason(name, share / rules[name].weight, share)
         return Reason(name, values(name)[link] if name in features else None, share)
 
     for link, row in enumerate(table):
@@ -86,4 +81,4 @@ def tree_paths(linker: Linker | None, frame: Frame) -> list[list[str]]:
     rules = tree_rules(linker)
     if not rules or not isinstance(linker, Pairwise) or not frame.size:
         return [[] for _ in range(frame.size)]
-    return [[branch.test for branch in rules.path(row)] for row in linker.encoder.encode(frame)]
+    return list(map(rules.path, linker.encoder.encode(frame)))

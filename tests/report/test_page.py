@@ -71,7 +71,7 @@ def test_a_click_explains_a_markable_from_either_side(visit, report):
     assert "wrong antecedent" in panel and 'Linked to "Wednesday"' in panel
     assert "Laura Finch in sentence 1. It lost to another candidate." in panel
     reasons = page.locator(".reasons").first.inner_text().split()
-    assert " ".join(reasons) == "promote pronoun true +1.500 demote new_entity true −1.000"
+    assert " ".join(reasons) == "promote pronoun 1 +1.500 demote new_entity 1 −1.000"
     markable(page, "key", 2, "She").click()
     assert page.inner_text("#panel") == panel
     page.click("#panel dd a")

@@ -10,7 +10,7 @@ function reasonTable(packed, strings) {
     bar.style.width = `${(50 * Math.abs(share)) / largest}%`;
     const amount = share === null ? "decides" : (share < 0 ? "−" : "+") + (Math.abs(share) / 1000).toFixed(3);
     return element(
-      "tr", {},
+      "tr", { className: strings[name].startsWith("(") ? "apart" : "" },
       element("th", { scope: "row" }, strings[name]),
       element("td", {}, strings[value]),
       element("td", { className: "share" }, bar),
