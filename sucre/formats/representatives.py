@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
+from unicodedata import category
 
 from sucre.corpus.document import NO_ROW, Document
 
@@ -85,9 +86,15 @@ class Phrases:
             word = self.governors[word]
         return False
 
+    def _is_sign(self, word: int) -> bool:
+        """A tagger may take an emoji for part of a name."""
+        return self.pos[word] == "PUNCT" or category(self.strings[word][:1] or " ") == "So"
+
     def _trimmed(self, begin: int, end: int, head: int) -> Phrase:
-        while end > head and (self.pos[end] in ("PUNCT", "CCONJ") or self.marks_possessor(end)):
+        while end > head and (
+            self._is_sign(end) or self.pos[end] == "CCONJ" or self.marks_possessor(end)
+        ):
             end -= 1
-        while begin < head and self.pos[begin] == "PUNCT":
+        while begin < head and self._is_sign(begin):
             begin += 1
         return Phrase(begin, end, head)

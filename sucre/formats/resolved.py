@@ -15,6 +15,7 @@ from sucre.formats.rows import flags
 _PRONOUN_TYPES = ("personal", "possessive", "demonstrative")
 _DEFINITE_TYPES = ("definite", "demonstrative", "possessive")
 _KEPT_ROLES = ("apposition", "predicate", "vocative")
+_DEEPEST_NESTING = 3
 
 
 class Layout(NamedTuple):
@@ -116,7 +117,7 @@ class _Rewriter:
         }
 
     def edits(self) -> Iterator[Edit]:
-        return filter(None, (self._edit(row, chosen, True) for row, chosen in self._anaphors))
+        return filter(None, (self._edit(row, chosen) for row, chosen in self._anaphors))
 
     def _listed(self, name: str) -> list[str]:
         return str(self._rules.get(name, "")).split()
@@ -125,7 +126,9 @@ class _Rewriter:
         phrases = self._phrases
         begin, end, head = phrases.whole(markable)
         overlaps = begin <= chosen.end and chosen.begin <= end
-        if head == NO_ROW or overlaps or self._roles[markable] in _KEPT_ROLES:
+        if head == NO_ROW or overlaps:
+            return False
+        if self._roles[markable] in _KEPT_ROLES and phrases.types[head] != "possessive":
             return False
         governor = phrases.governors[head]
         names_it = governor in chain_heads and phrases.types[governor] == "proper"  # "He is John."
@@ -151,11 +154,12 @@ class _Rewriter:
         clash = (self._number[head], self._number[chosen.head]) == ("plural", "singular")
         return self._roles[markable] != "subject" or coordinated or not clash
 
-    def _edit(self, markable: int, chosen: Phrase, resolve_inside: bool) -> Edit | None:
+    def _edit(self, markable: int, chosen: Phrase, around: tuple[Phrase, ...] = ()) -> Edit | None:
+        """`around` are the representatives that this markable is being repeated in."""
         phrases, (text, begins, ends) = self._phrases, self._layout
         begin, end, head = phrases.whole(markable)
         start, stop = begins[begin], ends[end]
-        new = self._wording(chosen, resolve_inside)
+        new = chosen not in around and self._wording(chosen, around)
         if start == stop or not new or text[start - 1 : start].isalnum():
             return None
         if phrases.types[head] == "possessive" or phrases.marks_possessor(end):
@@ -169,21 +173,24 @@ class _Rewriter:
             return None
         if new.endswith(".") and text[stop : stop + 1] == "." != text[stop + 1 : stop + 2]:
             new = new[:-1]  # "Acme Inc." at the end of a sentence
-        if text[start].isupper() and new.split()[0][1:] == new.split()[0][1:].lower():
+        if (
+            not around
+            and text[start].isupper()
+            and new.split()[0][1:] == new.split()[0][1:].lower()
+        ):
             new = new[0].upper() + new[1:]
         return Edit(start, stop, new)
 
-    def _wording(self, phrase: Phrase, resolve_inside: bool) -> str:
+    def _wording(self, phrase: Phrase, around: tuple[Phrase, ...]) -> str:
         """The phrase as it reads inside a sentence. "His dog" is repeated as "John's dog"."""
         text, begins, ends = self._layout
-        words = range(phrase.begin, phrase.end + 1) if resolve_inside else ()
-        inner = (self._edit(*self._pronouns[w], False) for w in words if w in self._pronouns)
-        edits = list(filter(None, inner))
-        start, first = begins[phrase.begin], phrase.begin
+        words = range(phrase.begin, phrase.end + 1) if len(around) < _DEEPEST_NESTING else ()
+        pronouns = (self._pronouns[word] for word in words if word in self._pronouns)
+        edits = list(filter(None, (self._edit(*each, (*around, phrase)) for each in pronouns)))
+        start = begins[phrase.begin]
         wording = " ".join(_edited(text, start, ends[phrase.end], edits).split())
-        if edits and edits[0].start == start:
-            first = self._pronouns[first][1].begin
-        return wording if self._keeps_capital(first) else wording[:1].lower() + wording[1:]
+        keeps = (edits and edits[0].start == start) or self._keeps_capital(phrase.begin)
+        return wording if keeps else wording[:1].lower() + wording[1:]
 
     def _keeps_capital(self, word: int) -> bool:
         phrases, sentences = self._phrases, self._words["sentence"]

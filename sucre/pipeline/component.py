@@ -26,7 +26,8 @@ class Component:
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
         for number, chain in enumerate(mention_chains(response), 1):
-            doc.spans[f"{_GROUP}{number}"] = [doc.char_span(m.start, m.end) for m in chain]
+            spans = (doc.char_span(mention.start, mention.end) for mention in chain)
+            doc.spans[f"{_GROUP}{number}"] = list(filter(None, spans))
         return doc
 
 

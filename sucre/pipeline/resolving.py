@@ -18,7 +18,7 @@ from sucre.learning.model import read_model
 from sucre.pipeline.models import annotation_notes, model_resolver
 from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.output import text_output
-from sucre.preprocess.spacy_pipelines import PREFIX, default_pipeline, load_pipeline
+from sucre.preprocess.spacy_pipelines import load_pipeline, recorded_pipeline
 from sucre.preprocess.spacy_text import parse_text
 from sucre.preprocess.vectors import VectorAnnotator
 from sucre.report.terminal import chain_text
@@ -57,9 +57,7 @@ class TextResolver:
 
     def usual_pipeline(self) -> str:
         trained = self._model.description
-        if trained.annotation.startswith(PREFIX):
-            return trained.annotation.removeprefix(PREFIX)
-        return default_pipeline(trained.language)
+        return recorded_pipeline(trained.annotation, trained.language)
 
     def __call__(self, document: Document, progress: Progress) -> Document:
         features = document.features

@@ -1,12 +1,14 @@
 """Finding and loading spaCy pipelines. spaCy is an extra, and is imported only when needed."""
 
-import re
+import shlex
 from functools import lru_cache
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
+from sucre.preprocess.lexicon import language_code
 from sucre.preprocess.spacy_trees import scheme_of
 
 if TYPE_CHECKING:
@@ -20,11 +22,25 @@ PIECE_WORDS = 1_000
 
 
 def default_pipeline(language: str | None) -> str:
-    code = re.split("[-_]", (language or "").strip().lower())[0]
+    code = language_code(language)
     if name := resources.load("spacy", "pipelines").get(code):
         return str(name)
     cause = f"there is no usual pipeline for '{language}'" if code else "the language is not known"
     raise SucreError(f"{cause}; name a spaCy pipeline with --pipeline, such as en_core_web_sm")
+
+
+def recorded_pipeline(annotation: str, language: str | None) -> str:
+    """The pipeline for a model file. spaCy would import any package that the file named."""
+    if not annotation.startswith(PREFIX):
+        return default_pipeline(language)
+    name = annotation.removeprefix(PREFIX)
+    if name not in entry_points(group="spacy_models").names:
+        raise SucreError(
+            f"the model was trained with the spaCy pipeline {name!r}, which is not installed; "
+            "name another with --pipeline, or install it with: "
+            f"pip install 'sucre[spacy]' && python -m spacy download {shlex.quote(name)}"
+        )
+    return name
 
 
 @lru_cache(maxsize=2)

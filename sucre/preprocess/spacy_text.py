@@ -28,8 +28,8 @@ PIECE_CHARACTERS = 6_000
 """The parser's memory grows with what it is given at once."""
 
 # Control characters and invisible marks count as white space. The tokenizer is quadratic in the
-# length of a run, so a very long one is taken as several.
-_RUN = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff]{1,500}")
+# length of a run, so a very long one is taken as several. It would not split `said--“No` at all.
+_RUN = re.compile(r"-{2,500}|—|(?:(?!--)[^—\s\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff]){1,500}")
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 
 

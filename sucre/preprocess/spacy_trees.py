@@ -118,7 +118,7 @@ def _pass_on(forest: Forest, step: Step) -> None:
 
 def _flatten(forest: Forest, step: Step) -> None:
     """A name that its last word heads is headed by its first instead."""
-    parts, done = set(forest.select(step["parts"])), set()
+    parts, done = set(forest.select(step["parts"])), set[int]()
     for last in reversed(forest.select(step["where"])):
         first = last
         while last not in done and first - 1 in parts:

@@ -45,7 +45,12 @@ def marked(source):
         ("[1 The children] fed [1 their] dog.", "The children fed the children's dog."),
         ("[1 James] isn’t in [1 his] room.", "James isn’t in James’s room."),
         ("I met [1 the baker]. [1 He] smiled.", "I met the baker. The baker smiled."),
-        ("[1 Dogs] bark when [1 they] play.", "Dogs bark when dogs play."),
+        ("[1 Children] laugh when [1 they] play.", "Children laugh when children play."),
+        (
+            "[1 Tom] hugged [2 [1 his] sister]. [3 [2 Her] dog] barked. I fed [3 it].",
+            "Tom hugged Tom's sister. Tom's sister's dog barked. I fed Tom's sister's dog.",
+        ),
+        ("[1 Tom 🎉] hugged [1 his] sister.", "Tom 🎉 hugged Tom's sister."),
         ("[1 John's] dog bit [1 him].", "John's dog bit John."),
         (
             "[1 John] called [2 Rex]. [2 [1 His] dog] came.",

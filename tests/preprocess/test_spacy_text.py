@@ -24,6 +24,7 @@ def assert_covers(document, text):
 
 
 PIECES = ["Ann", "he's", ".", " ", "\n", "\r\n", "\r", "\t", "\xa0", "😀", "\ufeff", "é", "“"]
+PIECES += ["-", "--", "—"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
@@ -54,3 +55,9 @@ def test_a_huge_paragraph_is_cut_between_sentences(monkeypatch):
 def test_text_without_sentences_is_kept_whole(monkeypatch, text):
     monkeypatch.setattr(spacy_text, "PIECE_CHARACTERS", 100)
     assert_covers(parse(text), text)
+
+
+@pytest.mark.parametrize("dash", ["--", "—"])
+def test_a_dash_does_not_glue_a_quotation_to_its_speaker(dash):
+    strings = parse(f"She said{dash}“No.”").words["string"].tolist()
+    assert strings == ["She", "said", dash, "“", "No", ".", "”"]

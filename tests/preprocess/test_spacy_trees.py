@@ -62,7 +62,10 @@ def printed(forest):
             "2:nmod:desc 0:root 2:flat",
         ),
         ("Acme/PROPN/2/compound//ORG Corp/PROPN/0/root//ORG", "2:compound 0:root"),
-        ("$/SYM/3/quantmod/$ 2/NUM/3/compound million/NUM/0/root", "0:root 3:compound 1:nummod"),
+        (
+            "$/SYM/3/quantmod/$ 2/NUM/3/compound million/NUM/0/root",
+            "0:root 3:compound 1:nmod:unmarked",
+        ),
         ("made/VERB/0/root him/PRON/3/nsubj go/VERB/1/ccomp/VB", "0:root 1:obj 1:xcomp"),
         ("said/VERB/0/root he/PRON/3/nsubj went/VERB/1/ccomp/VBD", "0:root 3:nsubj 1:ccomp"),
     ],

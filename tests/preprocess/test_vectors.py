@@ -1,0 +1,108 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from sucre.db import corpora
+from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
+from sucre.preprocess.vectors import VectorAnnotator
+
+torch = pytest.importorskip("torch", reason="the vectors extra is not installed")
+transformers = pytest.importorskip("transformers", reason="the vectors extra is not installed")
+
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "dog", "cat", "saw", "##s", "."]
+WINDOW, WIDTH = 16, 8
+STORY = "1 The\n2 dog\n3 saw\n4 cats\n\n1 The\n2 cat\n2.1 _\n3 saw\n"
+
+
+def save_encoder(folder, layers):
+    """A tiny random BERT. With no layers, a piece's vector depends on that piece alone."""
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES),
+        hidden_size=WIDTH,
+        num_hidden_layers=max(layers, 1),
+        num_attention_heads=1,
+        intermediate_size=WIDTH,
+        max_position_embeddings=WINDOW,
+        initializer_range=1.0,
+    )
+    model = transformers.BertModel(config)
+    if not layers:
+        attention = model.encoder.layer[0].attention.output.dense
+        for weights in (model.embeddings.position_embeddings.weight, attention.weight):
+            torch.nn.init.zeros_(weights)
+    model.save_pretrained(folder)
+    vocabulary = {piece: number for number, piece in enumerate(PIECES)}
+    transformers.BertTokenizer(vocab=vocabulary, model_max_length=WINDOW).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def contextual(tmp_path_factory):
+    return save_encoder(tmp_path_factory.mktemp("contextual"), layers=2)
+
+
+@pytest.fixture(scope="module")
+def static(tmp_path_factory):
+    return save_encoder(tmp_path_factory.mktemp("static"), layers=0)
+
+
+@pytest.fixture
+def vectors(read):
+    def of(encoder, words):
+        document = read(" ".join(words), "string")
+        VectorAnnotator(encoder)(document)
+        return document.words["vector"].astype(float)
+
+    return of
+
+
+@pytest.fixture
+def loaded(sucre, db, tmp_path):
+    rows = (line and "\t".join([*line.split(), *"_" * 8]) for line in STORY.split("\n"))
+    (tmp_path / "story.conllu").write_text("\n".join(rows))
+    sucre.ok("load --corpus story", tmp_path / "story.conllu", "--db", db)
+    return db
+
+
+def stored(address):
+    with closing(Database(address)) as database, database.read() as connection:
+        [document] = corpora.document_ids(connection, corpora.find_corpus(connection, "story").id)
+        return Fetcher(connection, vectors=True).document(document)
+
+
+@pytest.mark.parametrize("length", [1, WINDOW - 3, WINDOW - 2, WINDOW - 1, 100])
+def test_the_windows_give_every_word_its_own_vector(vectors, static, length):
+    words = ["the", "dog", "saw", "cats", "zebra"]
+    alone = {word: vectors(static, [word])[0] for word in words}
+    text = np.random.default_rng(length).choice(words, length).tolist()
+    assert len({each.tobytes() for each in alone.values()}) == len(words)
+    assert vectors(static, text) == pytest.approx(np.array([alone[w] for w in text]), abs=0.05)
+
+
+def test_a_vector_depends_on_the_words_around_it(vectors, contextual):
+    assert (
+        abs(vectors(contextual, ["the", "dog"]) - vectors(contextual, ["cat", "dog"]))[1].max()
+        > 0.1
+    )
+
+
+def test_vectors_come_back_from_the_database_as_they_were_made(sucre, loaded, contextual, static):
+    for encoder in (static, contextual):
+        sucre.ok("annotate --corpus story --vectors", encoder, "--db", loaded)
+        document = stored(loaded)
+        found = document.words["vector"]
+        assert document.features["encoder"] == encoder
+        assert found.any(axis=1).tolist() == (~document.words["empty"]).tolist()
+        VectorAnnotator(encoder)(document)
+        assert np.array_equal(found, document.words["vector"])
+
+
+def test_a_missing_encoder_gets_one_message_and_changes_nothing(sucre, loaded, tmp_path):
+    absent = tmp_path / "absent"
+    message = sucre.refusal("annotate --corpus story --vectors", absent, "--db", loaded)
+    assert f"cannot load the encoder '{absent}'" in message
+    assert message.count("\n") == 1
+    assert sucre.rows("SELECT count(*) FROM sentence_vector", "--db", loaded) == [("0",)]
