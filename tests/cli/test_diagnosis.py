@@ -165,3 +165,9 @@ def test_compare_across_corpora_needs_the_same_texts(sucre, runs):
     assert json.loads(sucre.ok("compare gold copy --json"))["metrics"]["conll"]["p"] == 1
     assert "different texts" in sucre.refusal("compare gold demo-train")
     assert "did you mean gold" in sucre.refusal("compare gol demo")
+
+
+def test_a_model_with_a_learned_detector_uses_it(sucre, workspace, trained):
+    model = trained("--markables detected --features soon --classifier tree")
+    sucre.ok("decode --corpus demo-dev --run learned --model", model)
+    assert bed(sucre, "--run learned")["conll"]["value"] == pytest.approx(sucre.f1("learned"))
