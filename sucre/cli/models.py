@@ -67,6 +67,7 @@ def train(
     singletons: Annotated[
         bool, Option(help="Whether the model writes entities of one markable.")
     ] = True,
+    vectors: Annotated[bool, Option(help="Let the ranker read the corpus's vectors.")] = True,
     window: Window = WINDOW,
     admit: Admit = None,
     sampling: SamplingOption = "paper",
@@ -83,6 +84,7 @@ def train(
         markables=markables,
         detector_features=detector_features,
         singletons=singletons,
+        vectors=vectors,
         seed=seed,
         memory=memory,
     )

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, integers
 
-_BINS = 12
+_BINS, _SMALLEST = 12, 4
+_MOST_EDGES = _BINS - 2 + _SMALLEST
 
 
 def bin_edges(matrix: Array, categorical: Sequence[int]) -> list[Array]:
@@ -23,7 +25,7 @@ def _edges(column: Array, categorical: bool) -> Array:
         return distinct[:-1]
     # Quantiles alone would lump the few small distances, which matter most, together.
     quantiles = np.quantile(known, np.linspace(0, 1, _BINS)[1:-1], method="lower")
-    return np.union1d(quantiles, distinct[:4])
+    return np.union1d(quantiles, distinct[:_SMALLEST])
 
 
 def cell_count(edges: list[Array]) -> int:
@@ -32,9 +34,25 @@ def cell_count(edges: list[Array]) -> int:
 
 def bin_cells(matrix: Array, edges: list[Array]) -> Array:
     """Each value's cell, numbered through all the columns."""
-    cells, offset = np.empty(matrix.shape, dtype=np.int32), 0
-    for index, (column, own) in enumerate(zip(matrix.T, edges, strict=True)):
-        ranges = np.where(np.isnan(column), len(own) + 1, np.searchsorted(own, column))
-        cells[:, index] = offset + ranges
-        offset += len(own) + 2
-    return cells
+    sizes = integers(map(len, edges))
+    ranges = np.zeros(matrix.shape[::-1], dtype=np.uint8)
+    columns = np.ascontiguousarray(matrix.T)
+    for size in np.unique(sizes).tolist():
+        alike = np.flatnonzero(sizes == size)
+        values = columns[alike]
+        if size > _MOST_EDGES:  # only a category has so many, and they are 0, 1, 2…
+            found = np.fmin(values, size).astype(np.uint8)
+        else:
+            found = np.zeros(values.shape, dtype=np.uint8)
+            for edge in np.array([edges[index] for index in alike]).T:
+                found += values > edge[:, None]
+        ranges[alike] = np.where(np.isnan(values), np.uint8(size + 1), found)
+    starts = np.cumsum(sizes + 2) - sizes - 2
+    return np.add(ranges.T, starts.astype(np.int32), order="C")
+
+
+def indicators(cells: Array, count: int, values: Array | None = None) -> csr_matrix:
+    """A row for each row of cells, with a 1, or the given value, in each of its cells."""
+    values = np.ones(cells.shape, dtype=np.float32) if values is None else values
+    starts = np.arange(len(cells) + 1, dtype=np.int32) * cells.shape[1]
+    return csr_matrix((values.ravel(), cells.ravel(), starts), (len(cells), count))

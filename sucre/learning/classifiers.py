@@ -12,7 +12,7 @@ import numpy as np
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
-from sucre.learning.bins import bin_cells, bin_edges, cell_count
+from sucre.learning.bins import bin_cells, bin_edges, cell_count, indicators
 
 
 @dataclass
@@ -134,13 +134,8 @@ class Linear(Arrays):
 
     @classmethod
     def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
-        from scipy.sparse import csr_matrix
-
         edges = bin_edges(examples.matrix, examples.categorical)
-        cells = bin_cells(examples.matrix, edges)
-        starts = np.arange(0, cells.size + 1, cells.shape[1], dtype=np.int32)
-        shape = len(cells), cell_count(edges)
-        ones = csr_matrix((np.ones(cells.size, np.float32), cells.ravel(), starts), shape=shape)
+        ones = indicators(bin_cells(examples.matrix, edges), cell_count(edges))
         estimator = fit_estimator(_linear_estimator(name), parameters, ones, examples)
         if name != "bayes":
             return cls(edges, estimator.coef_[0].astype(np.float64), np.array(estimator.intercept_))

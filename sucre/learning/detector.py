@@ -1,4 +1,7 @@
-"""The learned detector: trees that pick markables among candidates, by their markable features."""
+"""The learned detector, which picks markables among candidates by their markable features.
+
+A network scores every candidate, and trees correct the scores that leave room for doubt.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,14 +15,17 @@ from sucre.corpus.table import Array, Table
 from sucre.fdl.compiler import UserColumns, compile_text
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Boosting, Trees
-from sucre.learning.choices import Choices, softmax
+from sucre.learning.boosting import NETWORK_WEIGHT, Boosting, Trees
+from sucre.learning.choices import Choices, doubtful, softmax
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
+from sucre.learning.network import Network
+from sucre.learning.network_training import Sample, train_network
+from sucre.learning.vector_layer import candidate_vectors
 
 LEAST_CONFIDENCE = 0.15
 """Doubtful markables go on to the linker, since finding an antecedent is evidence for one."""
 
-_ROUNDS = 220
+_EPOCHS, _ROUNDS = 4, 120
 _SETTINGS = {
     "learning_rate": 0.1,
     "num_leaves": 40,
@@ -27,7 +33,12 @@ _SETTINGS = {
     "lambda_l2": 10.0,
     "cat_smooth": 20.0,
     "max_cat_threshold": 16,
+    "extra_trees": True,
 }
+
+
+def _starts(rivalries: Array) -> Array:
+    return np.flatnonzero(np.diff(rivalries, prepend=-1))
 
 
 @dataclass
@@ -36,27 +47,34 @@ class Detector:
     """Which candidates to propose: see `sucre.preprocess.candidates`."""
     source: str
     encoder: Encoder
+    network: Network
     trees: Trees
 
     def scores(self, candidates: Document) -> Array:
-        return self.trees.scores(self.encoder.encode(Evaluator(candidates).atomic("markable")))
+        matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
+        vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
+        scores = self.network.scores(matrix, vectors)
+        rows = doubtful(scores, _starts(candidates.markables["rivalry"]))
+        scores[rows] = NETWORK_WEIGHT * scores[rows] + self.trees.scores(matrix[rows])
+        return scores
 
     def state(self) -> dict[str, Any]:
-        learned = {"encoder": self.encoder.state(), "trees": self.trees.text.encode()}
+        learned = {name: getattr(self, name).state() for name in ("encoder", "network", "trees")}
         return {"scheme": self.scheme, "features": self.source, **learned}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], user_columns: UserColumns) -> Self:
         features = compile_text(state["features"], user_columns, "its detector").at("markable")
         encoder = Encoder.from_state(state["encoder"], features)
-        return cls(state["scheme"], state["features"], encoder, Trees(state["trees"].decode()))
+        learned = Network.from_state(state["network"]), Trees.from_state(state["trees"])
+        return cls(state["scheme"], state["features"], encoder, *learned)
 
 
 def choose(candidates: Table, scores: Array) -> Table:
-    """The winner of each rivalry, in text order, with the chance that the rivalry holds a markable."""
+    """The winner of each rivalry, in text order, with the chance that it holds a markable."""
     if not len(candidates):
         return candidates.with_columns(confidence=np.zeros(0))
-    starts = np.flatnonzero(np.diff(candidates["rivalry"], prepend=-1))
+    starts = _starts(candidates["rivalry"])
     confidence = np.add.reduceat(softmax(scores, starts), starts)
     winners = np.lexsort((-scores, candidates["rivalry"]))[starts]
     chosen = candidates.take(winners).with_columns(confidence=confidence)
@@ -72,24 +90,30 @@ def train_detector(
     examples: Iterable[tuple[Document, Array]],
     scheme: dict[str, list[str]],
     program: Program,
+    with_vectors: bool,
     seed: int,
     progress: Progress,
 ) -> tuple[Detector, list[Array]]:
     """Each example is a document of candidates, and which of them are right.
 
-    Also gives each document's scores from trees that had not seen it.
+    Also gives each document's scores from a detector that had not seen it.
     """
-    collected, truths, groups, offset = TrainingMatrix(program.at("markable")), [], [], 0
+    collected, choices, vectors = TrainingMatrix(program.at("markable")), [], []
     for number, (candidates, right) in enumerate(examples):
         collected.add(Evaluator(candidates).atomic("markable"), number)
-        truths.append(right)
-        groups.append(candidates.markables["rivalry"] + offset)
-        offset += 2 * len(candidates.words)
-    choices = Choices(np.concatenate(truths), np.concatenate(groups))
-    encoder, matrix, numbers = collected.finish(choices.truths)
-    boosting = Boosting(matrix, encoder.categorical, choices, {**_SETTINGS, "seed": seed})
-    trees, scores = boosting.cross_fit(
-        _ROUNDS, numbers % FOLDS, FOLDS, progress, "Training the detector"
+        choices.append(Choices(right, candidates.markables["rivalry"]))
+        vectors.append(candidate_vectors(candidates) if with_vectors else None)
+    joined, bounds = Choices.joined(choices), np.cumsum([len(c.truths) for c in choices])[:-1]
+    encoder, matrix, numbers = collected.finish(joined.truths)
+    samples = list(map(Sample, np.split(matrix, bounds), vectors, choices))
+    network, by_document = train_network(
+        samples, encoder.categorical, _EPOCHS, seed, progress, "Training the detector's network"
     )
-    by_document = np.split(scores, np.cumsum([len(right) for right in truths])[:-1])
-    return Detector(scheme, program.text, encoder, trees), by_document
+    scores = np.concatenate(by_document)
+    rows = doubtful(scores, joined.starts)
+    base, settings = NETWORK_WEIGHT * scores[rows], {**_SETTINGS, "seed": seed}
+    boosting = Boosting(matrix[rows], encoder.categorical, joined.take(rows), settings, base)
+    trees, scores[rows] = boosting.cross_fit(
+        _ROUNDS, numbers[rows] % FOLDS, FOLDS, progress, "Training the detector's trees"
+    )
+    return Detector(scheme, program.text, encoder, network, trees), np.split(scores, bounds)

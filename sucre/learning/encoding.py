@@ -6,14 +6,16 @@ rows with that text were positive.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
-from zlib import crc32
 
 import numpy as np
 
 from sucre.corpus.table import Array, integers
 from sucre.fdl.program import Feature
+from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Frame
+from sucre.learning.text_keys import NO_KEY, text_keys
 
 FOLDS = 4
 """Training documents are dealt into this many folds. The first is held out for tuning."""
@@ -24,28 +26,41 @@ RARE = 0
 _MOST_VALUES = 120
 _FEWEST_ROWS = 2
 _PRIOR_WEIGHT = 4.0
+_LARGEST = 1e30
 
-Lookup = Callable[[list[str]], Array]
+Lookup = Callable[[Frame, Node], Array]
+"""Gives the numbers that stand for a category's or a text's values."""
 
 
 def _matrix(frame: Frame, features: Sequence[Feature], lookups: dict[str, Lookup]) -> Array:
     columns = np.empty((len(features), frame.size), dtype=np.float32)
-    for column, feature in zip(columns, features, strict=True):
-        if feature.tree.type.is_string:
-            codes = frame[feature.tree] + 1
-            present = np.flatnonzero(np.bincount(codes)[1:])
-            table = np.full(int(codes.max(initial=0)) + 1, np.nan, dtype=np.float32)
-            strings = frame.evaluator.strings.decode(present).tolist()
-            table[present + 1] = lookups[feature.name](strings)
-            column[:] = table[codes]
+    for column, (name, tree, *_) in zip(columns, features, strict=True):
+        if tree.type.is_string:
+            column[:] = lookups[name](frame, tree)
+        elif tree.type.kind == "boolean":
+            column[:] = frame.numbers(tree)
         else:
-            column[:] = np.clip(frame.numbers(feature.tree), -1e30, 1e30)
+            np.maximum(np.minimum(frame[tree], _LARGEST), -_LARGEST, out=column)
     return columns.T
 
 
-def _hashes(strings: Sequence[str]) -> Array:
-    """Statistics are kept by hash, so that a model holds no text of its corpus."""
-    return integers(map(crc32, map(str.encode, strings)))
+def _numbering(number: Callable[[str], int]) -> Lookup:
+    def numbers(strings: Array) -> Array:
+        return integers(map(number, strings))
+
+    return lambda frame, tree: frame.evaluator.strings.apply(
+        numbers, numbers, frame[tree], np.float32(np.nan)
+    )
+
+
+def _statistic(keys: Array, values: Array) -> Lookup:
+    known, found = np.append(keys, np.uint64(NO_KEY)), np.append(values, np.nan)
+
+    def lookup(frame: Frame, tree: Node) -> Array:
+        places = np.searchsorted(keys, wanted := text_keys(frame, tree))
+        return np.where(known[places] == wanted, found[places], np.nan)
+
+    return lookup
 
 
 def _log_odds(positives: Array, totals: Array, prior: float) -> Array:
@@ -60,26 +75,17 @@ class Encoder:
     vocabularies: dict[str, list[str]]
     statistics: dict[str, dict[str, Array]]
 
-    def __post_init__(self) -> None:
-        self._lookups = {
-            name: self._numbering(values) for name, values in self.vocabularies.items()
-        }
-        self._lookups |= {name: self._statistic(**table) for name, table in self.statistics.items()}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.features, self.vocabularies, self.statistics)
 
-    @staticmethod
-    def _numbering(values: list[str]) -> Lookup:
-        numbers = {value: number for number, value in enumerate(values, RARE + 1)}
-        return lambda strings: integers(numbers.get(string, RARE) for string in strings)
+    @cached_property
+    def _lookups(self) -> dict[str, Lookup]:
+        def numbering(values: list[str]) -> Lookup:
+            numbers = {value: number for number, value in enumerate(values, RARE + 1)}
+            return _numbering(lambda string: numbers.get(string, RARE))
 
-    @staticmethod
-    def _statistic(hashes: Array, values: Array) -> Lookup:
-        known, found = np.append(hashes, -1), np.append(values, np.nan)
-
-        def lookup(strings: list[str]) -> Array:
-            places = np.searchsorted(known[:-1], wanted := _hashes(strings))
-            return np.where(known[places] == wanted, found[places], np.nan)
-
-        return lookup
+        categories = {name: numbering(values) for name, values in self.vocabularies.items()}
+        return categories | {name: _statistic(**table) for name, table in self.statistics.items()}
 
     @property
     def categorical(self) -> list[int]:
@@ -112,7 +118,10 @@ class TrainingMatrix:
     def __init__(self, features: Sequence[Feature]) -> None:
         self.features = list(features)
         self._seen: dict[str, dict[str, int]] = {
-            feature.name: {} for feature in features if feature.tree.type.is_string
+            feature.name: {} for feature in features if feature.kind == "category"
+        }
+        self._keys: dict[str, list[Array]] = {
+            feature.name: [] for feature in features if feature.kind == "text"
         }
         self._blocks: list[Array] = []
         self._documents: list[Array] = []
@@ -120,9 +129,17 @@ class TrainingMatrix:
 
     def add(self, frame: Frame, document_number: int) -> None:
         def numbering(seen: dict[str, int]) -> Lookup:
-            return lambda strings: integers(seen.setdefault(each, len(seen)) for each in strings)
+            return _numbering(lambda string: seen.setdefault(string, len(seen)))
+
+        def keeping(kept: list[Array]) -> Lookup:
+            def lookup(frame: Frame, tree: Node) -> Array:
+                kept.append(text_keys(frame, tree))
+                return np.full(frame.size, np.nan)
+
+            return lookup
 
         lookups = {name: numbering(seen) for name, seen in self._seen.items()}
+        lookups |= {name: keeping(kept) for name, kept in self._keys.items()}
         self._blocks.append(_matrix(frame, self.features, lookups))
         self._documents.append(np.full(frame.size, document_number, dtype=np.int32))
 
@@ -135,14 +152,14 @@ class TrainingMatrix:
             matrix[stop - len(block) : stop], stop = block, stop - len(block)
         vocabularies, statistics = {}, {}
         for column, feature in zip(matrix.T, self.features, strict=True):
-            if feature.name not in self._seen:
-                continue
-            strings, rows = list(self._seen[feature.name]), np.flatnonzero(~np.isnan(column))
-            codes = column[rows].astype(np.int64)
             if feature.kind == "category":
+                strings, rows = list(self._seen[feature.name]), np.flatnonzero(~np.isnan(column))
+                codes = column[rows].astype(np.int64)
                 vocabularies[feature.name], column[rows] = _learn_vocabulary(strings, codes)
-            else:
-                learned = _learn_statistic(strings, codes, labels[rows], documents[rows] % FOLDS)
+            elif feature.kind == "text":
+                keys = np.concatenate([np.zeros(0, np.uint64), *self._keys.pop(feature.name)])
+                rows = np.flatnonzero(keys != NO_KEY)
+                learned = _learn_statistic(keys[rows], labels[rows], documents[rows] % FOLDS)
                 statistics[feature.name], self._blind[feature.name], column[rows] = learned
         return Encoder(self.features, vocabularies, statistics), matrix, documents
 
@@ -161,16 +178,15 @@ def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Arra
 
 
 def _learn_statistic(
-    strings: list[str], codes: Array, labels: Array, folds: Array
+    keys: Array, labels: Array, folds: Array
 ) -> tuple[dict[str, Array], dict[str, Array], Array]:
     """The table, the table without the first fold, and the values of the training rows.
 
     A training row gets the statistic of the other folds, never that of its own document.
     """
-    hashes, merged = np.unique(_hashes(strings), return_inverse=True)
-    codes = merged[codes]
-    cells, shape = codes * FOLDS + folds, (len(hashes), FOLDS)
-    totals = np.bincount(cells, minlength=len(hashes) * FOLDS).reshape(shape)
+    keys, codes = np.unique(keys, return_inverse=True)
+    cells, shape = codes * FOLDS + folds, (len(keys), FOLDS)
+    totals = np.bincount(cells, minlength=len(keys) * FOLDS).reshape(shape)
     positives = np.bincount(cells, labels, minlength=totals.size).reshape(shape)
     prior = float(labels.sum() + 1) / (len(labels) + 2)
     hits, seen = (counts.sum(1)[codes] - counts[codes, folds] for counts in (positives, totals))
@@ -178,6 +194,6 @@ def _learn_statistic(
     def table(first_fold: int) -> dict[str, Array]:
         values = _log_odds(positives[:, first_fold:].sum(1), totals[:, first_fold:].sum(1), prior)
         known = ~np.isnan(values)
-        return {"hashes": hashes[known], "values": values[known].astype(np.float32)}
+        return {"keys": keys[known], "values": values[known].astype(np.float32)}
 
     return table(0), table(1), _log_odds(hits, seen, prior)

@@ -1,7 +1,7 @@
 """What a trained linker reads, and how much it leans on each feature."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sucre.learning.bins import cell_count
 from sucre.learning.classifiers import DecisionTree, Linear
 from sucre.learning.linker import Linker
 from sucre.learning.pairwise import Pairwise
+from sucre.learning.ranker import Ranker
 from sucre.learning.tree_rules import TreeRules
 
 
@@ -19,13 +20,8 @@ class Use(NamedTuple):
     """By feature, the most used first."""
 
 
-def _passes(ranker: Any) -> list[Any]:
-    return [each for each in (ranker.pairs, ranker.entities) if each]
-
-
 def features_of(linker: Linker) -> dict[str, Feature]:
-    parts = [linker] if isinstance(linker, Pairwise) else _passes(linker)
-    return {feature.name: feature for part in parts for feature in part.encoder.features}
+    return {feature.name: feature for feature in linker.features}
 
 
 def tree_rules(linker: Linker | None) -> TreeRules | None:
@@ -38,15 +34,11 @@ def feature_use(linker: Linker) -> Use:
     """An outside estimator does not say, so its list is empty."""
     amounts: dict[str, float] = Counter()
     names = list(features_of(linker))
-    if not isinstance(linker, Pairwise):
-        measure, passes = "gain in the boosted trees", _passes(linker)
-        for level, each in enumerate(passes):
-            # A pass reads its own features, then those of the pass before it.
-            columns = [name for earlier in passes[level::-1] for name in earlier.names]
-            gains = each.trees.booster.feature_importance("gain") if each.trees.rounds else []
-            for name, gain in zip(columns, gains, strict=False):
-                amounts[name] += float(gain)
-    elif isinstance(model := linker.classifier, DecisionTree):
+    model = linker.classifier if isinstance(linker, Pairwise) else None
+    if isinstance(linker, Ranker):
+        measure = "gain in the boosted trees"
+        amounts = dict(zip(names, linker.trees.gains(len(names)).tolist(), strict=True))
+    elif isinstance(model, DecisionTree):
         measure = "tests in the tree"
         amounts = Counter(names[column] for column in model.columns[model.left >= 0])
     elif isinstance(model, Linear):

@@ -13,6 +13,9 @@ from sucre.learning.links import Candidates
 
 
 class Linker(Protocol):
+    @property
+    def features(self) -> list[Feature]: ...
+
     def score(
         self,
         evaluator: Evaluator,
@@ -37,6 +40,8 @@ class Lesson:
     cells: int = 100_000_000
     """How many feature values may be in memory at once."""
     progress: Progress = field(default_factory=Progress)
+    vectors: bool = False
+    """Whether to read the documents' word vectors."""
 
 
 class Trained(NamedTuple):

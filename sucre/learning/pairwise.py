@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from sucre.corpus.errors import SucreError
-from sucre.corpus.links import Links, join_links, Scored
+from sucre.corpus.links import Links, Scored, join_links
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
@@ -27,6 +27,10 @@ _TREE_COPIES, _OTHER_COPIES = 3, 5
 class Pairwise:
     encoder: Encoder
     classifier: DecisionTree | Linear | Estimator
+
+    @property
+    def features(self) -> list[Feature]:
+        return self.encoder.features
 
     def score(
         self,

@@ -1,7 +1,5 @@
 """Training the ranker's stages, one after another."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,44 +8,35 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, Scored
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import Boosting, Trees
+from sucre.learning.boosting import NETWORK_WEIGHT, Boosting, Trees
 from sucre.learning.choices import Choices
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.linker import Lesson, Trained
-from sucre.learning.pruner import Pruner, train_pruner
-from sucre.learning.ranker import PairOutcome, Pass, Ranker, confidence, pruner_columns
+from sucre.learning.network_training import Sample, train_network
+from sucre.learning.pruner import Pruner
+from sucre.learning.pruner_training import Breadth, train_pruner
+from sucre.learning.ranker import Draft, Ranker, confidence
+from sucre.learning.vector_layer import link_vectors
 
 DEFAULTS: dict[str, Any] = {
-    "rounds": 500,
+    "epochs": 4,
+    "rounds": 250,
     "learning_rate": 0.08,
-    "num_leaves": 63,
-    "feature_fraction": 0.4,
+    "num_leaves": 40,
+    "feature_fraction": 0.3,
     "lambda_l2": 20.0,
     "cat_smooth": 20.0,
     "cat_l2": 20.0,
     "max_cat_threshold": 16,
 }
-# The entity pass does the fine work, so the pair pass before it can be coarse and quick.
-_BEFORE_ENTITIES = {"rounds": 100, "learning_rate": 0.2, "num_leaves": 40}
 
 
-@dataclass
-class _Rows:
-    """The links of all training documents, with their features."""
-
-    links: list[Links]
-    matrix: Array
-    categorical: list[int]
-    choices: Choices
-    folds: Array
-
-    def by_document(self, values: Array) -> Iterator[tuple[int, Links, Array]]:
-        stops = np.cumsum([links.size for links in self.links])
-        for number, (links, stop) in enumerate(zip(self.links, stops, strict=True)):
-            yield number, links, values[stop - links.size : stop]
+def breadth(vectors: bool) -> Breadth:
+    """Vectors can find antecedents that look unlikely to the pruner, which does not read them."""
+    return Breadth(most=16, lost=0.007) if vectors else Breadth(most=8, lost=0.012)
 
 
-def train_ranker(lesson: Lesson) -> Trained:
+def _settings(lesson: Lesson) -> dict[str, Any]:
     if unknown := sorted(lesson.parameters.keys() - DEFAULTS.keys()):
         raise SucreError(
             f"the ranker has no parameter '{unknown[0]}'; {suggest(unknown[0], DEFAULTS)}"
@@ -55,89 +44,77 @@ def train_ranker(lesson: Lesson) -> Trained:
     for name, value in lesson.parameters.items():
         if not isinstance(value, int | type(DEFAULTS[name])) or value <= 0:
             raise SucreError(f"the ranker's {name} must be a positive number like {DEFAULTS[name]}")
-    settings = {**DEFAULTS, **lesson.parameters, "seed": lesson.seed}
-    pruner = train_pruner(lesson)
-    encoder, rows = _pair_rows(lesson, pruner)
-    if any(feature.tree.uses_entities for feature in lesson.features):
-        return _train_both_passes(lesson, pruner, encoder, rows, settings)
-    trees, scores = _fit(lesson, "Training the ranker", rows, settings, folds=1)
-    held_out = {
-        number: Scored(links, confidence(links, own))
-        for number, links, own in rows.by_document(scores)
-        if number % FOLDS == 0 and len(lesson.documents) > 1
-    }
-    return Trained(Ranker(pruner, Pass(encoder, trees), None), held_out)
+    return {**DEFAULTS, **lesson.parameters, "extra_trees": True, "seed": lesson.seed}
 
 
-def _choices(lesson: Lesson, links: list[Links]) -> Choices:
-    offsets = np.cumsum([0, *(len(document.markables) for document in lesson.documents)])
-    pairs = zip(lesson.documents, links, strict=True)
-    truths = [each.coreferent(document.entity_numbers()) for document, each in pairs]
-    groups = [each.second + offset for each, offset in zip(links, offsets, strict=False)]
-    return Choices(np.concatenate(truths), np.concatenate(groups))
-
-
-def _pair_rows(lesson: Lesson, pruner: Pruner) -> tuple[Encoder, _Rows]:
-    features = [feature for feature in lesson.features if not feature.tree.uses_entities]
-    collected, kept, extra = TrainingMatrix(features), [], []
-    for number, document in enumerate(
-        lesson.progress.track(lesson.documents, "Computing features")
-    ):
-        evaluator = Evaluator(document)
-        links, scores = pruner.survivors(evaluator, lesson.candidates.blocks(evaluator))
-        collected.add(evaluator.links(*links), number)
-        kept.append(links)
-        extra.append(pruner_columns(links, scores))
-    choices = _choices(lesson, kept)
-    encoder, matrix, numbers = collected.finish(choices.truths)
-    matrix = np.hstack([matrix, np.concatenate(extra)])
-    return encoder, _Rows(kept, matrix, encoder.categorical, choices, numbers % FOLDS)
-
-
-def _fit(
-    lesson: Lesson,
-    label: str,
-    rows: _Rows,
-    settings: dict[str, Any],
-    folds: int,
-    base: Array | None = None,
-) -> tuple[Trees, Array]:
-    settings = dict(settings)
-    rounds = settings.pop("rounds")
-    boosting = Boosting(rows.matrix, rows.categorical, rows.choices, settings, base)
-    return boosting.cross_fit(rounds, rows.folds, folds, lesson.progress, label)
-
-
-def _train_both_passes(
-    lesson: Lesson, pruner: Pruner, encoder: Encoder, rows: _Rows, settings: dict[str, Any]
-) -> Trained:
-    """The entity pass learns on entities as flawed as those it will meet: from held-out scores."""
-    trees, scores = _fit(lesson, "Training on pairs", rows, settings | _BEFORE_ENTITIES, FOLDS)
-    collected = TrainingMatrix([each for each in lesson.features if each.tree.uses_entities])
-    outcomes, kept, plausible, offset = [], [], [], 0
-    by_document = rows.by_document(scores)
-    for number, links, own in lesson.progress.track(
-        by_document, "Building entities", len(rows.links)
-    ):
-        evaluator = Evaluator(lesson.documents[number])
-        outcomes.append(outcome := PairOutcome(links, own, len(evaluator.document.markables)))
-        evaluator.set_entities(outcome.entities, outcome.entities)
-        kept.append(links.take(outcome.plausible))
-        collected.add(evaluator.links(*kept[-1]), number)
-        plausible.append(outcome.plausible + offset)
-        offset += links.size
-    chosen, choices = np.concatenate(plausible), _choices(lesson, kept)
-    entity_encoder, matrix, numbers = collected.finish(choices.truths)
-    categorical = entity_encoder.categorical + [matrix.shape[1] + i for i in rows.categorical]
-    matrix = np.hstack([matrix, rows.matrix[chosen], np.concatenate([o.columns for o in outcomes])])
-    entity_rows = _Rows(kept, matrix, categorical, choices, numbers % FOLDS)
-    corrections, scores[chosen] = _fit(
-        lesson, "Training on entities", entity_rows, settings, folds=1, base=scores[chosen]
+def train_ranker(lesson: Lesson) -> Trained:
+    settings = _settings(lesson)
+    pruner = train_pruner(lesson, breadth(lesson.vectors))
+    pairs, links, samples = _describe_pairs(lesson, pruner)
+    epochs, label = settings.pop("epochs"), "Training the network"
+    network, scores = train_network(
+        samples, pairs.categorical, epochs, lesson.seed, lesson.progress, label
     )
+    # From held-out scores, the trees learn on entities as flawed as those that they will meet.
+    drafts = [
+        Draft(own, scored, len(document.markables))
+        for own, scored, document in zip(links, scores, lesson.documents, strict=True)
+    ]
+    entities, trees = _train_trees(lesson, settings, pairs, links, samples, drafts, scores)
     held_out = {
-        number: Scored(links, confidence(links, own, outcomes[number].entities))
-        for number, links, own in rows.by_document(scores)
-        if number % FOLDS == 0 and len(lesson.documents) > 1
+        number: Scored(own, confidence(own, scores[number], drafts[number].entities))
+        for number, own in enumerate(links)
+        if number % FOLDS == 0 and len(links) > 1
     }
-    ranker = Ranker(pruner, Pass(encoder, trees), Pass(entity_encoder, corrections))
-    return Trained(ranker, held_out)
+    return Trained(Ranker(pruner, pairs, network, entities, trees), held_out)
+
+
+def _describe_pairs(lesson: Lesson, pruner: Pruner) -> tuple[Encoder, list[Links], list[Sample]]:
+    """The links that survive in each document, with their features."""
+    collected = TrainingMatrix([each for each in lesson.features if not each.tree.uses_entities])
+    links, choices = [], []
+    for number, document in enumerate(lesson.progress.track(lesson.documents, "Describing links")):
+        evaluator = Evaluator(document)
+        links.append(own := pruner.survivors(evaluator, lesson.candidates.blocks(evaluator))[0])
+        collected.add(evaluator.links(*own), number)
+        choices.append(Choices(own.coreferent(document.entity_numbers()), own.second))
+    encoder, matrix, _ = collected.finish(np.concatenate([each.truths for each in choices]))
+    matrices = np.split(matrix, np.cumsum([own.size for own in links])[:-1])
+    vectors = (
+        link_vectors(document, own) if lesson.vectors else None
+        for document, own in zip(lesson.documents, links, strict=True)
+    )
+    return encoder, links, list(map(Sample, matrices, vectors, choices))
+
+
+def _train_trees(
+    lesson: Lesson,
+    settings: dict[str, Any],
+    pairs: Encoder,
+    links: list[Links],
+    samples: list[Sample],
+    drafts: list[Draft],
+    scores: list[Array],
+) -> tuple[Encoder, Trees]:
+    """Also corrects the scores, in place: those of the first fold by trees that never saw it."""
+    collected = TrainingMatrix([each for each in lesson.features if each.tree.uses_entities])
+    of_pairs, choices, network_scores = [], [], []
+    for number, draft in enumerate(lesson.progress.track(drafts, "Describing entities")):
+        evaluator, rows = Evaluator(lesson.documents[number]), draft.doubtful
+        evaluator.set_entities(draft.entities, draft.entities)
+        collected.add(evaluator.links(*links[number].take(rows)), number)
+        of_pairs.append(samples[number].matrix[rows])
+        choices.append(samples[number].choices.take(rows))
+        network_scores.append(scores[number][rows])
+    joined = Choices.joined(choices)
+    entities, of_entities, numbers = collected.finish(joined.truths)
+    matrix = np.hstack([np.concatenate(of_pairs), of_entities])
+    categorical = pairs.categorical + [len(pairs.features) + i for i in entities.categorical]
+    base = NETWORK_WEIGHT * np.concatenate(network_scores)
+    rounds = settings.pop("rounds")
+    trees, corrected = Boosting(matrix, categorical, joined, settings, base).cross_fit(
+        rounds, numbers % FOLDS, 1, lesson.progress, "Training the trees"
+    )
+    for number, own in enumerate(np.split(corrected, np.cumsum([*map(len, of_pairs)])[:-1])):
+        scores[number][drafts[number].doubtful] = own
+    return entities, trees

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def counterparts(gold: Table, found: Table) -> Array:
     best_first = np.argsort(-overlaps, kind="stable")
     near = zip(gold_rows[best_first].tolist(), found_rows[best_first].tolist(), strict=True)
     placed = set()
-    for gold_row, found_row in (*exact, *near):
+    for gold_row, found_row in chain(exact, near):
         if gold_row not in placed and matched[found_row] < 0:
             placed.add(gold_row)
             matched[found_row] = gold_row
@@ -74,6 +75,10 @@ def with_gold_entities(key: Document, found: Table) -> Document:
     )
 
 
+def has_vectors(documents: Sequence[Document]) -> bool:
+    return all("vector" in document.words for document in documents)
+
+
 def learn_detector(
     keys: Sequence[Document], program: Program, options: TrainOptions, progress: Progress
 ) -> tuple[Detector, list[Document]]:
@@ -86,6 +91,8 @@ def learn_detector(
     ]
     pairs = progress.track(list(zip(keys, candidates, strict=True)), "Describing candidates")
     examples = ((each, counterparts(key.markables, each.markables) >= 0) for key, each in pairs)
-    detector, scores = train_detector(examples, scheme._asdict(), program, options.seed, progress)
+    detector, scores = train_detector(
+        examples, scheme._asdict(), program, has_vectors(keys), options.seed, progress
+    )
     found = (choose(each.markables, own) for each, own in zip(candidates, scores, strict=True))
     return detector, [with_gold_entities(*pair) for pair in zip(keys, found, strict=True)]

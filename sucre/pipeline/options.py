@@ -55,6 +55,8 @@ class TrainOptions:
     markables: Markables = "gold"
     detector_features: str | Path | None = None
     singletons: bool = True
+    vectors: bool = True
+    """Whether the ranker reads the corpus's word vectors, if it has any."""
     seed: int = 0
     memory: float = 3.0
     """In gigabytes."""

@@ -163,6 +163,12 @@ def _with_model(
     if model.detector and source == "learned":
         trees += [feature.tree for feature in model.detector.encoder.features]
     programs.require_columns(connection, corpus, trees)
+    encoder = model.description.encoder
+    if encoder and encoder != programs.encoder_of(connection, corpus):
+        raise SucreError(
+            f"the model reads vectors from {encoder}, which corpus '{corpus.name}' lacks; "
+            f"add them with `sucre annotate --corpus {corpus.name} --vectors {encoder}`"
+        )
     annotation = corpora.annotations(connection, corpus.id)[0]
     for note in annotation_notes(
         model, annotation, corpus.language, programs.resources(connection, corpus, trees)
@@ -170,7 +176,7 @@ def _with_model(
         progress.note(note)
     if model.description.mode not in ("full", resolver.candidates.mode):
         progress.note(f"The model was trained for --mode {model.description.mode} only.")
-    return resolver, source, trees, model.description.encoder is not None
+    return resolver, source, trees, bool(encoder)
 
 
 def _scores_plan(

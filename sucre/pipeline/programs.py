@@ -109,3 +109,11 @@ def rules_without_wordnet(
         if not names or corpora.has_values(connection, corpus.id, schema.word, "synsets")
         else names
     )
+
+
+def encoder_of(connection: sa.Connection, corpus: corpora.Corpus) -> str | None:
+    """Where the corpus's word vectors come from. They are stored for all documents or none."""
+    document = schema.document.c
+    query = sa.select(document.encoder).where(document.corpus_id == corpus.id).limit(1)
+    encoder: str | None = connection.scalar(query)
+    return encoder

@@ -20,17 +20,16 @@ from sucre.learning.linker import Lesson, Trained
 from sucre.learning.links import Candidates, previous_mates, roles
 from sucre.learning.model import Description, Model
 from sucre.learning.pairwise import train_pairwise
-from sucre.learning.pruner import SURVIVORS
-from sucre.learning.ranker_training import train_ranker
+from sucre.learning.ranker_training import breadth, train_ranker
 from sucre.pipeline import programs
-from sucre.pipeline.detection import learn_detector
+from sucre.pipeline.detection import has_vectors, learn_detector
 from sucre.pipeline.options import CLASSIFIERS, TrainOptions
 from sucre.pipeline.output import binary_output, check_writable
 from sucre.pipeline.tuning import HeldOut, tune
 
 # What training holds, measured: the libraries, a word with all its columns, and a feature value
 # with its copies.
-_LIBRARY_BYTES, _WORD_BYTES, _CELL_BYTES = 300e6, 900, 11
+_LIBRARY_BYTES, _WORD_BYTES, _CELL_BYTES, _RANKER_CELL_BYTES = 300e6, 900, 11, 8
 # Where singletons are marked, they are over half of the entities.
 _FEW_SINGLETONS = 0.25
 
@@ -68,6 +67,7 @@ def gather(database: Database, name: str, options: TrainOptions, progress: Progr
                 options.detector_features, corpus.language, user_columns
             )
             trees += [feature.tree for feature in detector.at("markable")]
+        reads_vectors = options.vectors and options.classifier == "ranker"
         description = Description(
             classifier=options.classifier,
             mode=options.links.mode,
@@ -78,10 +78,15 @@ def gather(database: Database, name: str, options: TrainOptions, progress: Progr
             annotation=corpora.annotations(connection, corpus.id)[0],
             resources=programs.resources(connection, corpus, trees),
             seed=options.seed,
+            encoder=programs.encoder_of(connection, corpus) if reads_vectors else None,
         )
         sizes = corpora.document_sizes(connection, corpus.id)
-        ids = _within_budget(sizes, program, options, progress)
-        fetcher = Fetcher(connection, programs.unread_columns(trees))
+        fetcher = Fetcher(connection, programs.unread_columns(trees), bool(description.encoder))
+        width = 0
+        if description.encoder:
+            progress.note(f"Training with the corpus's vectors from {description.encoder}.")
+            width = fetcher.document(sizes[0][0]).words["vector"].shape[1]
+        ids = _within_budget(sizes, program, width, options, progress)
         documents = [fetcher.document(each) for each in progress.track(ids, "Reading")]
     _require_links(documents, name, options.links.mode)
     if options.singletons and _singleton_share(documents) < _FEW_SINGLETONS:
@@ -100,6 +105,7 @@ def _singleton_share(documents: Sequence[Document]) -> float:
 def _within_budget(
     sizes: Sequence[tuple[int, int, int]],
     program: Program,
+    vector_width: int,
     options: TrainOptions,
     progress: Progress,
 ) -> list[int]:
@@ -107,7 +113,9 @@ def _within_budget(
     ids, words, markables = np.array(sizes, dtype=np.int64).reshape(-1, 3).T
     costs = words * float(_WORD_BYTES)
     if options.classifier == "ranker":
-        costs += markables * SURVIVORS * len(program.at("link")) * _CELL_BYTES
+        links = markables * breadth(bool(vector_width)).most
+        costs += links * len(program.at("link")) * _RANKER_CELL_BYTES
+        costs += (words + 3 * markables) * vector_width * np.dtype(np.float16).itemsize
     # The other classifiers sample links as well, and keep most of the budget for those.
     room = (options.memory * 1e9 - _LIBRARY_BYTES) * (1 if options.classifier == "ranker" else 0.3)
     if costs.sum() <= room:
@@ -148,6 +156,7 @@ def train_linker(
         options.seed,
         int(max(options.memory * 1e9 - held, 1e8) / _CELL_BYTES),
         progress,
+        has_vectors(documents),
     )
     if options.classifier == "ranker":
         return train_ranker(lesson)

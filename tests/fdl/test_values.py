@@ -62,4 +62,5 @@ def test_admitted_links_and_their_status(engines):
 
 
 def test_the_table_covers_every_function():
-    assert set(function_names()) <= set(re.findall(r"(\w+)\(", "\n".join(LINKS)))
+    on_both_back_ends = set(function_names()) - {"corefer"}  # SQL has no entities
+    assert on_both_back_ends <= set(re.findall(r"(\w+)\(", "\n".join(LINKS)))

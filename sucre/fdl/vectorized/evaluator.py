@@ -5,17 +5,18 @@ What depends on one markable or word is computed once for all of them, then gath
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, objects
-from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute
+from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute, walk
 from sucre.fdl.vectorized.operations import OPERATIONS
 from sucre.fdl.vectorized.rows import Rows
 from sucre.fdl.vectorized.sequences import Items, Sequences
-from sucre.fdl.vectorized.values import TRUE, padded, truth, truth_as_number
+from sucre.fdl.vectorized.values import TRUE, missing_value, padded, truth, truth_as_number
 
 
 class Entities:
@@ -127,9 +128,22 @@ class Frame:
             case "corefer":
                 ours, theirs = (evaluator.entity_of_words(self[arg]) for arg in node.args)
                 return truth(ours == theirs, (ours < 0) | (theirs < 0))
+            case "if" if _is_laborious(node.args[1]):
+                return self._only_where_needed(node)
             case "filter" | "map":
                 return self._over_items(node)
         return OPERATIONS[node.op](evaluator.rows, node, *[self[arg] for arg in node.args])
+
+    def _only_where_needed(self, node: Node) -> Array:
+        condition, then, *otherwise = node.args
+        rows = np.flatnonzero(self.holds(condition))
+        values = np.full(
+            self.size, self[otherwise[0]] if otherwise else missing_value(node.type.kind)
+        )
+        if len(rows):
+            variables = {variable: each[rows] for variable, each in self.variables.items()}
+            values[rows] = Frame(self.evaluator, len(rows), variables, self._whole)[then]
+        return values
 
     def _over_items(self, node: Node) -> Sequences:
         sequences, body = self[node.args[0]], node.args[1]
@@ -150,6 +164,13 @@ class Frame:
 
 link_frame: ContextVar[Callable[..., Frame]] = ContextVar("link_frame", default=Frame)
 """Makes the frames of links. The feature cache puts its own here."""
+
+
+@cache
+def _is_laborious(tree: Node) -> bool:
+    """Whether it goes through a sequence or a text for each row, so that rows are worth leaving out."""
+    parts = (part for part in walk([tree]) if part.variables == tree.variables)
+    return tree.type.is_value and any(part.op in ("join", "overlap", "substring") for part in parts)
 
 
 def _lookup_sides(condition: Node, item: Node) -> tuple[Node, Node] | None:
