@@ -90,6 +90,17 @@ def entities_of(antecedents: Array) -> Array:
     return firsts
 
 
+def previous_mates(entities: Array, usable: Array | None = None) -> Array:
+    """For each markable, the nearest earlier one of its entity among the usable, or -1."""
+    order, places = np.argsort(entities, kind="stable"), np.arange(len(entities))
+    offered = places if usable is None else np.where(usable[order], places, -1)
+    before = np.maximum.accumulate(np.append(-1, offered))[:-1]
+    follows = (before >= 0) & (entities[order[before]] == entities[order])
+    mates = np.full(len(entities), -1)
+    mates[order[follows]] = order[before[follows]]
+    return mates
+
+
 def join_links(blocks: Iterable[Links]) -> Links:
     none = np.zeros(0, dtype=np.int64)
     return Links(*map(np.concatenate, zip(Links(none, none), *blocks, strict=True)))

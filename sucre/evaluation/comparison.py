@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.links import previous_mates
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Bootstrap, Difference
 from sucre.evaluation.matching import locate, pair_by_overlap, pair_located
@@ -99,20 +100,12 @@ def counterparts(key: Document, response: Document) -> Array:
     return found
 
 
-def nearest_mates(entities: Array) -> Array:
-    """The nearest earlier markable of each one's entity, or NO_ROW."""
-    order, mates = np.argsort(entities, kind="stable"), np.full(len(entities), NO_ROW)
-    follows = entities[order[1:]] == entities[order[:-1]]
-    mates[order[1:][follows]] = order[:-1][follows]
-    return mates
-
-
 class _Decisions:
     """A document's links, looked up by its rows. NO_ROW is a markable that it lacks."""
 
     def __init__(self, key: Document, document: Document) -> None:
         self.document, self.key_rows = document, counterparts(key, document)
-        self.antecedents = np.append(nearest_mates(document.entity_numbers()), NO_ROW)
+        self.antecedents = np.append(previous_mates(document.entity_numbers()), NO_ROW)
         self.true_entities = np.append(key.entity_numbers(), NO_ROW)[self.key_rows]
         self.rows = np.full(len(key.markables), NO_ROW)
         self.rows[self.key_rows[self.key_rows != NO_ROW]] = np.flatnonzero(self.key_rows != NO_ROW)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.links import previous_mates
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import Match, match_markables
 from sucre.evaluation.scoring import Settings
@@ -36,16 +37,6 @@ class Error(NamedTuple):
     response: int
     gold_antecedent: int
     antecedent: int
-
-
-def previous_mentions(entities: Array, usable: Array | None = None) -> Array:
-    """Each markable's nearest earlier mate among the usable ones, or NO_ROW."""
-    previous, last = np.full(len(entities), NO_ROW), dict[int, int]()
-    for row, entity in enumerate(entities.tolist()):
-        previous[row] = last.get(entity, NO_ROW)
-        if usable is None or usable[row]:
-            last[entity] = row
-    return previous
 
 
 def counterparts(key: Document, response: Document, match: Match) -> Array:
@@ -100,7 +91,7 @@ def _errors(
 ) -> Iterator[Error]:
     entities, key_forms, own_forms = key.entity_numbers(), _forms(key), _forms(response)
     mode, must_pair = settings.mode, _must_pair(response, settings)
-    gold = previous_mentions(entities, ~key.pronouns() if mode == "noun" else None).tolist()
+    gold = previous_mates(entities, ~key.pronouns() if mode == "noun" else None).tolist()
     partners = counterparts(key, response, settings.match)
     gold_entities = np.append(entities, NO_ROW)[partners]
     for row in np.setdiff1d(np.flatnonzero(_must_pair(key, settings)), partners).tolist():

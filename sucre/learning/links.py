@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import Links, join_links
+from sucre.corpus.links import Links, join_links, previous_mates
 from sucre.corpus.table import Array, spread
 from sucre.fdl.program import Admission
 from sucre.fdl.vectorized.evaluator import Evaluator
@@ -58,16 +58,6 @@ class Candidates:
 def _with_far(near: Links, far: Links) -> Links:
     places = np.searchsorted(near.second, far.second)
     return Links(*(np.insert(ours, places, theirs) for ours, theirs in zip(near, far, strict=True)))
-
-
-def previous_mates(entities: Array, usable: Array) -> Array:
-    """The nearest earlier usable markable of each one's entity, or -1."""
-    rows = np.flatnonzero(usable)
-    order = rows[np.argsort(entities[rows], kind="stable")]
-    previous = np.full(len(entities), -1)
-    follows = entities[order[1:]] == entities[order[:-1]]
-    previous[order[1:][follows]] = order[:-1][follows]
-    return previous
 
 
 def training_links(document: Document, sampling: str, mode: str) -> Iterator[Links]:

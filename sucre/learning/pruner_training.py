@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.links import Links, join_links
+from sucre.corpus.links import Links, join_links, previous_mates
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import M1, walk
@@ -17,7 +17,6 @@ from sucre.learning.choices import Choices
 from sucre.learning.descent import Weights, count_steps, descend, normal
 from sucre.learning.encoding import FOLDS, TrainingMatrix
 from sucre.learning.linker import Lesson
-from sucre.learning.links import previous_mates
 from sucre.learning.pruner import (
     SIDES,
     VECTOR_LENGTH,

@@ -8,6 +8,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.links import previous_mates
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
@@ -15,7 +16,7 @@ from sucre.db.user_columns import find_user_columns
 from sucre.evaluation.ablation import Ablation, weigh
 from sucre.evaluation.scoring import Counts, Settings, count
 from sucre.fdl.program import Feature
-from sucre.learning.links import previous_mates, roles
+from sucre.learning.links import roles
 from sucre.pipeline.models import model_resolver
 from sucre.pipeline.options import DecodeOptions, TrainOptions
 from sucre.pipeline.programs import link_program

@@ -8,10 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import Links, Scored, entities_of, join_links
+from sucre.corpus.links import Links, Scored, entities_of, join_links, previous_mates
 from sucre.corpus.table import Array, objects
 from sucre.decoding.verdicts import Hearing
-from sucre.evaluation.errors import previous_mentions
 from sucre.evaluation.scoring import Settings
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.linker import Linker
@@ -48,7 +47,7 @@ class Evidence:
 
         Each stage has every markable's nearest one that got so far, and the fate to report.
         """
-        return [(previous_mentions(self.decisions.gold_entities), "not stored")]
+        return [(previous_mates(self.decisions.gold_entities), "not stored")]
 
 
 class _Observed:
@@ -154,6 +153,6 @@ class Replay(Evidence):
         antecedents, anaphors = roles(self.decisions.document, self._resolver.candidates.mode)
         return [
             (self._in_window, "pruned"),
-            (np.where(anaphors, previous_mentions(gold, antecedents), NO_ROW), "outside window"),
-            (previous_mentions(gold), "other mode"),
+            (np.where(anaphors, previous_mates(gold, antecedents), NO_ROW), "outside window"),
+            (previous_mates(gold), "other mode"),
         ]

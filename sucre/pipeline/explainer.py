@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sucre.corpus.document import NO_ROW
+from sucre.corpus.links import previous_mates
 from sucre.corpus.table import Array
-from sucre.evaluation.errors import previous_mentions
 from sucre.pipeline.evidence import Evidence
 from sucre.pipeline.reasons import Depth
 from sucre.report.explanations import Candidate, Explanation, context, mention, short_text
@@ -18,7 +18,7 @@ _RULED_OUT = {"demolish": "demolished", "access": "inaccessible"}
 class Explainer:
     def __init__(self, evidence: Evidence, depth: Depth) -> None:
         self._evidence, self._decisions, self._depth = evidence, evidence.decisions, depth
-        self._gold_previous = previous_mentions(self._decisions.key.entity_numbers())
+        self._gold_previous = previous_mates(self._decisions.key.entity_numbers())
         self._unscored = evidence.unscored()
         errors = self._decisions.errors
         self._errors = {e.response: e.kind for e in errors if e.response != NO_ROW}

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import Links, join_links
+from sucre.corpus.links import Links, join_links, previous_mates
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import match_markables
 from sucre.evaluation.scoring import Settings, count
 from sucre.evaluation.stages import Tally, count_detected, count_on_gold, relink, true_entities
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.links import Candidates, previous_mates, roles
+from sucre.learning.links import Candidates, roles
 from sucre.pipeline.resolvers import Resolution, StagedResolver, number_entities
 from sucre.preprocess.prepare import describe_markables
 

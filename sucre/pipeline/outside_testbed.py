@@ -9,12 +9,12 @@ import sqlalchemy as sa
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
+from sucre.corpus.links import previous_mates
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.evaluation.alignment import pair_documents
-from sucre.evaluation.errors import previous_mentions
 from sucre.evaluation.matching import match_markables
 from sucre.evaluation.scoring import Settings, count
 from sucre.evaluation.stages import (
@@ -116,7 +116,7 @@ def _measure(pairs: Pairs, on_gold: Pairs | None, settings: Settings) -> Testbed
 
 def _count_links(key: Document, response: Document, settings: Settings) -> Tally:
     true = true_entities(key, response, settings.match)
-    labels = relink(response.entity_numbers(), true != NO_ROW, previous_mentions(true))
+    labels = relink(response.entity_numbers(), true != NO_ROW, previous_mates(true))
     perfect = response.markables.with_columns(entity=np.asarray(labels, dtype=object))
     return {
         "chain": count(key, response, settings),

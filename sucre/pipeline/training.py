@@ -8,6 +8,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
+from sucre.corpus.links import previous_mates
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
@@ -17,7 +18,7 @@ from sucre.fdl.compiler import with_admission
 from sucre.fdl.program import Program
 from sucre.learning.estimators import make_estimator
 from sucre.learning.linker import Lesson, Trained
-from sucre.learning.links import Candidates, previous_mates, roles
+from sucre.learning.links import Candidates, roles
 from sucre.learning.model import Description, Model
 from sucre.learning.pairwise import train_pairwise
 from sucre.learning.ranker_training import breadth, train_ranker

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sucre.corpus.links import Links, entities_of
+from sucre.corpus.links import Links, entities_of, previous_mates
 from sucre.corpus.table import integers
 
 COUNT = 7
@@ -39,3 +39,13 @@ def test_places_and_best(scored, count):
 def test_entities_follow_antecedents_to_the_first():
     assert entities_of(np.array([-1, -1, 0, 1, 2, -1, 4])).tolist() == [0, 1, 0, 1, 0, 5, 0]
     assert not entities_of(np.arange(40_000) - 1).any()
+
+
+@given(st.lists(st.tuples(st.integers(-1, 3), st.booleans())))
+def test_a_previous_mate_is_the_nearest_usable_one(markables):
+    entities = integers(entity for entity, _ in markables)
+    usable = np.array([flag for _, flag in markables], dtype=bool)
+    mates = [np.flatnonzero(entities[:row] == entity) for row, entity in enumerate(entities)]
+    assert previous_mates(entities).tolist() == [max(rows, default=-1) for rows in mates]
+    nearest_usable = [max(rows[usable[rows]], default=-1) for rows in mates]
+    assert previous_mates(entities, usable).tolist() == nearest_usable

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from sucre.evaluation.errors import count_errors, find_errors, previous_mentions
+from sucre.corpus.links import previous_mates
+from sucre.evaluation.errors import count_errors, find_errors
 from sucre.evaluation.scoring import Settings
 from tests.evaluation.documents import document, labelled
 
 
 def errors_of(key, response, antecedents=None, **settings):
-    chosen = previous_mentions(response.entity_numbers()) if antecedents is None else antecedents
+    chosen = previous_mates(response.entity_numbers()) if antecedents is None else antecedents
     return find_errors(key, response, np.array(chosen, dtype=np.int64), Settings(**settings))
 
 
