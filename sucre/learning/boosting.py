@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import lightgbm
 import numpy as np
 
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.bins import indicators
 from sucre.learning.choices import Choices
+
+if TYPE_CHECKING:  # it imports scikit-learn and pandas, so it waits until there are trees
+    import lightgbm
 
 NETWORK_WEIGHT = 0.5
 """Trees start from this part of a network's score, so the two have about an equal say."""
@@ -25,7 +27,9 @@ class Trees:
         self.text = text
 
     @cached_property
-    def booster(self) -> lightgbm.Booster:
+    def booster(self) -> "lightgbm.Booster":
+        import lightgbm
+
         return lightgbm.Booster(model_str=self.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -95,6 +99,8 @@ class Boosting:
         base: Array | None = None,
     ) -> None:
         """`base` holds scores that the trees add to."""
+        import lightgbm
+
         self.choices, self._matrix = choices, matrix
         self._base = np.zeros(len(matrix)) if base is None else base
         leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
@@ -125,6 +131,8 @@ class Boosting:
         on_round: Callable[[], None] = lambda: None,
     ) -> Trees:
         """With held-out rows, stop when more trees no longer help on them. Both are masks."""
+        import lightgbm
+
         rows = np.ones(len(self._base), dtype=bool) if rows is None else rows
         if self._data is None or not rows.any() or not rounds:
             return Trees("")
@@ -162,6 +170,6 @@ class Boosting:
             scores = trees.scores(self._matrix)
         return trees, self._base + scores
 
-    def _subset(self, rows: Array) -> lightgbm.Dataset:
+    def _subset(self, rows: Array) -> "lightgbm.Dataset":
         assert self._data is not None
         return self._data if rows.all() else self._data.subset(np.flatnonzero(rows).tolist())
