@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sucre.api.scores import score
+    from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
     from sucre.pipeline.resolving import resolve
-    from sucre.pipeline.workbench import Workbench, score
 
 __all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 
@@ -15,9 +16,9 @@ __all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 _MODULES = {
     "Function": "sucre.fdl.plugins",
     "SucreError": "sucre.corpus.errors",
-    "Workbench": "sucre.pipeline.workbench",
+    "Workbench": "sucre.api.workbench",
     "resolve": "sucre.pipeline.resolving",
-    "score": "sucre.pipeline.workbench",
+    "score": "sucre.api.scores",
 }
 
 if not TYPE_CHECKING:  # so that type checkers still catch a misspelt name

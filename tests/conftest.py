@@ -14,6 +14,7 @@ from tests.command_line import CommandLine
 # The tests run side by side, so threads within one would only wait for each other.
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ.pop("SUCRE_DB", None)
+os.environ.pop("SUCRE_CACHE", None)
 
 settings.register_profile(
     "seeded",

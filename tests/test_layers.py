@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "report": ["corpus", "evaluation"],
 }
 MAY_IMPORT["pipeline"] = list(MAY_IMPORT)
-MAY_IMPORT["cli"] = list(MAY_IMPORT)
+MAY_IMPORT["cli"] = MAY_IMPORT["api"] = list(MAY_IMPORT)
 
 
 def imports(path):

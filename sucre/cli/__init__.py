@@ -1,5 +1,7 @@
 """The `sucre` command. Each command imports what it needs when it runs, so help is instant."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -16,6 +18,12 @@ def _refuse_stray_urls(arguments: list[str]) -> None:
         raise SucreError("a database URL goes after --db, or in SUCRE_DB")
 
 
+def _collect_rarely() -> None:
+    """Documents make many objects and few cycles. Any rarer, and dead arrays would pile up."""
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)  # what is left at exit need not be searched
+
+
 def _run() -> None:
     from sucre.cli.app import app
 
@@ -29,6 +37,7 @@ def _run() -> None:
 def main() -> None:
     # Nothing here multiplies large matrices in NumPy, and starting its threads takes a while.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

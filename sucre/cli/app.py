@@ -5,7 +5,7 @@ import typer
 from sucre.cli import data, diagnosis, explanations, features, models, results, text
 
 app = typer.Typer(
-    help="A coreference workbench: corpora in tables, features in a small language, any classifier.",
+    help="A coreference workbench: corpora in tables, a small feature language, any classifier.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sucre.cli.collector import collect_rarely
 from sucre.cli.shared import (
     DEFAULT_DB,
     Columns,
@@ -36,7 +35,6 @@ def load(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Load files into the tables, as one corpus."""
-    collect_rarely()
     from sucre.formats.registry import ReadOptions
     from sucre.pipeline.corpora import load
     from sucre.report.terminal import describe_corpus

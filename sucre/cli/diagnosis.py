@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ from sucre.cli.results import MatchOption
 from sucre.cli.shared import (
     DEFAULT_DB,
     Admit,
+    Cache,
     Columns,
     Convention,
     Corpus,
@@ -18,34 +19,34 @@ from sucre.cli.shared import (
     DetectorOption,
     Format,
     Json,
+    Memory,
+    ModelOption,
+    OptionalFeatures,
+    OptionalWindow,
+    Parameters,
     Rules,
     SamplingOption,
     Singletons,
+    Threshold,
     Trust,
     Window,
     opened,
     progress,
 )
 from sucre.cli.text import Pipeline
-from sucre.corpus.errors import SucreError
-from sucre.pipeline.options import WINDOW, DecodeOptions, LinkOptions, Markables, Mode, TrainOptions
-
-Cache = Annotated[
-    Path | None,
-    Option(envvar="SUCRE_CACHE", metavar="FOLDER", help="Keep feature values here, for reuse."),
-]
-
-
-def _refuse(beside: str, **options: object) -> None:
-    """An option that would have no effect is a mistake."""
-    for name, value in options.items():
-        if value is not None:
-            raise SucreError(f"--{name.replace('_', '-')} does not go with {beside}")
+from sucre.pipeline.options import (
+    ABLATION_CACHE,
+    WINDOW,
+    LinkOptions,
+    Markables,
+    Mode,
+    TrainOptions,
+)
 
 
 def testbed(
     corpus: Annotated[str | None, Option(metavar="NAME", help="The corpus with the key.")] = None,
-    model: Annotated[Path | None, Option(help="A model file.")] = None,
+    model: ModelOption = None,
     rules: Rules = None,
     run: Annotated[str | None, Option(metavar="NAME", help="Test what made this run.")] = None,
     response: Annotated[
@@ -63,11 +64,9 @@ def testbed(
     ] = None,
     detector: DetectorOption = None,
     convention: Convention = None,
-    threshold: Annotated[
-        float | None, Option(help="The least confidence that makes a link.")
-    ] = None,
+    threshold: Threshold = None,
     mode: Annotated[Mode | None, Option(help="Which anaphors to resolve and score.")] = None,
-    window: Annotated[int | None, Option(help="How many earlier markables are candidates.")] = None,
+    window: OptionalWindow = None,
     admit: Admit = None,
     match: MatchOption = "exact",
     singletons: Singletons = True,
@@ -79,47 +78,32 @@ def testbed(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Measure each stage alone and in the chain, and name the one that loses most."""
-    sources = [bool(model or rules), response is not None, run is not None]
-    if sum(sources) != 1 or (corpus is None) == (run is None):
-        raise SucreError("give --corpus with --model, --rules or --response; or else --run")
-    from sucre.evaluation.scoring import Settings
-    from sucre.formats.registry import ReadOptions
     from sucre.pipeline.feature_cache import cached_features
-    from sucre.pipeline.outside_testbed import testbed_of_files
-    from sucre.pipeline.testbed import Setup, testbed, testbed_of_run
+    from sucre.pipeline.testbed import Setup
+    from sucre.pipeline.trial import Trial
     from sucre.report.diagnosis_text import testbed_text
 
-    setup, trusted = Setup(match, singletons, gold_corpus, pipeline), tuple(trust or ())
-    decoding: dict[str, Any] = {
-        "markables": markables,
-        "detector": detector,
-        "threshold": threshold,
-        "window": window,
-        "admit": admit,
-    }
-    if response is None:
-        beside = "--run" if run else "--model or --rules"
-        _refuse(beside, gold_response=gold_response, format=format, columns=columns)
+    trial = Trial(
+        corpus=corpus,
+        model=model,
+        rules=rules,
+        run=run,
+        response=response,
+        gold_response=gold_response,
+        format=format,
+        columns=columns,
+        markables=markables,
+        detector=detector,
+        convention=tuple(convention or ()),
+        threshold=threshold,
+        mode=mode,
+        window=window,
+        admit=admit,
+        trust=tuple(trust or ()),
+        setup=Setup(match, singletons, gold_corpus, pipeline),
+    )
     with opened(db) as database, cached_features(cache, progress):
-        if corpus is None:
-            _refuse("--run", **decoding, convention=convention, mode=mode)
-            result = testbed_of_run(database, str(run), trusted, progress, setup)
-        elif response:
-            _refuse("--response", **decoding, convention=convention)
-            _refuse("--response", gold_corpus=gold_corpus, pipeline=pipeline)
-            reading, settings = (
-                ReadOptions(format, columns),
-                Settings(match, singletons, mode or "full"),
-            )
-            result = testbed_of_files(
-                database, corpus, response, gold_response, reading, settings, progress
-            )
-        else:
-            conventions = tuple(convention or ())
-            options = DecodeOptions(
-                model, rules, conventions=conventions, mode=mode, trust=trusted, **decoding
-            )
-            result = testbed(database, corpus, options, setup, progress)
+        result = trial.measure(database, progress)
     print(json.dumps(result.as_dict(), indent=2) if as_json else testbed_text(result))
 
 
@@ -147,7 +131,7 @@ def compare(
 
 def ablate(
     corpus: Corpus,
-    features: Annotated[str | None, Option(help="A feature file or shipped name.")] = None,
+    features: OptionalFeatures = None,
     only: Annotated[
         list[str] | None, Option(metavar="NAME", help="Measure this feature or group alone.")
     ] = None,
@@ -160,17 +144,15 @@ def ablate(
     folds: Annotated[int | None, Option(min=2, help="By default 3, or 2 with --quick.")] = None,
     documents: Annotated[int | None, Option(min=2, help="Use a sample of this many.")] = None,
     classifier: Annotated[str, Option(help="As in `sucre train`.")] = "ranker",
-    param: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="For the classifier.")
-    ] = None,
+    param: Parameters = None,
     mode: Annotated[Mode, Option(help="Which anaphors to resolve and score.")] = "full",
     singletons: Singletons = True,
     window: Window = WINDOW,
     admit: Admit = None,
     sampling: SamplingOption = "paper",
     seed: Annotated[int, Option(help="The same seed gives the same folds and models.")] = 0,
-    memory: Annotated[float, Option(metavar="GB", help="Sample to stay within this.")] = 3.0,
-    cache: Cache = Path(".sucre-cache"),
+    memory: Memory = 3.0,
+    cache: Cache = ABLATION_CACHE,
     no_cache: Annotated[bool, Option("--no-cache", help="Keep no feature values.")] = False,
     as_json: Json = False,
     db: Db = DEFAULT_DB,

@@ -65,13 +65,13 @@ def errors(
     from sucre.pipeline.run_errors import Selection, run_errors
     from sucre.report.error_text import errors_text
 
-    selection = Selection(kind, form, 3 if examples is None and not as_json else examples)
+    selection = Selection(kind, form, examples)
     with opened(db) as database:
         found = run_errors(database, run, match, singletons, selection, progress)
     if as_json:
         print(json.dumps(found.as_dict(), indent=2))
     else:
-        print(errors_text(found.settings, found.counts, found.examples))
+        print(errors_text(found.settings, found.counts, selection.brief().of(found.examples)))
 
 
 def report(

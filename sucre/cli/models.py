@@ -10,16 +10,23 @@ from typer import Option
 from sucre.cli.shared import (
     DEFAULT_DB,
     Admit,
+    Cache,
     Convention,
     Corpus,
     Db,
     DetectorOption,
     Jobs,
+    Memory,
+    ModelOption,
+    OptionalFeatures,
+    OptionalWindow,
+    Parameters,
     Replace,
     Rules,
     Run,
     SamplingOption,
     Scheduler,
+    Threshold,
     Trust,
     Window,
     opened,
@@ -54,13 +61,11 @@ def parse_parameters(settings: list[str] | None) -> dict[str, Any]:
 def train(
     corpus: Corpus,
     out: Annotated[Path, Option(metavar="MODEL", help="The model file to write.")],
-    features: Annotated[str | None, Option(help="A feature file or shipped name.")] = None,
+    features: OptionalFeatures = None,
     classifier: Annotated[
         str, Option(help="ranker, tree, bayes, svm, maxent, or an estimator's import path.")
     ] = "ranker",
-    param: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="For the classifier.")
-    ] = None,
+    param: Parameters = None,
     mode: Annotated[Mode, Option(help="Which anaphors to learn to resolve.")] = "full",
     markables: Annotated[Markables, Option(help="With `detected`, learn a detector too.")] = "gold",
     detector_features: Annotated[str | None, Option(help="The detector's feature file.")] = None,
@@ -72,7 +77,8 @@ def train(
     admit: Admit = None,
     sampling: SamplingOption = "paper",
     seed: Annotated[int, Option(help="The same seed gives the same model.")] = 0,
-    memory: Annotated[float, Option(metavar="GB", help="Sample to stay within this.")] = 3.0,
+    memory: Memory = 3.0,
+    cache: Cache = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Train a model on a corpus."""
@@ -89,15 +95,16 @@ def train(
         memory=memory,
     )
     from sucre.pipeline import training
+    from sucre.pipeline.feature_cache import cached_features
 
-    with opened(db) as database:
+    with opened(db) as database, cached_features(cache, progress):
         print(training.describe(training.train(database, corpus, out, options, progress)))
 
 
 def decode(
     corpus: Corpus,
     run: Run,
-    model: Annotated[Path | None, Option(help="A model file.")] = None,
+    model: ModelOption = None,
     rules: Rules = None,
     scores: Annotated[Path | None, Option(help="An outside learner's link scores.")] = None,
     markables: Annotated[
@@ -105,16 +112,15 @@ def decode(
     ] = None,
     detector: DetectorOption = None,
     convention: Convention = None,
-    threshold: Annotated[
-        float | None, Option(help="The least confidence that makes a link.")
-    ] = None,
+    threshold: Threshold = None,
     mode: Annotated[Mode | None, Option(help="Which anaphors to resolve.")] = None,
-    window: Annotated[int | None, Option(help="How many earlier markables are candidates.")] = None,
+    window: OptionalWindow = None,
     admit: Admit = None,
     prune: Annotated[bool, Option(help="Let the ranker score only the likely links.")] = True,
     all_links: Annotated[bool, Option("--all-links", help="Store rejected links too.")] = False,
     trust: Trust = None,
     replace: Replace = False,
+    cache: Cache = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
@@ -136,7 +142,9 @@ def decode(
         trust=tuple(trust or ()),
     )
     from sucre.pipeline.decoding import decode
+    from sucre.pipeline.feature_cache import cached_features
     from sucre.pipeline.workers import Workers
 
-    with opened(db) as database:
-        decode(database, corpus, run, options, replace, progress, Workers(jobs, scheduler))
+    workers = Workers(jobs, scheduler)
+    with opened(db) as database, cached_features(cache, progress, workers):
+        decode(database, corpus, run, options, replace, progress, workers)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sucre.cli.collector import collect_rarely
 from sucre.cli.shared import (
     DEFAULT_DB,
     Columns,
@@ -41,7 +40,6 @@ def score(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Score a run against its corpus, or a response file against a key."""
-    collect_rarely()
     from sucre.evaluation.scoring import Settings, scores
     from sucre.report.terminal import score_table
 

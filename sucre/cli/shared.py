@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -36,13 +37,23 @@ Setting = Annotated[
 Language = Annotated[str | None, Option(metavar="CODE", help="The language, such as en or de.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Singletons = Annotated[bool, Option(help="Count entities of one markable.")]
-Trust = Annotated[list[str] | None, Option(metavar="PACKAGE", help="Let the model import this.")]
+Trust = Annotated[list[str] | None, Option(metavar="NAME", help="Let the model load this.")]
 DetectorOption = Annotated[
     DetectorName | None, Option(help="By default, the model's own if it has one.")
 ]
 Convention = Annotated[list[str] | None, Option(metavar="NAME", help="A rule detector's switch.")]
 Rules = Annotated[
     str | None, Option(help="A rule file or shipped name; with a model, constraints.")
+]
+Threshold = Annotated[float | None, Option(help="The least confidence that makes a link.")]
+OptionalWindow = Annotated[int | None, Option(help="How many earlier markables are candidates.")]
+Parameters = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="For the classifier.")]
+Memory = Annotated[float, Option(metavar="GB", help="Sample to stay within this.")]
+OptionalFeatures = Annotated[str | None, Option(help="A feature file or shipped name.")]
+ModelOption = Annotated[Path | None, Option(help="A model file.")]
+Cache = Annotated[
+    Path | None,
+    Option(envvar="SUCRE_CACHE", metavar="FOLDER", help="Keep feature values here, for reuse."),
 ]
 Jobs = Annotated[int, Option(metavar="N", help="Spread the documents over this many processes.")]
 Scheduler = Annotated[

@@ -17,6 +17,7 @@ from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
+from sucre.fdl.trust import check_include
 
 UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
 
@@ -141,6 +142,7 @@ class _Compiler:
     def _include(self, source: Source, statement: Any, chain: list[Path]) -> str:
         token = statement.children[0]
         name, place = unquote(token), place_of(source, token)
+        check_include(name)
         path = _locate(name, chain[-1].parent if chain else Path())
         if chain and path and path.samefile(chain[-1]):
             path = _locate(name, _SHIPPED) or path  # a user's en.fdl may build on the shipped one

@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 from typing import Any, Literal
 
 from sucre.corpus.errors import SucreError
+from sucre.fdl.trust import check_import
 
 ENTRY_POINT_GROUP = "sucre.functions"
 
@@ -31,6 +32,7 @@ def installed_names() -> list[str]:
 def load_function(name: str) -> Function | None:
     """Imports only the package that provides this name."""
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        check_import(entry_point.module, name)
         try:
             function = entry_point.load()
         except Exception as error:

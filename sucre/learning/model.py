@@ -9,6 +9,7 @@ from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.program import Program
+from sucre.fdl.trust import only_trusting
 from sucre.learning.archive import read_archive, write_archive
 from sucre.learning.detector import Detector
 from sucre.learning.linker import Linker
@@ -65,9 +66,10 @@ def read_model(path: Path, trust: Collection[str] = ()) -> Model:
             level: tuple(Column(name, kind) for name, kind, _ in columns)
             for level, columns in state["user_columns"].items()
         }
-        program = compile_text(state["features"], user_columns, "its features")
-        linker = _linker(description.classifier, state["linker"], program, trust)
-        detector = state["detector"] and Detector.from_state(state["detector"], user_columns)
+        with only_trusting(trust):
+            program = compile_text(state["features"], user_columns, "its features")
+            linker = _linker(description.classifier, state["linker"], program, trust)
+            detector = state["detector"] and Detector.from_state(state["detector"], user_columns)
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):

@@ -40,6 +40,10 @@ class Design:
     documents: int | None = None
     """The size of a sample to work on."""
 
+    def __post_init__(self) -> None:
+        if any(count is not None and count < 2 for count in (self.folds, self.documents)):
+            raise SucreError("cross-validation needs at least two folds and two documents")
+
 
 def omissions(features: Sequence[Feature], design: Design) -> dict[str, list[str]]:
     """What to leave out, by name. A feature outside any group stands for itself."""

@@ -11,18 +11,20 @@ _GROUP = "coref_clusters_"
 class Component:
     """Puts each chain in `doc.spans`, as coref_clusters_1, coref_clusters_2 and so on."""
 
-    def __init__(self, nlp: Language, model: str | None) -> None:
+    def __init__(self, nlp: Language, model: str | None, trust: list[str]) -> None:
         # spaCy imports this module for every pipeline, so the rest waits until it is wanted.
         from sucre.pipeline.resolving import cached_resolver
 
-        self._nlp, self._model = nlp, model
-        cached_resolver(model)  # a bad model is refused now, and not at the first text
+        self._nlp, self._model, self._trust = nlp, model, trust
+        cached_resolver(model, trust)  # a bad model is refused now, and not at the first text
 
     def __call__(self, doc: Doc) -> Doc:
-        from sucre.pipeline.resolving import LoggedNotes, cached_resolver, mention_chains
+        from sucre.pipeline.resolving import cached_resolver, mention_chains
         from sucre.preprocess.spacy_text import from_doc
+        from sucre.report.progress import LoggedNotes
 
-        response = cached_resolver(self._model)(from_doc(self._nlp, doc), LoggedNotes())
+        resolver = cached_resolver(self._model, self._trust)
+        response = resolver(from_doc(self._nlp, doc), LoggedNotes())
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
         for number, chain in enumerate(mention_chains(response), 1):
@@ -32,7 +34,10 @@ class Component:
 
 
 @Language.factory(
-    "sucre", default_config={"model": None}, requires=["token.dep"], assigns=["doc.spans"]
+    "sucre",
+    default_config={"model": None, "trust": []},
+    requires=["token.dep"],
+    assigns=["doc.spans"],
 )
-def make_component(nlp: Language, name: str, model: str | None) -> Component:
-    return Component(nlp, model)
+def make_component(nlp: Language, name: str, model: str | None, trust: list[str]) -> Component:
+    return Component(nlp, model, trust)

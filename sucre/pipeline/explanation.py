@@ -21,7 +21,7 @@ from sucre.pipeline.plans import staged_plan
 from sucre.pipeline.reasons import Depth
 from sucre.pipeline.review import Review
 from sucre.report.explanations import Explanation, context
-from sucre.report.terminal import _cell as printable
+from sucre.report.terminal import printable
 
 _STALE = (
     "The tables have changed since the run was made, and it would now decide otherwise. "

@@ -19,13 +19,19 @@ from sucre.fdl.vectorized.evaluator import Evaluator, Frame, link_frame
 from sucre.fdl.vectorized.values import NONE, Strings
 from sucre.pipeline.cache_files import FOLDER_BYTES, CacheFile, Known, trim
 from sucre.pipeline.fingerprints import Fingerprints
+from sucre.pipeline.workers import ALONE, Workers
 
 _NO_LINKS = np.zeros(0, dtype=np.int64)
 
 
 @contextmanager
-def cached_features(folder: Path | None, progress: Progress) -> Iterator["FeatureCache"]:
+def cached_features(
+    folder: Path | None, progress: Progress, workers: Workers = ALONE
+) -> Iterator["FeatureCache"]:
     """Inside it, every evaluator's link features go through the folder. None turns that off."""
+    if folder and workers != ALONE:
+        progress.note("The feature cache is not used with --jobs or --scheduler.")
+        folder = None
     cache = FeatureCache(folder or Path(), progress)
     token = link_frame.set(cache.frame if folder else Frame)
     try:

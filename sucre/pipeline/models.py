@@ -13,11 +13,7 @@ from sucre.learning.model import Model
 from sucre.pipeline.detection import LearnedDetection
 from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.resolvers import Detect, StagedResolver
-
-
-def language_code(language: str | None) -> str:
-    """`en` for `en`, `EN`, `en-GB` and `en_US`."""
-    return (language or "").lower().replace("_", "-").partition("-")[0]
+from sucre.preprocess.lexicon import language_code
 
 
 def detector_name(model: Model, options: DecodeOptions) -> str | None:

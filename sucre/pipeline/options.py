@@ -1,5 +1,6 @@
 """The options of each job. Importing them imports nothing heavy."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
@@ -17,11 +18,17 @@ Level: TypeAlias = Literal["link", "word", "markable", "sentence", "paragraph", 
 
 CLASSIFIERS = ("ranker", "tree", "bayes", "svm", "maxent")
 WINDOW = 100
+ABLATION_CACHE = Path(".sucre-cache")
 
 
 def check_choice(name: str, value: str | None, choices: Any) -> None:
     if value is not None and value not in get_args(choices):
         raise SucreError(f"there is no {name} '{value}'; {suggest(value, get_args(choices))}")
+
+
+def repeated(values: str | Iterable[str] | None) -> tuple[str, ...]:
+    """The values of an option that can be given several times."""
+    return (values,) if isinstance(values, str) else tuple(values or ())
 
 
 def _check_window(window: int | None) -> None:

@@ -1,5 +1,6 @@
 """From decoding options to a resolver, checked against the corpus before any work starts."""
 
+import shlex
 from dataclasses import dataclass, field
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -167,7 +168,8 @@ def _with_model(
     if encoder and encoder != programs.encoder_of(connection, corpus):
         raise SucreError(
             f"the model reads vectors from {encoder}, which corpus '{corpus.name}' lacks; "
-            f"add them with `sucre annotate --corpus {corpus.name} --vectors {encoder}`"
+            "add them with `sucre annotate "
+            f"--corpus {shlex.quote(corpus.name)} --vectors {shlex.quote(encoder)}`"
         )
     annotation = corpora.annotations(connection, corpus.id)[0]
     for note in annotation_notes(

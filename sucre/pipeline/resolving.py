@@ -1,7 +1,6 @@
 """From running text to chains, with no database."""
 
-import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,11 +15,12 @@ from sucre.formats.response import as_response
 from sucre.formats.running_text import read_texts, text_files
 from sucre.learning.model import read_model
 from sucre.pipeline.models import annotation_notes, model_resolver
-from sucre.pipeline.options import DecodeOptions
+from sucre.pipeline.options import DecodeOptions, repeated
 from sucre.pipeline.output import text_output
 from sucre.preprocess.spacy_pipelines import load_pipeline, recorded_pipeline
 from sucre.preprocess.spacy_text import parse_text
 from sucre.preprocess.vectors import VectorAnnotator
+from sucre.report.progress import LoggedNotes
 from sucre.report.terminal import chain_text
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "models" / "en.sucre"
@@ -42,16 +42,11 @@ class Resolved:
     """The text with its anaphors replaced."""
 
 
-class LoggedNotes(Progress):
-    def note(self, message: str) -> None:
-        logging.getLogger("sucre").warning(message)
-
-
 class TextResolver:
     """A model, set to find its own markables in documents that a pipeline has annotated."""
 
     def __init__(self, path: Path, trust: Collection[str] = ()) -> None:
-        self._model = read_model(path, trust)
+        self._model, self._trust = read_model(path, trust), trust
         self._resolver = model_resolver(self._model, DecodeOptions(path, markables="detected"))
         self._told: set[str] = set()
 
@@ -72,23 +67,23 @@ class TextResolver:
 
             apply_wordnet(document)
         if encoder := self._model.description.encoder:
-            VectorAnnotator(encoder)(document)
+            VectorAnnotator(encoder, download=encoder in self._trust)(document)
         return self._resolver(document).response()
 
 
-def cached_resolver(model: str | Path | None) -> TextResolver:
+def cached_resolver(model: str | Path | None, trust: str | Iterable[str] = ()) -> TextResolver:
     """A model is read again only when its file has changed."""
     path = SHIPPED_MODEL if model is None else Path(model)
     try:
         status = path.stat()
     except OSError as error:
         raise SucreError(f"{path}: {error.strerror}") from None
-    return _resolver_of(path.resolve(), status.st_mtime_ns, status.st_size)
+    return _resolver_of(path.resolve(), repeated(trust), status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=4)
-def _resolver_of(path: Path, *_version: int) -> TextResolver:
-    return TextResolver(path)
+def _resolver_of(path: Path, trust: tuple[str, ...], *_version: int) -> TextResolver:
+    return TextResolver(path, trust)
 
 
 def mention_chains(response: Document) -> list[list[Mention]]:
@@ -103,16 +98,21 @@ def mention_chains(response: Document) -> list[list[Mention]]:
 
 
 def resolve(
-    text: str, model: str | Path | None = None, pipeline: str | Path | None = None
+    text: str,
+    model: str | Path | None = None,
+    pipeline: str | Path | None = None,
+    *,
+    trust: str | Iterable[str] = (),
 ) -> Resolved:
     """The chains of a text, and the text with its anaphors replaced.
 
     `model` is a model file, by default the shipped English one. `pipeline` is a spaCy pipeline, by
     default the one that annotated the model's training corpus. Both are kept for the next call.
+    `trust` names the packages that the model may import, and an encoder that it may download.
     """
     if not isinstance(text, str):
         raise SucreError(f"resolve takes the text as a str, not a {type(text).__name__}")
-    resolver, progress = cached_resolver(model), LoggedNotes()
+    resolver, progress = cached_resolver(model, trust), LoggedNotes()
     nlp = load_pipeline(str(pipeline or resolver.usual_pipeline()))
     response = resolver(parse_text(nlp, text, "text", progress), progress)
     return Resolved(mention_chains(response), resolved_text(response))

@@ -1,6 +1,6 @@
 """A stored run's errors, counted and in words."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sucre.corpus.document import NO_ROW
@@ -16,6 +16,7 @@ from sucre.pipeline.run_scores import UNSCORED_COLUMNS
 from sucre.report.explanations import Example, context, short_text
 
 _EXAMPLE_REACH = 8
+_PRINTED_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Selection:
                 raise SucreError(f"there is no {name} '{value}'; {suggest(value, valid)}")
         if self.most is not None and self.most < 0:
             raise SucreError("the number of examples cannot be negative")
+
+    def brief(self) -> "Selection":
+        """For printing: a few of each kind, unless a number was asked for."""
+        return replace(self, most=_PRINTED_EXAMPLES) if self.most is None else self
 
     def of(self, examples: list[Example]) -> list[Example]:
         selected = []

@@ -1,7 +1,9 @@
 """Contextual word vectors from a Hugging Face encoder."""
 
+import shlex
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ _LAYERS = (0.6, 0.9)
 
 
 @lru_cache(maxsize=1)
-def _load(name: str) -> tuple[Any, Any]:
+def _load(name: str, download: bool) -> tuple[Any, Any]:
     try:
         import torch
         import transformers
@@ -29,10 +31,16 @@ def _load(name: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    limits = {"trust_remote_code": False, "local_files_only": not download}
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **limits)
+        model = transformers.AutoModel.from_pretrained(name, **limits)
     except Exception as error:
+        if isinstance(error, OSError) and not download and not Path(name).exists():
+            raise SucreError(
+                f"the model reads vectors from the encoder {name!r}, which is not on this machine. "
+                f"To let it be downloaded, pass --trust {shlex.quote(name)}"
+            ) from None
         cause = str(error).strip().partition("\n")[0]
         raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
     if getattr(model.config, "is_encoder_decoder", False):
@@ -43,10 +51,12 @@ def _load(name: str) -> tuple[Any, Any]:
 @dataclass(frozen=True)
 class VectorAnnotator:
     encoder: str
+    download: bool = True
+    """Without it, the encoder must be a folder, or in Hugging Face's local cache."""
 
     def __call__(self, document: Document) -> None:
         """Give each word the mean vector of its pieces, in the `vector` column."""
-        tokenizer, model = _load(self.encoder)
+        tokenizer, model = _load(self.encoder, self.download)
         pieces, owners = _pieces(tokenizer, document)
         sums = np.zeros((len(document.words), model.config.hidden_size), dtype=np.float32)
         size = min(_LONGEST_WINDOW, tokenizer.model_max_length - 2)

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from sucre.evaluation.errors import DISTANCES, FORMS, KINDS
 from sucre.evaluation.scoring import Settings
 from sucre.report.explanations import Example
-from sucre.report.terminal import _cell as printable
-from sucre.report.terminal import describe_settings, table
+from sucre.report.terminal import describe_settings, printable, table
 
 
 def _example_text(example: Example) -> str:

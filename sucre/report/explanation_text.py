@@ -11,8 +11,7 @@ from sucre.report.explanations import (
     candidates_heading,
     value_text,
 )
-from sucre.report.terminal import _cell as printable
-from sucre.report.terminal import table
+from sucre.report.terminal import printable, table
 
 
 def _named(markable: Mention) -> str:

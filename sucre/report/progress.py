@@ -1,5 +1,6 @@
-"""Progress on standard error: bars on a terminal, plain lines in a log."""
+"""Progress for people: bars on a terminal, plain lines in a file, or notes for a logger."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,11 @@ from sucre.corpus.progress import Progress
 
 _QUIET_SECONDS = 2.0
 _LINE_SECONDS = 15.0
+
+
+class LoggedNotes(Progress):
+    def note(self, message: str) -> None:
+        logging.getLogger("sucre").warning(message)
 
 
 class TerminalProgress(Progress):

@@ -19,7 +19,7 @@ METRIC_NAMES = {
 }
 
 
-def _cell(value: object) -> str:
+def printable(value: object) -> str:
     """Control characters are spelled out: a corpus must not steer the terminal."""
     text = "" if value is None else str(value)
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
@@ -31,7 +31,7 @@ def _is_number(text: str) -> bool:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Columns lined up, with numbers on the right."""
-    cells = [list(map(_cell, row)) for row in (header, *rows)]
+    cells = [list(map(printable, row)) for row in (header, *rows)]
     columns = list(zip(*cells, strict=True))
     widths = [max(map(len, column)) for column in columns]
     aligns = [str.rjust if all(map(_is_number, column[1:])) else str.ljust for column in columns]
@@ -70,10 +70,12 @@ def score_table(
 def chain_text(document: Document, singletons: bool = False) -> str:
     """The document's name, then a line for each entity with its markables in order."""
     chains = (rows for rows in document.chains() if singletons or len(rows) > 1)
-    texts = (" | ".join(_cell(document.text(row)) for row in rows) for rows in chains)
-    return "\n".join([_cell(document.name), *(f"{n:4}  {text}" for n, text in enumerate(texts, 1))])
+    texts = (" | ".join(printable(document.text(row)) for row in rows) for rows in chains)
+    return "\n".join(
+        [printable(document.name), *(f"{n:4}  {text}" for n, text in enumerate(texts, 1))]
+    )
 
 
 def describe_corpus(row: Mapping[str, object]) -> str:
     counts = ", ".join(f"{row[name]:,} {name}" for name in ("documents", "words", "markables"))
-    return f"Loaded '{_cell(row['name'])}': {counts}."
+    return f"Loaded '{printable(row['name'])}': {counts}."

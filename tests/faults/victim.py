@@ -22,7 +22,7 @@ WAITING = "Waiting for another process"
 _CONTEXT = get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        *("sucre.cli.app", "sucre.pipeline.workbench", "sucre.pipeline.demo"),
+        *("sucre.cli.app", "sucre.api.workbench", "lightgbm"),
         *("sucre.pipeline.cluster", "alembic.command", "psycopg2", "pyarrow.parquet"),
     ]
 )

@@ -60,6 +60,32 @@ def test_one_frame_follows_the_entities_as_they_change(states):
         ]
 
 
+@given(labels, labels)
+def test_corefer_compares_the_shortest_markables_that_two_words_head(earlier, later):
+    document = story()
+    markables, links = document.markables, all_links(document)
+    heads, lengths = markables["head"], markables["end"] - markables["begin"]
+
+    def corefer(*words):
+        headed = [[m for m in range(len(markables)) if heads[m] == word] for word in words]
+        if not all(headed):
+            return None
+        ours, theirs = (earlier[min(rows, key=lambda m: lengths[m])] for rows in headed)
+        return ours == theirs
+
+    evaluator = Evaluator(document)
+    evaluator.set_entities(earlier, later)
+    frame = evaluator.links(*links)
+    for source, (one, other) in (
+        ("corefer(m1h, m2h)", (heads, heads)),
+        ("corefer(m1b, m2e)", (markables["begin"], markables["end"])),
+        ("corefer(m1h, first(m2a[false]))", (heads, [None] * len(heads))),
+    ):
+        [feature] = compile_text(source).at("link")
+        expected = [corefer(one[a], other[b]) for a, b in zip(*links, strict=True)]
+        assert frame.python(feature.tree).tolist() == expected
+
+
 def test_sql_refuses_entities(engines):
     with pytest.raises(SucreError, match=r"'size' uses e1 or e2.*--engine numpy"):
         engines.sql(engines.compile("size: count(e1)"))

@@ -41,6 +41,13 @@ def test_both_engines_write_the_same_bytes(bench, features, tmp_path, monkeypatc
         pd.testing.assert_frame_equal(read, frame, check_dtype=False)
 
 
+def test_both_engines_agree_on_the_shipped_english_features(bench):
+    options = {"corpus": "dev", "window": 4}
+    numpy, sql = (bench.extract("en", **options, engine=engine) for engine in ("numpy", "sql"))
+    assert numpy.shape[1] > 100
+    pd.testing.assert_frame_equal(numpy, sql)
+
+
 def test_a_row_for_each_link_in_order(bench):
     frame = bench.extract("soon", corpus="dev", window=2)
     assert list(frame)[:4] == [*KEYS, "distance"]

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sucre import Workbench
 from sucre.corpus.progress import Progress
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.tree import M1, NUMBER, node
@@ -145,3 +146,29 @@ def test_a_full_folder_drops_the_file_used_longest_ago(warm, monkeypatch):
     other.markables = other.markables.take(np.arange(3))
     assert [computed(warm, other) for _ in range(2)] == [9, 0]
     assert not old.exists()
+
+
+def test_training_reuses_values_and_writes_the_same_model(sucre, workspace, trained):
+    command = (
+        "train --corpus demo-train --features soon --classifier tree --out m.sucre --cache cache"
+    )
+    assert "Feature values: 0 computed" not in sucre(command).err
+    assert "Feature values: 0 computed" in sucre(command).err
+    assert (workspace / "m.sucre").read_bytes() == trained(
+        "--features soon --classifier tree"
+    ).read_bytes()
+
+
+def test_decoding_reuses_values_and_stores_the_same_links(sucre, workspace, monkeypatch, caplog):
+    sucre.ok("decode --corpus demo-dev --model demo.sucre --run cold --cache cache")
+    monkeypatch.setenv("SUCRE_CACHE", "cache")
+    with Workbench() as bench:
+        bench.decode(corpus="demo-dev", model="demo.sucre", run="warm")
+    assert "Feature values: 0 computed" in caplog.text
+    assert sucre.links("cold") == sucre.links("warm") == sucre.links("demo")
+
+
+def test_worker_processes_go_without_the_cache(sucre, workspace):
+    done = sucre("decode --corpus demo-dev --rules rules-universal --run r --cache cache --jobs 2")
+    assert done.code == 0 and "cache is not used with --jobs" in done.err
+    assert not (workspace / "cache").exists()

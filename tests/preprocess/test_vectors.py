@@ -3,9 +3,16 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
+from sucre.formats.registry import ReadOptions, read_documents
+from sucre.learning.model import read_model
+from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.pipeline.resolving import TextResolver
+from sucre.preprocess.prepare import prepare
 from sucre.preprocess.vectors import VectorAnnotator
 
 torch = pytest.importorskip("torch", reason="the vectors extra is not installed")
@@ -106,3 +113,43 @@ def test_a_missing_encoder_gets_one_message_and_changes_nothing(sucre, loaded, t
     assert f"cannot load the encoder '{absent}'" in message
     assert message.count("\n") == 1
     assert sucre.rows("SELECT count(*) FROM sentence_vector", "--db", loaded) == [("0",)]
+
+
+@pytest.fixture
+def hub(static, monkeypatch):
+    """Stands in for the hub and its local cache. Lists the downloads."""
+    downloads = []
+
+    def offline(load):
+        def from_pretrained(name, local_files_only=False, **options):
+            if not local_files_only:
+                downloads.append(name)
+            elif name not in (static, "someone/cached"):
+                raise OSError("not in the cache")
+            return load(static, local_files_only=True, **options)
+
+        return from_pretrained
+
+    for kind in (transformers.AutoTokenizer, transformers.AutoModel):
+        monkeypatch.setattr(kind, "from_pretrained", offline(kind.from_pretrained))
+    return downloads
+
+
+def test_the_encoder_of_a_model_is_downloaded_only_if_trusted(hub, static, workspace):
+    def resolve(encoder, *trust):
+        model = read_model(workspace / "demo.sucre")
+        model.description.encoder = encoder
+        with (workspace / "other.sucre").open("wb") as out:
+            model.write(out)
+        document = next(read_documents([DEMO_FOLDER / "dev.conllu"], ReadOptions(), print))
+        document = prepare(document, "en")
+        document.features["annotation"] = model.description.annotation
+        TextResolver(workspace / "other.sucre", trust)(document, Progress())
+        return document.words["vector"].shape[1]
+
+    assert resolve(static) == resolve("someone/cached") == WIDTH
+    with pytest.raises(SucreError, match=r"not on this machine.*--trust someone/new"):
+        resolve("someone/new", "someone")
+    assert not hub
+    assert resolve("someone/new", "someone/new") == WIDTH
+    assert set(hub) == {"someone/new"}
