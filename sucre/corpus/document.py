@@ -30,19 +30,12 @@ class Markable(NamedTuple):
 def markable_table(markables: Iterable[Markable]) -> Table:
     """The markables in text order: by first word, and the longer first."""
     rows = sorted(markables, key=lambda markable: (markable.begin, -markable.end))
-    heads = integers(markable.head for markable in rows)
-    return Table(
-        len(rows),
-        {
-            "begin": integers(markable.begin for markable in rows),
-            "end": integers(markable.end for markable in rows),
-            "head": heads,
-            "head_given": heads != NO_ROW,
-            "entity": objects(markable.entity for markable in rows),
-            "parts": objects(markable.parts for markable in rows),
-            "attributes": objects(markable.attributes for markable in rows),
-        },
-    )
+    columns = list(zip(*rows, strict=True)) or [()] * len(Markable._fields)
+    table = Table(len(rows))
+    for name, values in zip(Markable._fields, columns, strict=True):
+        table[name] = integers(values) if name in ("begin", "end", "head") else objects(values)
+    table["head_given"] = table["head"] != NO_ROW
+    return table
 
 
 @dataclass

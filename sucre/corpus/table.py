@@ -1,12 +1,15 @@
 """Named columns of one length."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import count
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Key = TypeVar("Key", bound=Hashable)
 
 
 def objects(values: Iterable[Any]) -> Array:
@@ -16,6 +19,13 @@ def objects(values: Iterable[Any]) -> Array:
 
 def integers(values: Iterable[int]) -> Array:
     return np.fromiter(values, dtype=np.int64)
+
+
+def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
+    """The distinct values, and each value's index among them."""
+    seen: dict[Key, int] = defaultdict(count().__next__)
+    codes = integers(map(seen.__getitem__, values))
+    return list(seen), codes
 
 
 def spread(starts: Array, stops: Array) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -29,15 +30,20 @@ def insert(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Arr
     filled = {}
     for name, values in columns.items():
         absent = missing(values)
-        if not absent.all():
+        if np.count_nonzero(absent) < len(absent):
             filled[name] = _exact(values, absent, table.c[name].type), absent
     if not filled:
         return
-    quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.name)} ({', '.join(map(quote, filled))})"
+    target = _target(connection.dialect, table.name, *filled)
     send = _execute if connection.dialect.name == "sqlite" else _copy
     with closing(connection.connection.cursor()) as cursor:
         send(cursor, target, list(filled.values()))
+
+
+@lru_cache
+def _target(dialect: sa.Dialect, table: str, *columns: str) -> str:
+    quote = dialect.identifier_preparer.quote
+    return f"{quote(table)} ({', '.join(map(quote, columns))})"
 
 
 def _exact(values: Array, absent: Array, sql_type: Any) -> Array:
@@ -46,7 +52,7 @@ def _exact(values: Array, absent: Array, sql_type: Any) -> Array:
         return values
     if isinstance(sql_type, sa.Boolean) or values.dtype.kind == "b":
         return (values != 0).astype(np.int64)
-    if isinstance(sql_type, sa.Integer):
+    if isinstance(sql_type, sa.Integer) and values.dtype.kind == "f":
         return np.where(absent, 0, values).astype(np.int64)
     return values
 
@@ -59,10 +65,11 @@ def _execute(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> No
         column[absent] = np.nan
     together = max(1, _STATEMENT_VALUES // len(columns))
     marks = f"({', '.join('?' * len(columns))})"
-    grouped, rest = np.split(cells, [len(cells) - len(cells) % together])
-    for rows, count in ((grouped, together), (rest, 1)):
+    whole = len(cells) - len(cells) % together
+    for rows, count in ((cells[:whole], together), (cells[whole:], 1)):
         if len(rows):
-            statement = f"INSERT INTO {target} VALUES {', '.join([marks] * count)}"
+            # A failure undoes the transaction, so SQLite need keep no journal of the statement.
+            statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * count)}"
             cursor.executemany(statement, rows.reshape(-1, count * len(columns)).tolist())
 
 

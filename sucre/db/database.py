@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
@@ -77,6 +77,16 @@ def _try_to_write(connection: sa.Connection) -> bool:
     return True
 
 
+@contextmanager
+def _keys_unchecked(connection: sa.Connection) -> Iterator[None]:
+    connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+    try:
+        yield
+    finally:
+        connection.rollback()  # SQLite ignores the setting inside a transaction
+        connection.exec_driver_sql("PRAGMA foreign_keys = ON")
+
+
 class Database:
     """A SQLite file or a PostgreSQL database, brought up to date when opened."""
 
@@ -118,9 +128,13 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """All or nothing. Writers take turns, which keeps a document's ids consecutive."""
-        with self._connect() as connection:
+    def write(self, only_adds: bool = False) -> Iterator[sa.Connection]:
+        """All or nothing. Writers take turns, which keeps a document's ids consecutive.
+
+        A writer that `only_adds` rows, pointing at others that it adds, spares SQLite its keys.
+        """
+        keys: Any = _keys_unchecked if only_adds and self.is_sqlite else nullcontext
+        with self._connect() as connection, keys(connection):
             # The drivers could do the waiting, but they ignore Ctrl-C meanwhile.
             for tries in count():
                 if _try_to_write(connection):

@@ -6,14 +6,21 @@ import sqlalchemy as sa
 from sucre.corpus.columns import COLUMNS
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, integers
+from sucre.corpus.table import Array, Table, integers, objects
 from sucre.db import bulk, schema
 from sucre.db.user_columns import UserColumns, extended_table
+
+_ADD_DOCUMENT = schema.document.insert()
 
 
 def _feature_columns(level: str, table: Table, user_columns: UserColumns) -> dict[str, Array]:
     columns = (*COLUMNS[level], *user_columns.get(level, ()))
     return {column.name: table[column.name] for column in columns if column.name in table}
+
+
+def _column(key: Array | int | str, size: int) -> Array:
+    """A key that is the same in every row stays one object."""
+    return key if isinstance(key, np.ndarray) else objects([key]).repeat(size)
 
 
 def _insert_rows(
@@ -26,7 +33,7 @@ def _insert_rows(
     """Number the rows and add them with these key columns. Returns their ids."""
     target = extended_table(level, user_columns)
     ids = bulk.next_id(connection, target) + np.arange(len(table))
-    columns = {name: np.full(len(table), key) for name, key in keys.items()}
+    columns = {name: _column(key, len(table)) for name, key in keys.items() if key is not None}
     features = _feature_columns(level, table, user_columns)
     bulk.insert(connection, target, {"id": ids, **columns, **features})
     return ids
@@ -47,7 +54,7 @@ def store_document(
     document_id = bulk.next_id(connection, schema.document)
     features = {column.name: document.features.get(column.name) for column in COLUMNS["document"]}
     row = {"id": document_id, "corpus_id": corpus_id, "name": document.name, **features}
-    connection.execute(schema.document.insert(), row)
+    connection.execute(_ADD_DOCUMENT, row)
 
     def insert(level: str, table: Table, **keys: Array) -> Array:
         return _insert_rows(connection, level, table, user_columns, document_id=document_id, **keys)

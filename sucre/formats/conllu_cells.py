@@ -2,11 +2,9 @@
 
 import re
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 
-import numpy as np
-
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, distinct, objects
 from sucre.formats.rows import Rows
 from sucre.formats.source import Source
 
@@ -15,19 +13,20 @@ OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8
 """The columns that become the word column of the same name, and are missing where they are _."""
 
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
-_PADDING = re.compile(r" (?:\t|(?<=\t ))")
+_PADDING = re.compile(r" (?:\t|$|(?<=\t ))")
 
 
-def cut(rows: Rows) -> Array:
-    """A grid with a row for each line, and no space around a cell."""
-    # One split of the whole is the quickest; a line break after each row shows if they are even.
-    text, count = "\t\n\t".join(rows.texts) + "\t\n", len(rows.texts)
-    cells = text.split("\t")
-    even = len(cells) == count * (WIDTH + 1) and cells[WIDTH :: WIDTH + 1].count("\n") == count
-    if not even or "\t\t" in text or _PADDING.search(text):
+def cut(rows: Rows) -> tuple[Array, Array]:
+    """The distinct texts of the cells, and a grid of indices into them with a row for each line.
+
+    Equal cells share one string, so a document stays in the processor's cache until it is stored.
+    """
+    tabs = set(map(str.count, rows.texts, repeat("\t")))
+    texts, cells = distinct(chain.from_iterable(map(str.split, rows.texts, repeat("\t"))))
+    if tabs != {WIDTH - 1} or not all(texts) or _PADDING.search("\t".join(texts)):
         mended = map(partial(_mended, rows.source), rows.lines, rows.texts)
-        cells = list(chain.from_iterable(mended))
-    return np.fromiter(cells, object, len(cells)).reshape(count, -1)[:, :WIDTH]
+        texts, cells = distinct(chain.from_iterable(mended))
+    return objects(texts), cells.reshape(-1, WIDTH)
 
 
 def _mended(source: Source, line: int, text: str) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from sucre.corpus.document import Document, markable_table
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.comments import comment_key
 from sucre.formats.conllu_cells import OPTIONAL, WIDTH, cut
@@ -82,33 +83,38 @@ def _begins_document(comments: list[str]) -> bool:
 
 def _words(rows: Rows) -> tuple[Table, list[int]]:
     """The words, and the line of each."""
-    cells = cut(rows)
-    overt, empty = np.ones(len(cells), dtype=bool), np.zeros(len(cells), dtype=bool)
-    for row, label in enumerate(cells[:, 0].tolist()):
-        if not label.isdecimal():
-            overt[row], empty[row] = "-" not in label, "." in label
+    texts, cells = cut(rows)
+    overt, empty = _kinds_of_row(texts, cells[:, 0])
     lines = list(compress(rows.lines, overt.tolist()))
     sentences, empty = rows.sentences()[overt], empty[overt]
     rows.check_filled(sentences)
     check_sentences(rows.source, lines, sentences)
-    ids, forms, heads = (cells[:, column][overt] for column in (0, 1, 6))
+    columns, optional = cells[overt].T, np.where(texts == "_", objects([None]), texts)
+    ids, forms, heads = (texts[columns[index]] for index in (0, 1, 6))
     if not all(forms):
         raise rows.source.error(lines[forms.tolist().index("")], "the word's form is empty")
     _check_ids(rows.source, lines, ids.tolist(), word_ids(sentences, empty))
-    words = Table(len(ids), {name: cells[:, column][overt] for name, column in OPTIONAL.items()})
-    words["space_after"] = _spaces_after(words["misc"].tolist())
-    words["has_lemma"] = words["lemma"] != "_"
-    for name in OPTIONAL:
-        words[name][words[name] == "_"] = None
+    words = Table(len(ids), {name: optional[columns[index]] for name, index in OPTIONAL.items()})
+    words["space_after"] = _spaces_after(texts[columns[OPTIONAL["misc"]]].tolist())
+    words["has_lemma"] = ~missing(words["lemma"])
     words["sentence"], words["string"], words["empty"] = sentences, forms, empty
     words["position"] = positions(sentences, empty)
     words["governor"] = read_governors(rows.source, lines, heads.tolist(), sentences, empty)
     tokens = [
-        (rows.lines[row], row - index, "\t".join(cells[row]))
+        (rows.lines[row], row - index, "\t".join(texts[cells[row]]))
         for index, row in enumerate(np.flatnonzero(~overt).tolist())
     ]
     attach_multiwords(rows.source, words, tokens)
     return words, lines
+
+
+def _kinds_of_row(texts: Array, labels: Array) -> tuple[Array, Array]:
+    """By their first cells, which rows are not multiword tokens, and which are empty nodes."""
+    used = np.flatnonzero(np.bincount(labels))
+    overt, empty = np.zeros((2, len(texts)), dtype=bool)
+    overt[used] = ["-" not in label for label in texts[used]]
+    empty[used] = ["." in label for label in texts[used]]
+    return overt[labels], empty[labels]
 
 
 def _spaces_after(misc: list[str]) -> Array:
@@ -142,23 +148,22 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
     notation = EntityNotation(header or STANDARD_HEADER)
     misc = words["misc"]
     values = []
+    words["other_columns"] = orders = words["other_columns"]
     for word, text in enumerate(misc.tolist()):
         if text and "Entity=" in text:
             others = []
             for item in text.split("|"):
                 if item.startswith("Entity="):
-                    values.append((word, item[7:]))
+                    values.append((word, value := item[7:]))
+                    if has_several_brackets(value):
+                        orders[word] = value
                 else:
                     others.append(item)
             misc[word] = "|".join(others) or None
-    words["other_columns"] = orders = words["other_columns"]
-    for word, value in values:
-        if has_several_brackets(value):
-            orders[word] = value
     if values and not notation.id_field:
         raise source.error(lines[0], f"the header '{_HEADER} = {header}' has no field eid or GRP")
-    for word, row in enumerate(words["multiword"].tolist()):
-        if row and _ENTITY_ITEM.search(row):
+    for word in np.flatnonzero(~missing(words["multiword"])).tolist():
+        if _ENTITY_ITEM.search(row := words["multiword"][word]):
             source.leave_out(lines[word] - 1, "Entity= is on a multiword token; move it to a word")
             words["multiword"][word] = _without_entity(row)
     return markable_table(

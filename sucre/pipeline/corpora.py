@@ -31,7 +31,7 @@ def load(
     progress: Progress,
 ) -> dict[str, object]:
     """Add a corpus, whole or not at all. Returns its row of the listing."""
-    with database.write() as connection:
+    with database.write(only_adds=not replace) as connection:
         corpus = corpora.create_corpus(connection, name, language, replace)
         user_columns, names = find_user_columns(connection), set()
         for document in progress.track(_prepared(paths, language, options, progress), "Loading"):

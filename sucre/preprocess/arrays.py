@@ -1,30 +1,26 @@
 """Whole-column operations, so that little Python runs for each word or markable."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
-from itertools import count
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, integers, objects
-
-Key = TypeVar("Key", bound=Hashable)
-
-
-def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
-    """The distinct values, and each value's index among them."""
-    seen: dict[Key, int] = defaultdict(count().__next__)
-    codes = integers(map(seen.__getitem__, values))
-    return list(seen), codes
+from sucre.corpus.table import Array, distinct, objects
 
 
 def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     """`function` of every value, called once for each distinct one."""
     keys, codes = distinct(values.tolist())
     return objects(map(function, keys))[codes]
+
+
+def expanded(names: Sequence[str], rows: Iterable[Sequence[Any]], codes: Array) -> dict[str, Array]:
+    """Named columns, from a row of values for each code."""
+    columns = objects(chain.from_iterable(rows)).reshape(-1, len(names)).T
+    return {name: values[codes] for name, values in zip(names, columns, strict=True)}
 
 
 def among(values: Array, choices: Iterable[object]) -> Array:

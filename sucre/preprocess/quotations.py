@@ -7,7 +7,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
-from sucre.preprocess.arrays import after, among, before
+from sucre.preprocess.arrays import among
 
 LONGEST_QUOTATION = 600
 
@@ -32,9 +32,8 @@ def paragraphs_of(document: Document) -> Array:
 def find_quotations(document: Document) -> Iterator[Quotation]:
     """The outermost ones. One that is left open ends with its paragraph."""
     strings, paragraphs = document.words["string"], paragraphs_of(document)
-    marks, opening = _marks(document)
     begin, limit = NO_ROW, len(strings)
-    for row in np.flatnonzero(marks).tolist():
+    for row, may_open in _marks(document, paragraphs):
         mark = strings[row]
         if begin != NO_ROW and row > limit:
             yield Quotation(begin, limit)
@@ -47,27 +46,29 @@ def find_quotations(document: Document) -> Iterator[Quotation]:
             begin = NO_ROW
             if not reopens:
                 continue
-        if opening[row]:
+        if may_open:
             paragraph_end = int(np.searchsorted(paragraphs, paragraphs[row], "right")) - 1
             begin, limit = row, min(paragraph_end, row + LONGEST_QUOTATION)
     if begin != NO_ROW:
         yield Quotation(begin, limit)
 
 
-def _marks(document: Document) -> tuple[Array, Array]:
-    """Which words are quotation marks, and which of those can open a quotation."""
+def _marks(document: Document, paragraphs: Array) -> Iterator[tuple[int, bool]]:
+    """The words that are quotation marks, and whether each can open a quotation."""
     words = document.words
-    strings = words["string"]
-    single, marks = among(strings, _SINGLE), among(strings, _DOUBLE)
-    if not (single.any() or marks.any()):
-        return marks, marks
-    # After a letter it is an apostrophe, as in "the boys' dog", or else it ends a word or two.
-    lettered = after(np.fromiter((each[-1:].isalpha() for each in strings), bool, len(strings)))
-    attached = after(np.equal(words["space_after"], False))
-    marks |= single & (among(words["pos"], ("PUNCT", None)) | ~lettered)
-    closing = among(strings, _NEVER_OPEN) | (strings == "'") & lettered | attached & lettered
-    ends_paragraph = np.diff(paragraphs_of(document), append=-1) != 0
-    ends_sentence = np.diff(words["sentence"], append=-1) != 0
-    # A splitter may leave an opening mark with the sentence before, but then no space follows.
-    stranded = among(strings, _STRAIGHT) & ends_sentence & ~before(attached)
-    return marks, marks & ~(closing | ends_paragraph | stranded)
+    strings, sentences, pos = words["string"], words["sentence"], words["pos"]
+    glued = np.equal(words["space_after"], False)
+    for row in np.flatnonzero(among(strings, MARKS)).tolist():
+        mark = strings[row]
+        # After a letter it is an apostrophe, as in "the boys' dog", or else it ends a word or two.
+        lettered = row > 0 and strings[row - 1][-1:].isalpha()
+        if mark in _SINGLE and lettered and pos[row] not in ("PUNCT", None):
+            continue
+        closing = mark in _NEVER_OPEN or (lettered and (mark == "'" or glued[row - 1]))
+        ends_paragraph = row + 1 == len(words) or paragraphs[row] != paragraphs[row + 1]
+        if closing or ends_paragraph:
+            yield row, False
+        else:
+            # A splitter may leave an opening mark with the sentence before, with no space after.
+            ends_sentence = sentences[row] != sentences[row + 1]
+            yield row, not (mark in _STRAIGHT and ends_sentence and not glued[row])

@@ -7,9 +7,8 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, distinct, objects
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import distinct
 
 UNIVERSAL_RELATIONS = "ud"
 
@@ -35,7 +34,7 @@ class Syntax:
     def __init__(self, document: Document) -> None:
         words = document.words
         self._labels, self._codes = distinct(words["deprel"].tolist())
-        self._groups: dict[str, Array] = {}
+        self._memberships = list(map(_groups_of, self._labels))
         self._labelled = ~missing(objects(self._labels))[self._codes]
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
@@ -45,9 +44,8 @@ class Syntax:
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        if group not in self._groups:
-            self._groups[group] = np.array([_in_group(each, group) for each in self._labels], bool)
-        return self._groups[group][self._codes] & self._attached
+        members = np.array([group in each for each in self._memberships], dtype=bool)
+        return np.asarray(members[self._codes] & self._attached)
 
     def labelled(self, labels: Collection[str]) -> Array:
         """Which words have one of these relations, or a subtype of one."""
@@ -85,10 +83,10 @@ class Syntax:
         return np.bincount(self._sentence[flags], minlength=self._sentence_count) > 0
 
 
-@lru_cache(maxsize=4096)
-def _in_group(label: str | None, group: str) -> bool:
-    members = resources.load("relations", UNIVERSAL_RELATIONS)["groups"][group]
-    return _most_specific(label, members) is not None
+@lru_cache(maxsize=1024)
+def _groups_of(label: str | None) -> frozenset[str]:
+    groups = resources.load("relations", UNIVERSAL_RELATIONS)["groups"]
+    return frozenset(name for name, members in groups.items() if _most_specific(label, members))
 
 
 @lru_cache(maxsize=1024)

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 from sucre.corpus.columns import WORD_SLOTS
 from sucre.corpus.errors import SucreError
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, distinct
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import distinct
+from sucre.preprocess.arrays import expanded
 
 Features: TypeAlias = dict[str, Any]
 
@@ -96,18 +96,18 @@ def tag_features(words: Table) -> dict[str, Array]:
     universal, own = tagset(UNIVERSAL), tagset(name) if name else None
     tags = (words[column].tolist() for column in ("upos", "xpos", "feats"))
     combinations, codes = distinct(zip(*tags, strict=True))
-    found = [_translate(*combination, universal, own) for combination in combinations]
-    return {name: objects([each.get(name) for each in found])[codes] for name in TAG_FEATURES}
+    found = (_translate(*combination, universal, own) for combination in combinations)
+    return expanded(TAG_FEATURES, found, codes)
 
 
 @lru_cache(maxsize=1 << 14)
 def _translate(
     upos: str | None, xpos: str | None, feats: str | None, universal: Tagset, own: Tagset | None
-) -> Features:
+) -> tuple[Any, ...]:
     features = universal.translate(upos)
     given = set((feats or "").split("|"))
     if not features and own:
         features = own.translate(xpos)
         own.refine(features, given)
     universal.refine(features, given)
-    return features
+    return tuple(map(features.get, TAG_FEATURES))

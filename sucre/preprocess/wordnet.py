@@ -5,8 +5,8 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, objects
-from sucre.preprocess.arrays import after, before, coalesce, distinct, map_distinct
+from sucre.corpus.table import Array, Table, distinct, objects
+from sucre.preprocess.arrays import after, before, coalesce, map_distinct
 from sucre.preprocess.lexicon import language_code
 from sucre.preprocess.senses import LANGUAGE, Noun, lemmatize, look_up, mostly_a_noun, open_wordnet
 

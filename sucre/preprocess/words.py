@@ -2,14 +2,14 @@
 
 import unicodedata
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, objects
-from sucre.preprocess.arrays import after, among, before, coalesce, distinct
+from sucre.corpus.table import Array, Table, distinct, objects
+from sucre.preprocess.arrays import after, among, before, coalesce, expanded
 from sucre.preprocess.lexicon import LEXICAL_FEATURES, Lexicon
 from sucre.preprocess.people import describe_people
 from sucre.preprocess.tags import TAG_FEATURES, Features, tag_features
@@ -18,18 +18,20 @@ from sucre.preprocess.tags import TAG_FEATURES, Features, tag_features
 def describe_words(words: Table, lexicon: Lexicon) -> None:
     """Fill the word features in place. A value that the corpus itself gives is kept."""
     given = {name: words[name] for name in (*LEXICAL_FEATURES, "name_part") if name in words}
-    lower = objects(map(str.lower, words["string"].tolist()))
+    forms, codes = distinct(words["string"].tolist())
+    lower_forms = list(map(str.lower, forms))
+    lower = objects(lower_forms)[codes]
     if "has_lemma" not in words:
         words["has_lemma"] = ~missing(words["lemma"])
     words["lemma"] = coalesce(words["lemma"], lower)
 
-    if not unicodedata.is_normalized("NFC", " ".join(lower)):  # the lexicons compose their accents
-        lower = objects(unicodedata.normalize("NFC", word) for word in lower)
+    if not unicodedata.is_normalized("NFC", " ".join(lower_forms)):  # as the lexicons are
+        lower = objects(unicodedata.normalize("NFC", form) for form in lower_forms)[codes]
     columns = tag_features(words)
     for name in given.keys() & columns.keys():
         columns[name] = coalesce(given[name], columns[name])
     untagged = missing(columns["pos"])
-    capitals, starts = capitalized(words["string"]), sentence_starts(words)
+    capitals, starts = capitalized(objects(forms))[codes], sentence_starts(words)
     opening = starts | after((columns["pos"] == "PUNCT") & (words["string"] != ","))
     _consult_lexicon(columns, lower, words["lemma"], capitals & ~opening, lexicon)
     if lexicon.capitals_mark_names and untagged.any():
@@ -65,10 +67,11 @@ def _consult_lexicon(
     rows = np.flatnonzero(consulted)
     known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
     keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
-    described = objects(chain.from_iterable(map(_describe, repeat(lexicon), keys)))
-    described = described.reshape(len(keys), len(LEXICAL_FEATURES))
-    for name, values in zip(LEXICAL_FEATURES, described.T, strict=True):
-        columns.setdefault(name, np.full(len(pos), None, dtype=object))[rows] = values[codes]
+    described = map(_describe, repeat(lexicon), keys)
+    for name, values in expanded(LEXICAL_FEATURES, described, codes).items():
+        if name not in columns:
+            columns[name] = np.full(len(pos), None, dtype=object)
+        columns[name][rows] = values
 
 
 @lru_cache(maxsize=1 << 16)
