@@ -61,6 +61,17 @@ def db(request, tmp_path):
     return request.getfixturevalue("postgres_url")
 
 
+@pytest.fixture
+def bench(db):
+    """A workbench on each kind of database, with the demo's dev corpus loaded."""
+    from sucre import Workbench
+    from sucre.pipeline.demo import DEMO_FOLDER
+
+    with Workbench(db) as bench:
+        bench.load(DEMO_FOLDER / "dev.conllu", corpus="dev", language="en")
+        yield bench
+
+
 @pytest.fixture(scope="session")
 def sucre():
     """The command line, in this process."""

@@ -55,6 +55,7 @@ class _Observed:
 
     def __init__(self, linker: Linker, evaluator: Evaluator) -> None:
         self._linker, self._evaluator, self.state = linker, evaluator, linker.state
+        self.features = linker.features
         # Such a linker scores each link alone, so shares can wait for the few that are shown.
         self._lazy = isinstance(linker, Pairwise)
 

@@ -31,7 +31,7 @@ def _load(name: str, download: bool) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    limits = {"trust_remote_code": False, "local_files_only": not download}
+    limits: dict[str, Any] = {"trust_remote_code": False, "local_files_only": not download}
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **limits)
         model = transformers.AutoModel.from_pretrained(name, **limits)

@@ -2,17 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from sucre import Workbench
 from sucre.db.database import Database
-from sucre.pipeline.demo import DEMO_FOLDER
-
-
-@pytest.fixture
-def bench(db):
-    """A workbench on each kind of database, with the demo's dev corpus loaded."""
-    with Workbench(db) as bench:
-        bench.load(DEMO_FOLDER / "dev.conllu", corpus="dev", language="en")
-        yield bench
 
 
 @pytest.fixture

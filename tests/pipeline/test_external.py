@@ -2,17 +2,10 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from sucre import SucreError, Workbench
+from sucre import SucreError
 from sucre.pipeline.demo import DEMO_FOLDER
 
 PAIR = "first_markable_id,second_markable_id"
-
-
-@pytest.fixture
-def bench(db):
-    with Workbench(db) as bench:
-        bench.load(DEMO_FOLDER / "dev.conllu", corpus="dev", language="en")
-        yield bench
 
 
 @pytest.fixture

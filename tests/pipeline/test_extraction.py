@@ -3,18 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_svmlight_file
 
-from sucre import SucreError, Workbench
+from sucre import SucreError
 from sucre.pipeline import extraction
-from sucre.pipeline.demo import DEMO_FOLDER
 
 KEYS = ["first_markable_id", "second_markable_id", "status"]
-
-
-@pytest.fixture
-def bench(db):
-    with Workbench(db) as bench:
-        bench.load(DEMO_FOLDER / "dev.conllu", corpus="dev", language="en")
-        yield bench
 
 
 @pytest.fixture
