@@ -148,9 +148,10 @@ class _Reading:
         return Scored(hearing.links, verdict.confidence, hearing.shares() if self._explain else {})
 
     def _keep(self, heard: Scored) -> None:
-        """Each anaphor's best links and its chosen one; to explain, also the demolished ones."""
+        """The chosen links, a model's or else the best few; and to explain, the demolished."""
         links = heard.links
         kept = self.antecedents[links.second] == links.first
+        kept |= self._model is not None
         kept[links.best(heard.confidence, _LINKS_KEPT)] = True
         for name, values in (heard.shares or {}).items():
             kept |= (values != 0) & name.startswith("demolish ")

@@ -106,7 +106,7 @@ class Boosting:
         leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
         self._settings = {
             "min_data_in_leaf": leaf_rows,
-            "min_data_per_group": 2 * leaf_rows,
+            "min_data_per_group": 5 * leaf_rows,
             "min_data_in_bin": 1,
             "max_bin": 63,
             "deterministic": True,

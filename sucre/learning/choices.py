@@ -24,10 +24,14 @@ def softmax(scores: Array, starts: Array, new_entity: bool = True) -> Array:
     return np.asarray(weights / (per_group(np.add, weights, starts) + new_entity))
 
 
-def doubtful(scores: Array, starts: Array) -> Array:
-    """The rows that have a chance, in the groups where no row is all but certain."""
+def doubtful(scores: Array, starts: Array, outcomes: Array | None = None) -> Array:
+    """The rows that have a chance, in the groups where no outcome is all but certain.
+
+    `outcomes` numbers the rows of a group that come to the same thing alike.
+    """
     chances = softmax(scores, starts)
-    still_open = per_group(np.maximum, chances, starts) < _CERTAIN
+    pooled = chances if outcomes is None else np.bincount(outcomes, chances)[outcomes]
+    still_open = per_group(np.maximum, pooled, starts) < _CERTAIN
     return np.flatnonzero(still_open & (chances >= _PLAUSIBLE))
 
 

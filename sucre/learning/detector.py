@@ -25,9 +25,9 @@ from sucre.learning.vector_layer import candidate_vectors
 LEAST_CONFIDENCE = 0.15
 """Doubtful markables go on to the linker, since finding an antecedent is evidence for one."""
 
-_EPOCHS, _ROUNDS = 4, 120
+_EPOCHS, _ROUNDS = 6, 110
 _SETTINGS = {
-    "learning_rate": 0.1,
+    "learning_rate": 0.12,
     "num_leaves": 40,
     "feature_fraction": 0.4,
     "lambda_l2": 10.0,

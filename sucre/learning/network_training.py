@@ -16,7 +16,8 @@ from sucre.learning.encoding import FOLDS
 from sucre.learning.network import Network, Pass
 from sucre.learning.vector_layer import Vectors
 
-_HIDDEN, _GROUPS_A_STEP, _RATE = 96, 128, 3e-3
+_HIDDEN, _RATE = 96, 3e-3
+_ROWS_A_STEP, _FEWEST_GROUPS_A_STEP = 600, 128
 
 
 class Sample(NamedTuple):
@@ -62,11 +63,13 @@ def train_network(
     folds: list[list[Sample]] = [[] for _ in range(FOLDS)]
     for number, sample in enumerate(samples):
         cells = bin_cells(sample.matrix, edges)
+        groups = _ROWS_A_STEP * len(sample.choices.starts) // max(len(cells), 1)
+        groups = max(groups, _FEWEST_GROUPS_A_STEP)
         folds[number % FOLDS] += [
             Sample(
                 cells[rows], sample.vectors and sample.vectors.take(rows), sample.choices.take(rows)
             )
-            for rows in sample.choices.batches(_GROUPS_A_STEP)
+            for rows in sample.choices.batches(groups)
         ]
     # What each network learns from: all but one fold, or with None, everything.
     left_out: list[int | None] = [fold for fold in range(FOLDS) if folds[fold]]

@@ -32,21 +32,20 @@ class Draft:
     def __init__(self, links: Links, scores: Array, markable_count: int) -> None:
         antecedents, best = links.antecedents(scores, markable_count)
         self.entities = entities_of(np.where(best >= 0, antecedents, -1))
-        self.doubtful = doubtful(scores, links.anaphor_starts())
+        pairs = links.second * markable_count + self.entities[links.first]
+        self._outcomes = np.unique(pairs, return_inverse=True)[1]
+        self.doubtful = doubtful(scores, links.anaphor_starts(), self._outcomes)
 
+    def confidence(self, scores: Array) -> Array:
+        """The chance of each link against "new entity".
 
-def confidence(links: Links, scores: Array, entities: Array) -> Array:
-    """The chance of the link against "new entity".
-
-    The links to one entity share its probability, so they pool it: the best of them gets the whole
-    entity's odds, and the others less in proportion.
-    """
-    odds = np.exp(np.clip(scores, -30, 30))
-    _, groups = np.unique(links.second * len(entities) + entities[links.first], return_inverse=True)
-    best = np.zeros(links.size)
-    np.maximum.at(best, groups, odds)
-    odds = odds * (np.bincount(groups, odds)[groups] / best[groups])
-    return np.asarray(odds / (1 + odds))
+        An anaphor's links to one entity share its probability, so they pool it: the best of them
+        gets the whole entity's odds, and the others less in proportion.
+        """
+        odds, best = np.exp(np.clip(scores, -30, 30)), np.zeros(len(scores))
+        np.maximum.at(best, self._outcomes, odds)
+        odds = odds * (np.bincount(self._outcomes, odds)[self._outcomes] / best[self._outcomes])
+        return np.asarray(odds / (1 + odds))
 
 
 def _encode(encoder: Encoder, evaluator: Evaluator, links: Links) -> Array:
@@ -90,7 +89,7 @@ class Ranker:
         shares = None
         if explain:
             shares = self._shares(self.network.contributions(pairs, vectors), rows, matrix)
-        return Scored(links, confidence(links, scores, draft.entities), shares)
+        return Scored(links, draft.confidence(scores), shares)
 
     def _shares(self, of_network: Array, rows: Array, matrix: Array) -> dict[str, Array]:
         of_network[rows] *= NETWORK_WEIGHT

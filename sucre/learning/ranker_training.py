@@ -15,19 +15,19 @@ from sucre.learning.linker import Lesson, Trained
 from sucre.learning.network_training import Sample, train_network
 from sucre.learning.pruner import Pruner
 from sucre.learning.pruner_training import Breadth, train_pruner
-from sucre.learning.ranker import Draft, Ranker, confidence
+from sucre.learning.ranker import Draft, Ranker
 from sucre.learning.vector_layer import link_vectors
 
 DEFAULTS: dict[str, Any] = {
     "epochs": 4,
-    "rounds": 250,
-    "learning_rate": 0.08,
+    "rounds": 140,
+    "learning_rate": 0.12,
     "num_leaves": 40,
     "feature_fraction": 0.3,
     "lambda_l2": 20.0,
     "cat_smooth": 20.0,
-    "cat_l2": 20.0,
-    "max_cat_threshold": 16,
+    "cat_l2": 100.0,
+    "max_cat_threshold": 4,
 }
 
 
@@ -62,7 +62,7 @@ def train_ranker(lesson: Lesson) -> Trained:
     ]
     entities, trees = _train_trees(lesson, settings, pairs, links, samples, drafts, scores)
     held_out = {
-        number: Scored(own, confidence(own, scores[number], drafts[number].entities))
+        number: Scored(own, drafts[number].confidence(scores[number]))
         for number, own in enumerate(links)
         if number % FOLDS == 0 and len(links) > 1
     }

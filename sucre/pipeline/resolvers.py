@@ -1,7 +1,8 @@
 """What turns one document into entities. A resolver holds no database, so any process can run it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -18,6 +19,8 @@ from sucre.learning.links import Candidates, roles
 
 Detect: TypeAlias = Callable[[Document], Document]
 """Gives the document with a detector's markables in place of its own."""
+
+_ANAPHORS_A_BLOCK = 600
 
 
 class Resolution(NamedTuple):
@@ -54,6 +57,11 @@ def number_entities(antecedents: Array, keep_alone: Array | bool) -> Array:
     return entities
 
 
+def _in_blocks(links: Links) -> Iterator[Links]:
+    bounds = [*links.anaphor_starts()[::_ANAPHORS_A_BLOCK], links.size]
+    return (links.take(np.arange(start, stop)) for start, stop in pairwise(bounds))
+
+
 @dataclass
 class StagedResolver:
     """Detection, candidate links, their scores, and the decisions. Any stage can be swapped.
@@ -82,6 +90,8 @@ class StagedResolver:
         if scored is None or self.rules:
             engine = RuleEngine(self.rules, self.threshold)
             blocks = self.candidates.blocks(evaluator)
+            if scored and not explain and all(rule.kind == "demolish" for rule in self.rules):
+                blocks = _in_blocks(scored.links)  # no rule could make any other link
             scored, antecedents = engine.resolve(evaluator, blocks, scored, explain)
         else:
             antecedents = best_first(*scored[:2], self.threshold, len(document.markables))

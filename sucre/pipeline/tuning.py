@@ -76,10 +76,16 @@ def tune(about: Description, held_out: Sequence[HeldOut]) -> Description:
     if len(np.unique(confidences)) < 2:
         return about
 
+    def counts(tried: Description, by_head: bool = False) -> scoring.Counts:
+        return sum((each.counts(tried, by_head) for each in held_out), scoring.no_counts())
+
     def f1(tried: Description, by_head: bool = False) -> float:
-        return scoring.conll_f1(
-            sum((each.counts(tried, by_head) for each in held_out), scoring.no_counts())
-        )
+        return scoring.conll_f1(counts(tried, by_head))
+
+    def singleton_quality(least: float) -> float:
+        """The CoNLL score hardly moves with this threshold, so detection has a say too."""
+        scores = scoring.scores(counts(replace(about, singleton_threshold=least)))
+        return scores["conll"]["f1"] + scores["md"]["f1"]
 
     def quality(threshold: float) -> float:
         """Detected markables are judged both ways that the field reports them."""
@@ -90,8 +96,5 @@ def tune(about: Description, held_out: Sequence[HeldOut]) -> Description:
     levels = np.unique(np.quantile(confidences, np.linspace(0, 1, _STEPS), method="nearest"))
     about = replace(about, threshold=_peak((levels[1:] + levels[:-1]) / 2, quality))
     if about.markables == "detected" and about.singletons:
-        least = _peak(
-            _SINGLETON_THRESHOLDS, lambda each: f1(replace(about, singleton_threshold=each))
-        )
-        about = replace(about, singleton_threshold=least)
+        about = replace(about, singleton_threshold=_peak(_SINGLETON_THRESHOLDS, singleton_quality))
     return replace(about, held_out_f1=f1(about))

@@ -107,11 +107,9 @@ class Frame:
 
     def _compute(self, node: Node) -> Any:
         evaluator = self.evaluator
-        if len(node.variables) == 1 and not self._whole:
-            (variable,) = node.variables
-            if (level := variable.type.kind) in LEVELS[:-1]:
-                general = substitute(node, variable, each(level))
-                return evaluator.level(level)[general][self.variables[variable]]
+        if not self._whole and (alone := _of_one_row(node)):
+            variable, general = alone
+            return evaluator.level(variable.type.kind)[general][self.variables[variable]]
         match node.op:
             case "constant" if node.type.is_string:
                 return np.full(self.size, evaluator.strings.code(str(node.value)))
@@ -164,6 +162,16 @@ class Frame:
 
 link_frame: ContextVar[Callable[..., Frame]] = ContextVar("link_frame", default=Frame)
 """Makes the frames of links. The feature cache puts its own here."""
+
+
+@cache
+def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
+    """If it depends on one word or markable alone: that one, and the same tree for every row."""
+    if len(tree.variables) != 1:
+        return None
+    (variable,) = tree.variables
+    level = variable.type.kind
+    return (variable, substitute(tree, variable, each(level))) if level in LEVELS[:-1] else None
 
 
 @cache
