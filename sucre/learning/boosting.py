@@ -1,90 +1,20 @@
-"""Gradient-boosted trees that rank an anaphor's candidates against each other."""
+"""Growing gradient-boosted trees that rank an anaphor's candidates against each other."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
-from sucre.learning.bins import indicators
 from sucre.learning.choices import Choices
+from sucre.learning.tree_import import from_lightgbm
+from sucre.learning.trees import Trees
 
-if TYPE_CHECKING:  # it imports scikit-learn and pandas, so it waits until there are trees
+if TYPE_CHECKING:  # it imports scikit-learn and pandas, so it waits until there is training to do
     import lightgbm
 
-NETWORK_WEIGHT = 0.5
-"""Trees start from this part of a network's score, so the two have about an equal say."""
-
 _PATIENCE = 30
-
-
-class Trees:
-    """Fitted trees, kept as LightGBM's text, which holds no code."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    @cached_property
-    def booster(self) -> "lightgbm.Booster":
-        import lightgbm
-
-        return lightgbm.Booster(model_str=self.text)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Trees, (self.text,)
-
-    def state(self) -> bytes:
-        return self.text.encode()
-
-    @classmethod
-    def from_state(cls, state: bytes) -> Self:
-        return cls(state.decode())
-
-    @property
-    def rounds(self) -> int:
-        return self.booster.num_trees() if self.text else 0
-
-    def scores(self, matrix: Array) -> Array:
-        if not len(matrix) or not self.text:
-            return np.zeros(len(matrix))
-        return np.asarray(self.booster.predict(matrix, raw_score=True, num_threads=1))
-
-    def gains(self, columns: int) -> Array:
-        """How much the tests of each column cut the loss in training."""
-        return self.booster.feature_importance("gain") if self.rounds else np.zeros(columns)
-
-    def contributions(self, matrix: Array) -> Array:
-        """Each column's share of each score, and last the share that all rows have.
-
-        A test gets what it changed of the tree's value, on the way down to the leaf.
-        """
-        if not len(matrix) or not self.text:
-            return np.zeros((len(matrix), matrix.shape[1] + 1))
-        firsts, table = self._leaf_shares
-        leaves = self.booster.predict(matrix, pred_leaf=True, num_threads=1)
-        cells = np.reshape(leaves, (len(matrix), -1)) + firsts
-        return np.asarray(indicators(cells, len(table)) @ table)
-
-    @cached_property
-    def _leaf_shares(self) -> tuple[Array, Array]:
-        """Each tree's first row in a table of the shares at every leaf."""
-        trees = self.booster.dump_model()["tree_info"]
-        firsts = np.cumsum([0, *(tree["num_leaves"] for tree in trees)])
-        table = np.zeros((firsts[-1], self.booster.num_feature() + 1))
-        for first, tree in zip(firsts, trees, strict=False):
-            pending = [(tree["tree_structure"], -1, np.zeros(table.shape[1]))]
-            while pending:
-                node, column, shares = pending.pop()
-                shares = shares.copy()
-                shares[column] += node.get("internal_value", node.get("leaf_value")) - shares.sum()
-                if "leaf_value" in node:
-                    table[first + node.get("leaf_index", 0)] = shares
-                else:
-                    children = node["left_child"], node["right_child"]
-                    pending += [(child, node["split_feature"], shares) for child in children]
-        return firsts[:-1], table
 
 
 class Boosting:
@@ -135,7 +65,7 @@ class Boosting:
 
         rows = np.ones(len(self._base), dtype=bool) if rows is None else rows
         if self._data is None or not rows.any() or not rounds:
-            return Trees("")
+            return from_lightgbm([], self._matrix.shape[1])
         callbacks: list[Any] = [lambda _: on_round()]
         watched: dict[str, Any] = {}
         if held_out is not None and held_out.any():
@@ -147,8 +77,7 @@ class Boosting:
         booster = lightgbm.train(
             settings, self._subset(rows), rounds, callbacks=callbacks, **watched
         )
-        # The list of parameters after the trees names the machine's thread count.
-        return Trees(booster.model_to_string().partition("\nparameters:")[0])
+        return from_lightgbm(booster.dump_model()["tree_info"], self._matrix.shape[1])
 
     def cross_fit(
         self, rounds: int, folds: Array, fold_count: int, progress: Progress, label: str

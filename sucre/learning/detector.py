@@ -15,11 +15,12 @@ from sucre.corpus.table import Array, Table
 from sucre.fdl.compiler import UserColumns, compile_text
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import NETWORK_WEIGHT, Boosting, Trees
+from sucre.learning.boosting import Boosting
 from sucre.learning.choices import Choices, doubtful, softmax
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.network import Network
 from sucre.learning.network_training import Sample, train_network
+from sucre.learning.trees import NETWORK_WEIGHT, Trees
 from sucre.learning.vector_layer import candidate_vectors
 
 LEAST_CONFIDENCE = 0.15
@@ -29,6 +30,7 @@ _EPOCHS, _ROUNDS = 6, 110
 _SETTINGS = {
     "learning_rate": 0.12,
     "num_leaves": 40,
+    "max_depth": 9,
     "feature_fraction": 0.4,
     "lambda_l2": 10.0,
     "cat_smooth": 20.0,

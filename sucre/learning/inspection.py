@@ -1,6 +1,7 @@
 """What a trained linker reads, and how much it leans on each feature."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,12 +33,12 @@ def tree_rules(linker: Linker | None) -> TreeRules | None:
 
 def feature_use(linker: Linker) -> Use:
     """An outside estimator does not say, so its list is empty."""
-    amounts: dict[str, float] = Counter()
+    amounts: Mapping[str, float] = {}
     names = list(features_of(linker))
     model = linker.classifier if isinstance(linker, Pairwise) else None
     if isinstance(linker, Ranker):
         measure = "gain in the boosted trees"
-        amounts = dict(zip(names, linker.trees.gains(len(names)).tolist(), strict=True))
+        amounts = dict(zip(names, linker.trees.gains.tolist(), strict=True))
     elif isinstance(model, DecisionTree):
         measure = "tests in the tree"
         amounts = Counter(names[column] for column in model.columns[model.left >= 0])

@@ -86,7 +86,7 @@ def _choose_link_features(lesson: Lesson, features: list[Feature]) -> Binned:
     worth = np.array([*(1 if _is_cheap(each) else _COSTLY_WORTH for each in features), 1])
     settings = {**_CHOOSING, "feature_contri": worth.tolist(), "seed": lesson.seed}
     trees = Boosting(matrix, encoder.categorical, choices, settings).fit(rounds=12)
-    gains = (trees.gains(matrix.shape[1]) * worth)[:-1]
+    gains = (trees.gains * worth)[:-1]
     useful = sorted(np.argsort(-gains, kind="stable")[:_LINK_FEATURES].tolist())
     encoder = encoder.subset(useful)
     return Binned(encoder, bin_edges(matrix[:, [*useful, -1]], encoder.categorical))

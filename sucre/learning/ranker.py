@@ -15,12 +15,12 @@ from sucre.corpus.links import Links, Scored, entities_of
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import NETWORK_WEIGHT, Trees
 from sucre.learning.choices import doubtful
 from sucre.learning.encoding import Encoder
 from sucre.learning.links import BLOCK_LINKS
 from sucre.learning.network import Network
 from sucre.learning.pruner import Pruner
+from sucre.learning.trees import NETWORK_WEIGHT, Trees
 from sucre.learning.vector_layer import link_vectors
 
 VECTORS, BASE = "(vectors)", "(base)"

@@ -8,7 +8,7 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, Scored
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosting import NETWORK_WEIGHT, Boosting, Trees
+from sucre.learning.boosting import Boosting
 from sucre.learning.choices import Choices
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.linker import Lesson, Trained
@@ -16,6 +16,7 @@ from sucre.learning.network_training import Sample, train_network
 from sucre.learning.pruner import Pruner
 from sucre.learning.pruner_training import Breadth, train_pruner
 from sucre.learning.ranker import Draft, Ranker
+from sucre.learning.trees import NETWORK_WEIGHT, Trees
 from sucre.learning.vector_layer import link_vectors
 
 DEFAULTS: dict[str, Any] = {
@@ -23,6 +24,7 @@ DEFAULTS: dict[str, Any] = {
     "rounds": 140,
     "learning_rate": 0.12,
     "num_leaves": 40,
+    "max_depth": 9,
     "feature_fraction": 0.3,
     "lambda_l2": 20.0,
     "cat_smooth": 20.0,

@@ -39,7 +39,7 @@ class LearnedDetection:
 def counterparts(gold: Table, found: Table) -> Array:
     """For each found markable, the gold one that it stands for, or -1.
 
-    A gold markable goes to the one with its span, or else to that with its head that overlaps it most.
+    A gold markable goes to the one with its span, or else to the closest with its head.
     """
     matched = np.full(len(found), -1)
     order = np.argsort(found["head"], kind="stable")
@@ -59,7 +59,7 @@ def counterparts(gold: Table, found: Table) -> Array:
     ]
     best_first = np.argsort(-overlaps, kind="stable")
     near = zip(gold_rows[best_first].tolist(), found_rows[best_first].tolist(), strict=True)
-    placed = set()
+    placed: set[int] = set()
     for gold_row, found_row in chain(exact, near):
         if gold_row not in placed and matched[found_row] < 0:
             placed.add(gold_row)

@@ -1,4 +1,4 @@
-"""What turns one document into entities. A resolver holds no database, so any process can run it."""
+"""What turns one document into entities. It holds no database, so any process can run it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ class StagedResolver:
     threshold: float
     rules: Sequence[Rule] = ()
     singleton_threshold: float = 0.0
-    """A markable with no mate needs this much of a detector's confidence; infinity drops them all."""
+    """A markable with no mate needs this much of a detector's confidence; infinity drops all."""
     prune: bool = True
     detect: Detect | None = None
 

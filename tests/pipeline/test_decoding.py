@@ -78,3 +78,13 @@ def test_decoding_reads_the_database_as_it_is_now_but_never_the_gold_entities(su
     assert decode("--all-links") == before
     sucre.ok("sql --write", "UPDATE word SET lemma = 'same', number = NULL")
     assert decode("--all-links") != before
+
+
+def test_the_english_features_keep_men_and_women_apart(sucre, decode):
+    query = """SELECT m.id, w.natural_gender FROM markable m JOIN word w ON w.id = head_word_id
+        WHERE w.natural_gender IN ('masculine', 'feminine')"""
+    sexes, roots = {int(markable): sex for markable, sex in sucre.rows(query)}, {}
+    for first, second in sorted(decode("--threshold 0"), key=lambda link: link[1]):
+        roots[second] = roots.get(first, first)
+    entities = {(roots.get(markable, markable), sex) for markable, sex in sexes.items()}
+    assert len({entity for entity, _ in entities}) == len(entities)

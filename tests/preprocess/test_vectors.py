@@ -153,3 +153,30 @@ def test_the_encoder_of_a_model_is_downloaded_only_if_trusted(hub, static, works
     assert not hub
     assert resolve("someone/new", "someone/new") == WIDTH
     assert set(hub) == {"someone/new"}
+
+
+def test_a_model_reads_the_vectors_that_it_was_trained_on(sucre, workspace, contextual, static):
+    sucre.ok("annotate --corpus demo-train --vectors", contextual)
+    train = "train --corpus demo-train --features soon --param epochs=1 --param rounds=5"
+    sucre.ok(f"{train} --markables detected --out with.sucre")
+    sucre.ok(f"{train} --no-vectors --out without.sucre")
+    decode = "decode --corpus demo-dev --run new --replace --all-links --model"
+    sucre.ok(decode, "without.sucre")
+    for _ in ("with no vectors", "with another encoder's"):
+        assert f"--vectors {contextual}" in sucre.refusal(decode, "with.sucre")
+        sucre.ok("annotate --corpus demo-dev --vectors", static)
+    sucre.ok("annotate --corpus demo-dev --vectors", contextual)
+    sucre.ok(decode, "with.sucre")
+    anaphor = max(second for _, second in sucre.links("new"))
+    assert "(vectors)" in sucre.ok(f"explain --run new --markable {anaphor}")
+
+    def confidences():
+        detected = sucre.rows(
+            "SELECT confidence FROM markable WHERE run_id IS NOT NULL ORDER BY id"
+        )
+        return detected, [confidence for _, confidence in sucre.links("new").values()]
+
+    before = confidences()
+    sucre.ok("sql --write", "UPDATE sentence_vector SET vectors = zeroblob(length(vectors))")
+    sucre.ok(decode, "with.sucre")
+    assert all(ours != theirs for ours, theirs in zip(before, confidences(), strict=True))

@@ -176,7 +176,7 @@ def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
 
 @cache
 def _is_laborious(tree: Node) -> bool:
-    """Whether it goes through a sequence or a text for each row, so that rows are worth leaving out."""
+    """Whether it goes through a sequence or text for each row, so that rows are worth skipping."""
     parts = (part for part in walk([tree]) if part.variables == tree.variables)
     return tree.type.is_value and any(part.op in ("join", "overlap", "substring") for part in parts)
 
