@@ -25,6 +25,17 @@ def next_id(connection: sa.Connection, table: sa.Table) -> int:
         return int(cursor.fetchall()[0][0])
 
 
+def append(
+    connection: sa.Connection, table: sa.Table, size: int, columns: Mapping[str, Array]
+) -> Array:
+    """Add rows after the table's last one. Returns their ids."""
+    ids = next_id(connection, table) + np.arange(size)
+    # SQLite picks the same ids itself, and then need not look whether each is taken.
+    numbered = {} if connection.dialect.name == "sqlite" else {"id": ids}
+    insert(connection, table, {**numbered, **columns})
+    return ids
+
+
 def insert(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Array]) -> None:
     """Add rows, by COPY on PostgreSQL and prepared statements on SQLite."""
     filled = {}

@@ -142,14 +142,13 @@ def _store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> 
         ids = store_markables(connection, *result[:3], {}, of_run.source, of_run.id)
     links = result.links
     columns = {
-        "id": bulk.next_id(connection, link) + np.arange(len(links)),
         "run_id": np.full(len(links), of_run.id),
         "first_markable_id": ids[links["first"]],
         "second_markable_id": ids[links["second"]],
         "status": links["status"],
         "confidence": links["confidence"],
     }
-    bulk.insert(connection, link, columns)
+    bulk.append(connection, link, len(links), columns)
     if result.entities is not None:
         kept = result.entities >= 0
         members = {"markable_id": ids[kept], "entity": result.entities[kept] + 1}

@@ -32,11 +32,9 @@ def _insert_rows(
 ) -> Array:
     """Number the rows and add them with these key columns. Returns their ids."""
     target = extended_table(level, user_columns)
-    ids = bulk.next_id(connection, target) + np.arange(len(table))
     columns = {name: _column(key, len(table)) for name, key in keys.items() if key is not None}
     features = _feature_columns(level, table, user_columns)
-    bulk.insert(connection, target, {"id": ids, **columns, **features})
-    return ids
+    return bulk.append(connection, target, len(table), columns | features)
 
 
 def _governor_ids(words: Table, first_id: int) -> Array:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from sucre.corpus.document import Document, Span
 from sucre.formats.limits import MARKABLE_WORDS
@@ -12,7 +11,8 @@ Complain = Callable[[int, str], None]
 """Told of a broken mention: its word and the cause."""
 
 
-class Bracket(NamedTuple):
+@dataclass(slots=True)
+class Bracket:
     word: int
     entity: str
     opens: bool
@@ -26,7 +26,7 @@ class Bracket(NamedTuple):
 @dataclass(slots=True)
 class Mention:
     opening: Bracket
-    spans: list[Span] = field(default_factory=list)
+    spans: list[Span]
 
 
 def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
@@ -35,13 +35,14 @@ def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
     unclosed: dict[object, list[tuple[int, Mention]]] = defaultdict(list)
     awaited: dict[object, list[Mention]] = defaultdict(list)
     for bracket in brackets:
-        word, entity, opens, closes, part, _ = bracket
+        word, entity, part = bracket.word, bracket.entity, bracket.part
+        opens, closes = bracket.opens, bracket.closes
         if opens and closes and part is None:
             mentions.append(Mention(bracket, [(word, word)]))
             continue
         stack = unclosed[entity, part]
         if opens and (part is None or part[0] == 1):
-            mentions.append(Mention(bracket))
+            mentions.append(Mention(bracket, []))
             stack.append((word, mentions[-1]))
         elif opens:
             earlier = awaited[entity, part]
@@ -51,7 +52,7 @@ def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
                 complain(
                     word, f"a later part of a mention of entity {entity} follows no earlier one"
                 )
-                stack.append((word, Mention(bracket)))
+                stack.append((word, Mention(bracket, [])))
         if closes and stack:
             begin, mention = stack.pop()
             mention.spans.append((begin, word))
@@ -65,8 +66,8 @@ def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
 
 
 def _is_whole(mention: Mention, complain: Complain) -> bool:
-    word, entity, _, _, part, _ = mention.opening
-    spans = mention.spans
+    opening, spans = mention.opening, mention.spans
+    word, entity, part = opening.word, opening.entity, opening.part
     if not spans:
         complain(word, f"unbalanced bracket: a mention of entity {entity} opens but never closes")
     elif part and len(spans) != part[1]:

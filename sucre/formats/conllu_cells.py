@@ -13,7 +13,8 @@ OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8
 """The columns that become the word column of the same name, and are missing where they are _."""
 
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
-_PADDING = re.compile(r" (?:\t|$|(?<=\t ))")
+_FLAWS = ("\t", "\n\n", " \n", "\n ")
+"""In cells listed one a line: a row with too many, an empty one, and padded ones."""
 
 
 def cut(rows: Rows) -> tuple[Array, Array]:
@@ -21,9 +22,10 @@ def cut(rows: Rows) -> tuple[Array, Array]:
 
     Equal cells share one string, so a document stays in the processor's cache until it is stored.
     """
-    tabs = set(map(str.count, rows.texts, repeat("\t")))
-    texts, cells = distinct(chain.from_iterable(map(str.split, rows.texts, repeat("\t"))))
-    if tabs != {WIDTH - 1} or not all(texts) or _PADDING.search("\t".join(texts)):
+    split = map(str.split, rows.texts, repeat("\t"), repeat(WIDTH - 1))
+    texts, cells = distinct(chain.from_iterable(split))
+    listing = "\n".join(texts) + "\n"
+    if len(cells) < WIDTH * len(rows.texts) or any(flaw in listing for flaw in _FLAWS):
         mended = map(partial(_mended, rows.source), rows.lines, rows.texts)
         texts, cells = distinct(chain.from_iterable(mended))
     return objects(texts), cells.reshape(-1, WIDTH)

@@ -11,7 +11,7 @@ from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.comments import comment_key
 from sucre.formats.conllu_cells import OPTIONAL, WIDTH, cut
-from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, has_several_brackets
+from sucre.formats.entity_notation import STANDARD_HEADER, EntityNotation, split_value
 from sucre.formats.limits import SENTENCE_ROWS, SENTENCE_WORDS
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
@@ -154,9 +154,9 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
             others = []
             for item in text.split("|"):
                 if item.startswith("Entity="):
-                    values.append((word, value := item[7:]))
-                    if has_several_brackets(value):
-                        orders[word] = value
+                    values.append((word, chunks := split_value(item[7:])))
+                    if len(chunks) > 1:
+                        orders[word] = item[7:]
                 else:
                     others.append(item)
             misc[word] = "|".join(others) or None

@@ -9,8 +9,10 @@ from sucre.formats.brackets import Bracket, Complain, Mention, in_source_order, 
 
 STANDARD_HEADER = "eid-etype-head-other"
 
-_CHUNK = re.compile(r"(\(?)([^()]*)(\)?)")
 _PART = re.compile(r"(.+)\[([0-9]{1,4})/([0-9]{1,4})\]")
+
+Values = Iterable[tuple[int, list[str]]]
+"""Words, each with an `Entity=` value as `split_value` gives it."""
 
 
 class EntityNotation:
@@ -22,26 +24,29 @@ class EntityNotation:
         self.id_index = self.fields.index(self.id_field) if self.id_field else 0
         self._head_index = self.fields.index("head") if "head" in self.fields else len(self.fields)
         self._labels = [
-            "" if name in (self.id_field, "head") else f"{name}=" for name in self.fields
+            (index, f"{name}=")
+            for index, name in enumerate(self.fields)
+            if name not in (self.id_field, "head")
         ]
 
-    def read(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Markable]:
-        """The markables in the `Entity=` values of these words."""
+    def read(self, values: Values, complain: Complain) -> Iterator[Markable]:
         mentions = pair(self._brackets(values, complain), complain)
         return filter(None, map(self._markable, mentions, repeat(complain)))
 
-    def _brackets(self, values: Iterable[tuple[int, str]], complain: Complain) -> Iterator[Bracket]:
+    def _brackets(self, values: Values, complain: Complain) -> Iterator[Bracket]:
         index = self.id_index
-        for word, value in values:
-            for opens, text, closes in _CHUNK.findall(value)[:-1]:
+        for word, chunks in values:
+            for chunk in chunks:
+                opens, text, closes = chunk[0] == "(", chunk.strip("()"), chunk[-1] == ")"
                 cells = text.split("-", index + 1)
                 entity, part = cells[index] if len(cells) > index else text, None
                 if found := "]" in entity and _PART.fullmatch(entity):
                     entity, part = found[1], (int(found[2]), int(found[3]))
                 if entity and (opens or closes):
-                    yield Bracket(word, entity, opens == "(", closes == ")", part, text)
+                    yield Bracket(word, entity, opens, closes, part, text)
                 else:
-                    complain(word, f"Entity={value[:60]} is not brackets like (e1, e1) or (e1)")
+                    value = "".join(chunks)[:60]
+                    complain(word, f"Entity={value} is not brackets like (e1, e1) or (e1)")
 
     def _markable(self, mention: Mention, complain: Complain) -> Markable | None:
         opening, spans = mention.opening, mention.spans
@@ -53,13 +58,9 @@ class EntityNotation:
                 cause = f"the head '{number}' is outside its mention of entity {opening.entity}"
                 complain(opening.word, cause)
                 return None
-        attributes = "|".join(
-            [
-                label + cell
-                for label, cell in zip(self._labels, cells, strict=False)
-                if label and cell
-            ]
-        )
+        count = len(cells)
+        named = [label + cells[i] for i, label in self._labels if i < count and cells[i]]
+        attributes = "|".join(named)
         parts = tuple(spans) if len(spans) > 1 else None
         return Markable(spans[0][0], spans[-1][1], head, opening.entity, parts, attributes or None)
 
@@ -93,11 +94,8 @@ class EntityNotation:
 
 
 def split_value(value: str) -> list[str]:
-    return ["".join(chunk) for chunk in _CHUNK.findall(value)[:-1]]
-
-
-def has_several_brackets(value: str) -> bool:
-    return "(" in value[1:] or ")" in value[:-1]
+    """The brackets of a value, each of which begins at a ( or ends with a )."""
+    return [*filter(None, value.replace("(", "\t(").replace(")", ")\t").split("\t"))]
 
 
 def _numbered_word(spans: list[Span], number: str) -> int:

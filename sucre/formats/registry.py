@@ -176,8 +176,8 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     if options.columns:
         return "conll2012"
     lines = source.lines(DOCUMENT_CHARACTERS)
-    filled = (line.strip()[:_CHARACTERS_TO_RECOGNISE] for _, line in lines if line.strip())
-    start = list(islice(filled, _LINES_TO_RECOGNISE))
+    filled = filter(None, (line.strip() for _, line in lines))
+    start = [line[:_CHARACTERS_TO_RECOGNISE] for line in islice(filled, _LINES_TO_RECOGNISE)]
     if not start:
         raise SucreError(f"{source.path}: the file is empty")
     suffix = source.path.suffix.lower()

@@ -1,11 +1,14 @@
 """What the words in and around a quotation say of who speaks, and to whom."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.missing import missing
 from sucre.corpus.table import Array, Table
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import after, among, before, missing
+from sucre.preprocess.arrays import among, before
 from sucre.preprocess.lexicon import language_code
 from sucre.preprocess.quotations import MARKS, Quotation, paragraphs_of
 from sucre.preprocess.syntax import Syntax
@@ -19,6 +22,7 @@ class Cues:
 
     def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
         words = document.words
+        self._words, self._syntax = words, syntax
         self._strings, self._sentences = words["string"], words["sentence"]
         self._paragraphs, self._bounds = paragraphs_of(document), document.sentence_bounds()
         self._quoted = np.zeros(len(words), dtype=bool)
@@ -29,18 +33,21 @@ class Cues:
         self._nominal = nominal & (words["name_part"] != "title") & ~syntax.related("name")
         people = _people(words)
         self._people = self._nominal & people
-        subjects = np.full(len(words), NO_ROW)
+        self._actors = self._people & ~self._quoted & (syntax.related("subject") | ~syntax.parsed)
+        pauses = among(self._strings, _PAUSES)
+        self._address_ends = before(pauses) & people & (words["pos"] == "N")
+
+    @cached_property
+    def _subjects(self) -> Array:
+        syntax, subjects = self._syntax, np.full(len(self._strings), NO_ROW)
         rows = np.flatnonzero(syntax.related("subject") & self._nominal & ~self._quoted)
         subjects[syntax.governor[rows]] = rows
         shared = subjects[syntax.tops(syntax.related("conjunct"))]
-        self._subjects = np.where(subjects == NO_ROW, shared, subjects)
-        self._actors = self._people & ~self._quoted & (syntax.related("subject") | ~syntax.parsed)
-        self._in_address = among(words["pos"], ("N", "ADJ", None)) | (words["type"] == "possessive")
-        pauses = among(self._strings, _PAUSES)
-        self._address_opens = after((self._strings == ",") | among(self._strings, MARKS))
-        self._address_opens |= np.diff(self._sentences, prepend=-1) != 0
-        self._address_ends = before(pauses) & people & (words["pos"] == "N")
-        self._heads = syntax.tops(syntax.related("name"))
+        return np.where(subjects == NO_ROW, shared, subjects)
+
+    @cached_property
+    def _name_heads(self) -> Array:
+        return self._syntax.tops(self._syntax.related("name"))
 
     def tag(self, quotation: Quotation) -> int:
         """The subject of a verb of speech just after the quotation, or just before it."""
@@ -90,14 +97,17 @@ class Cues:
 
     def vocative(self, quotation: Quotation) -> int:
         """A person who is set off by a comma: “No, my dear Watson, not all.”"""
+        pos, types = self._words["pos"], self._words["type"]
         for last in np.flatnonzero(self._address_ends[quotation.begin : quotation.end + 1]):
             end = quotation.begin + int(last)
             for word in range(end, max(end - _LONGEST_ADDRESS, quotation.begin), -1):
-                if not self._in_address[word]:
+                if pos[word] not in ("N", "ADJ", None) and types[word] != "possessive":
                     break
-                beside = self._strings[word - 1], self._strings[end + 1]
-                if self._address_opens[word] and "," in beside:
-                    return int(self._heads[end]) if word <= self._heads[end] <= end else end
+                left, right = self._strings[word - 1], self._strings[end + 1]
+                opens = left in MARKS or self._sentences[word - 1] != self._sentences[word]
+                if left == "," or (opens and right == ","):
+                    head = int(self._name_heads[end])
+                    return head if word <= head <= end else end
         return NO_ROW
 
 

@@ -61,9 +61,8 @@ def _consult_lexicon(
     pos = columns["pos"]
     consulted = among(lower, lexicon.words) | missing(pos)
     nouns = np.flatnonzero(~consulted & (pos == "N"))
-    suffixes = tuple(lexicon.suffixes)
-    consulted[nouns] = among(lemmas[nouns], lexicon.words)
-    consulted[[row for row in nouns.tolist() if lower[row].endswith(suffixes)]] = True
+    suffixed = map(str.endswith, lower[nouns].tolist(), repeat(tuple(lexicon.suffixes)))
+    consulted[nouns] = among(lemmas[nouns], lexicon.words) | np.fromiter(suffixed, bool)
     rows = np.flatnonzero(consulted)
     known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
     keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
@@ -95,11 +94,13 @@ def _entry(lexicon: Lexicon, word: str, lemma: str, marked: bool, tagged: Featur
     """What the lexicon says of a word, unless its tag shows it to be another one."""
     pos = tagged.get("pos")
     readings = lexicon.words.get(word, [])
-    if pos == "N":
+    if pos == "N" and lemma != word:
         readings = readings + lexicon.words.get(lemma, [])
     readings = [each for each in readings if _allows(pos, each) and marked >= _is_marked(each)]
-    if readings:
+    if len(readings) > 1:
         return max(readings, key=lambda reading: _fit(reading, tagged))
+    if readings:
+        return readings[0]
     if pos is None and _is_punctuation(word):
         return {"pos": "PUNCT"}
     may_be_name = marked and lexicon.capitals_mark_names

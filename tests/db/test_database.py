@@ -1,4 +1,5 @@
 import socket
+from contextlib import suppress
 from importlib.resources import files
 
 import pytest
@@ -74,3 +75,15 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     with pytest.raises(SucreError, match="not a database"):
         Database(str(path))
     assert path.read_text() == "Not a database.\n" * 20
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_keys_are_checked_again_after_a_writer_that_only_adds(database, fails):
+    with suppress(ZeroDivisionError), database.write(only_adds=True) as connection:
+        connection.execute(schema.corpus.insert().values(id=1, name="added"))
+        if fails:
+            raise ZeroDivisionError
+    with database.read() as connection:
+        assert len(connection.execute(schema.corpus.select()).all()) == (0 if fails else 1)
+    with pytest.raises(SucreError, match=r"(?i)foreign key"), database.write() as connection:
+        connection.execute(schema.document.insert().values(id=1, corpus_id=2, name="stray"))
