@@ -66,7 +66,7 @@ class Choices:
         bounds = [*self.starts[::groups].tolist(), len(self.truths)]
         return [slice(start, stop) for start, stop in pairwise(bounds)]
 
-    def gradients(self, scores: Array, _data: object = None) -> tuple[Array, Array]:
+    def gradients(self, scores: Array) -> tuple[Array, Array]:
         chances = softmax(scores, self.starts, self.new_entity)
         right = chances * self.truths
         totals = np.maximum(per_group(np.add, right, self.starts), 1e-36)
@@ -77,10 +77,10 @@ class Choices:
         gradient = self.gradients(scores.astype(np.float64))[0]
         return np.where(abs(gradient) > 1e-9, gradient, 0).astype(np.float32)
 
-    def loss(self, scores: Array, _data: object = None) -> tuple[str, float, bool]:
+    def loss(self, scores: Array) -> float:
         chances = softmax(scores, self.starts, self.new_entity)
         right, any_link = (
             np.add.reduceat(c, self.starts) for c in (chances * self.truths, chances)
         )
         likelihood = np.where(np.maximum.reduceat(self.truths, self.starts), right, 1 - any_link)
-        return "loss", float(-np.log(np.maximum(likelihood, 1e-12)).mean()), False
+        return float(-np.log(np.maximum(likelihood, 1e-12)).mean())

@@ -11,7 +11,7 @@ Weights: TypeAlias = dict[str, Array]
 Batch = TypeVar("Batch")
 
 _DECAY = 0.05
-_FEWEST_STEPS, _MOST_REPEATS = 150, 4
+_FEWEST_STEPS, _MOST_REPEATS = 450, 3
 
 
 def normal(random: np.random.Generator, deviation: float, *shape: int) -> Array:

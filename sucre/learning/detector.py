@@ -20,7 +20,7 @@ from sucre.learning.choices import Choices, doubtful, softmax
 from sucre.learning.encoding import FOLDS, Encoder, TrainingMatrix
 from sucre.learning.network import Network
 from sucre.learning.network_training import Sample, train_network
-from sucre.learning.trees import NETWORK_WEIGHT, Trees
+from sucre.learning.trees import Correction
 from sucre.learning.vector_layer import candidate_vectors
 
 LEAST_CONFIDENCE = 0.15
@@ -50,25 +50,27 @@ class Detector:
     source: str
     encoder: Encoder
     network: Network
-    trees: Trees
+    correction: Correction
 
     def scores(self, candidates: Document) -> Array:
         matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
         vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
         scores = self.network.scores(matrix, vectors)
         rows = doubtful(scores, _starts(candidates.markables["rivalry"]))
-        scores[rows] = NETWORK_WEIGHT * scores[rows] + self.trees.scores(matrix[rows])
+        scores[rows] = self.correction.apply(scores[rows], matrix[rows])
         return scores
 
     def state(self) -> dict[str, Any]:
-        learned = {name: getattr(self, name).state() for name in ("encoder", "network", "trees")}
+        learned = {
+            name: getattr(self, name).state() for name in ("encoder", "network", "correction")
+        }
         return {"scheme": self.scheme, "features": self.source, **learned}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], user_columns: UserColumns) -> Self:
         features = compile_text(state["features"], user_columns, "its detector").at("markable")
         encoder = Encoder.from_state(state["encoder"], features)
-        learned = Network.from_state(state["network"]), Trees.from_state(state["trees"])
+        learned = Network.from_state(state["network"]), Correction.from_state(state["correction"])
         return cls(state["scheme"], state["features"], encoder, *learned)
 
 
@@ -113,9 +115,14 @@ def train_detector(
     )
     scores = np.concatenate(by_document)
     rows = doubtful(scores, joined.starts)
-    base, settings = NETWORK_WEIGHT * scores[rows], {**_SETTINGS, "seed": seed}
-    boosting = Boosting(matrix[rows], encoder.categorical, joined.take(rows), settings, base)
-    trees, scores[rows] = boosting.cross_fit(
-        _ROUNDS, numbers[rows] % FOLDS, FOLDS, progress, "Training the detector's trees"
+    settings = {**_SETTINGS, "seed": seed}
+    boosting = Boosting(matrix[rows], encoder.categorical, joined.take(rows), settings)
+    correction, scores[rows] = boosting.correct(
+        scores[rows],
+        _ROUNDS,
+        numbers[rows] % FOLDS,
+        FOLDS,
+        progress,
+        "Training the detector's trees",
     )
-    return Detector(scheme, program.text, encoder, network, trees), np.split(scores, bounds)
+    return Detector(scheme, program.text, encoder, network, correction), np.split(scores, bounds)

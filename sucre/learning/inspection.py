@@ -38,7 +38,7 @@ def feature_use(linker: Linker) -> Use:
     model = linker.classifier if isinstance(linker, Pairwise) else None
     if isinstance(linker, Ranker):
         measure = "gain in the boosted trees"
-        amounts = dict(zip(names, linker.trees.gains.tolist(), strict=True))
+        amounts = dict(zip(names, linker.correction.trees.gains.tolist(), strict=True))
     elif isinstance(model, DecisionTree):
         measure = "tests in the tree"
         amounts = Counter(names[column] for column in model.columns[model.left >= 0])

@@ -20,7 +20,7 @@ from sucre.learning.encoding import Encoder
 from sucre.learning.links import BLOCK_LINKS
 from sucre.learning.network import Network
 from sucre.learning.pruner import Pruner
-from sucre.learning.trees import NETWORK_WEIGHT, Trees
+from sucre.learning.trees import Correction
 from sucre.learning.vector_layer import link_vectors
 
 VECTORS, BASE = "(vectors)", "(base)"
@@ -60,8 +60,8 @@ class Ranker:
     pairs: Encoder
     network: Network
     entities: Encoder
-    trees: Trees
-    """They read the features of pairs, and then those of entities."""
+    correction: Correction
+    """Its trees read the features of pairs, and then those of entities."""
 
     @property
     def features(self) -> list[Feature]:
@@ -85,20 +85,21 @@ class Ranker:
         rows = draft.doubtful
         evaluator.set_entities(draft.entities, draft.entities)
         matrix = np.hstack([pairs[rows], _encode(self.entities, evaluator, links.take(rows))])
-        scores[rows] = NETWORK_WEIGHT * scores[rows] + self.trees.scores(matrix)
+        scores[rows] = self.correction.apply(scores[rows], matrix)
         shares = None
         if explain:
             shares = self._shares(self.network.contributions(pairs, vectors), rows, matrix)
         return Scored(links, draft.confidence(scores), shares)
 
     def _shares(self, of_network: Array, rows: Array, matrix: Array) -> dict[str, Array]:
-        of_network[rows] *= NETWORK_WEIGHT
+        of_network[rows] *= self.correction.network_weight
         names = [feature.name for feature in self.features]
         shares = {name: np.zeros(len(of_network)) for name in names}
         shares.update(
             zip([*names[: len(self.pairs.features)], VECTORS, BASE], of_network.T, strict=True)
         )
-        for name, column in zip([*names, BASE], self.trees.contributions(matrix).T, strict=True):
+        of_trees = self.correction.trees.contributions(matrix)
+        for name, column in zip([*names, BASE], of_trees.T, strict=True):
             shares[name][rows] += column
         if not self.network.reads_vectors:
             del shares[VECTORS]
@@ -114,5 +115,5 @@ class Ranker:
             Encoder.from_state(state["pairs"], features),
             Network.from_state(state["network"]),
             Encoder.from_state(state["entities"], features),
-            Trees.from_state(state["trees"]),
+            Correction.from_state(state["correction"]),
         )

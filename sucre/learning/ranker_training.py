@@ -16,7 +16,7 @@ from sucre.learning.network_training import Sample, train_network
 from sucre.learning.pruner import Pruner
 from sucre.learning.pruner_training import Breadth, train_pruner
 from sucre.learning.ranker import Draft, Ranker
-from sucre.learning.trees import NETWORK_WEIGHT, Trees
+from sucre.learning.trees import Correction
 from sucre.learning.vector_layer import link_vectors
 
 DEFAULTS: dict[str, Any] = {
@@ -62,13 +62,13 @@ def train_ranker(lesson: Lesson) -> Trained:
         Draft(own, scored, len(document.markables))
         for own, scored, document in zip(links, scores, lesson.documents, strict=True)
     ]
-    entities, trees = _train_trees(lesson, settings, pairs, links, samples, drafts, scores)
+    entities, correction = _train_trees(lesson, settings, pairs, links, samples, drafts, scores)
     held_out = {
         number: Scored(own, drafts[number].confidence(scores[number]))
         for number, own in enumerate(links)
         if number % FOLDS == 0 and len(links) > 1
     }
-    return Trained(Ranker(pruner, pairs, network, entities, trees), held_out)
+    return Trained(Ranker(pruner, pairs, network, entities, correction), held_out)
 
 
 def _describe_pairs(lesson: Lesson, pruner: Pruner) -> tuple[Encoder, list[Links], list[Sample]]:
@@ -97,7 +97,7 @@ def _train_trees(
     samples: list[Sample],
     drafts: list[Draft],
     scores: list[Array],
-) -> tuple[Encoder, Trees]:
+) -> tuple[Encoder, Correction]:
     """Also corrects the scores, in place: those of the first fold by trees that never saw it."""
     collected = TrainingMatrix([each for each in lesson.features if each.tree.uses_entities])
     of_pairs, choices, network_scores = [], [], []
@@ -112,11 +112,10 @@ def _train_trees(
     entities, of_entities, numbers = collected.finish(joined.truths)
     matrix = np.hstack([np.concatenate(of_pairs), of_entities])
     categorical = pairs.categorical + [len(pairs.features) + i for i in entities.categorical]
-    base = NETWORK_WEIGHT * np.concatenate(network_scores)
-    rounds = settings.pop("rounds")
-    trees, corrected = Boosting(matrix, categorical, joined, settings, base).cross_fit(
-        rounds, numbers % FOLDS, 1, lesson.progress, "Training the trees"
+    rounds, label = settings.pop("rounds"), "Training the trees"
+    correction, corrected = Boosting(matrix, categorical, joined, settings).correct(
+        np.concatenate(network_scores), rounds, numbers % FOLDS, 1, lesson.progress, label
     )
     for number, own in enumerate(np.split(corrected, np.cumsum([*map(len, of_pairs)])[:-1])):
         scores[number][drafts[number].doubtful] = own
-    return entities, trees
+    return entities, correction

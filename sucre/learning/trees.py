@@ -1,16 +1,13 @@
 """Boosted trees as plain arrays. Scoring with them is quicker than LightGBM, and never loads it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from sucre.corpus.table import Array
-
-NETWORK_WEIGHT = 0.5
-"""Trees start from this part of a network's score, so the two have about an equal say."""
 
 _ROWS_AT_ONCE = 200
 """So that every row's place in every tree stays in the processor's cache."""
@@ -88,9 +85,20 @@ class Trees:
                 shares[rows, :-1] += totals.reshape(ranges.shape)
         return shares
 
+
+@dataclass
+class Correction:
+    """Trees that start from a part of a network's score."""
+
+    network_weight: float
+    trees: Trees
+
+    def apply(self, scores: Array, matrix: Array) -> Array:
+        return np.asarray(self.network_weight * scores + self.trees.scores(matrix))
+
     def state(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return asdict(self)
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(**state)
+        return cls(state["network_weight"], Trees(**state["trees"]))

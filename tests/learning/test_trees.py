@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from sucre.learning.tree_import import from_lightgbm
-from sucre.learning.trees import Trees
 
 
 def table(random, categories, gaps):
@@ -24,7 +23,7 @@ def test_scores_are_lightgbms_also_for_values_that_it_never_saw(leaves, extra_tr
     settings = {"num_leaves": leaves, "extra_trees": extra_trees, "min_data_per_group": 5}
     data = lightgbm.Dataset(matrix, targets, categorical_feature=[0, 1])
     booster = lightgbm.train({**settings, "max_bin": 63, "verbosity": -1}, data, 25)
-    trees = Trees.from_state(from_lightgbm(booster.dump_model()["tree_info"], 5).state())
+    trees = from_lightgbm(booster.dump_model()["tree_info"], 5)
     unseen = np.vstack([matrix, table(random, 20, gaps=0.1)])
     assert trees.scores(unseen) == pytest.approx(booster.predict(unseen))
     assert trees.contributions(unseen).sum(1) == pytest.approx(booster.predict(unseen))
