@@ -126,7 +126,8 @@ class Accuracy:
             model, usage = self._train(name, setting, database)
             decoding = "--model", model
             costs = f"{usage.cpu_seconds:.0f}", f"{usage.megabytes / 1000:.1f}"
-        run, rows = ("--run", name, "--db", database), []
+        run = "--run", name, "--db", database
+        rows: list[tuple[str, ...]] = []
         with self._locks[database.name]:  # so that nothing copies it meanwhile
             decoded = run_sucre("decode", "--corpus", "dev", "--replace", *decoding, *run)
             for scoring in setting.scoring:

@@ -35,7 +35,7 @@ def _run() -> None:
 
 
 def main() -> None:
-    # Nothing here multiplies large matrices in NumPy, and starting its threads takes a while.
+    # The matrices here are too small to gain from threads, which take a while to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _collect_rarely()
     for stream in (sys.stdout, sys.stderr):

@@ -1,6 +1,7 @@
 """Commands for corpora and tables."""
 
 import csv
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -40,6 +41,7 @@ def load(
     from sucre.report.terminal import describe_corpus
 
     options = ReadOptions(format, columns, skip_invalid, setting)
+    gc.set_threshold(200_000)  # loading makes no cycles worth looking for
     with opened(db) as database:
         print(describe_corpus(load(database, paths, corpus, language, options, replace, progress)))
 
