@@ -124,7 +124,7 @@ def _readable_names() -> list[str]:
 
 
 def _readable() -> str:
-    return "Formats: " + ", ".join(_readable_names())
+    return f"Formats: {', '.join(_readable_names())}; and text, for loading through spaCy"
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:

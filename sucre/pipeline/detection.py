@@ -9,7 +9,7 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array, Table, spread
+from sucre.corpus.table import Array, Table, objects, spread
 from sucre.fdl.program import Program
 from sucre.learning.detector import Detector, choose, train_detector
 from sucre.pipeline.options import TrainOptions
@@ -69,7 +69,7 @@ def counterparts(gold: Table, found: Table) -> Array:
 
 def with_gold_entities(key: Document, found: Table) -> Document:
     """A false markable has no entity."""
-    entities = np.append(key.entity_numbers().astype(str).astype(object), None)
+    entities = objects([*map(str, key.entity_numbers().tolist()), None])
     return key.with_markables(
         found.with_columns(entity=entities[counterparts(key.markables, found)])
     )
