@@ -94,7 +94,7 @@ def accuracy(samples, scores):
 
 def test_it_learns_what_no_single_feature_tells():
     samples = samples_of(np.random.default_rng(0), lambda m, _: (m[:, 1] > 0) != (m[:, 2] == 1))
-    assert accuracy(samples, train_network(samples, [0], 4, 0, Progress(), "")[1]) > 0.9
+    assert accuracy(samples, train_network(samples, [0], 20, 0, Progress(), "")[1]) > 0.9
 
 
 def test_a_documents_scores_come_from_a_network_that_never_saw_its_answers():
