@@ -59,6 +59,7 @@ class Setting(NamedTuple):
 
 SETTINGS = {
     "gum": Setting("gum"),
+    "gum-wordnet": Setting("gum wordnet"),
     "gum-tree": Setting("gum", "--classifier tree"),
     "gum-svm": Setting("gum", "--classifier svm"),
     "gum-maxent": Setting("gum", "--classifier maxent"),
