@@ -102,7 +102,7 @@ class Scale:
         budget, out = self._options.memory, self._place.folder / "budgeted.sucre"
         work = f"Train with `--memory {budget:g}`"
         row = self._large.measure(work, "train", "--memory", budget, "--out", out)
-        said = [line for line in row.usage.notes.splitlines() if "sampl" in line.lower()]
+        said = [line for line in row.usage.notes.splitlines() if "sample of" in line]
         yield row._replace(remark=" ".join(said) or "It sampled nothing")
 
     def resolve(self) -> Iterator[Row]:
