@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import uuid
 from contextlib import chdir
 from functools import cache
@@ -14,6 +15,8 @@ from tests.command_line import CommandLine
 # The tests run side by side, so threads within one would only wait for each other.
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ.pop("SUCRE_DB", None)
+# A shell starts a background job with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.pop("SUCRE_CACHE", None)
 
 settings.register_profile(
