@@ -9,14 +9,9 @@ from typing import Any
 
 from harness import Workspace, argument_parser, print_table, say, workspace
 
+from sucre.evaluation.testbed import STAGES
+
 RATES = {"sr2": "SR2", "sr1": "SR1", "gap": "Gap"}
-STAGES = {
-    "preprocessing": "preprocessing",
-    "detection": "detection",
-    "heads": "heads",
-    "window": "candidate window",
-    "links": "link scores",
-}
 
 
 def annotated(space: Workspace, name: str, *options: object) -> str:

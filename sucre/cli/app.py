@@ -18,7 +18,7 @@ for command in (
     *(features.import_features, features.store_features),
     *(models.train, models.decode, results.score, results.chains),
     *(text.annotate, text.resolve),
-    *diagnosis.COMMANDS,
-    *explanations.COMMANDS,
+    *(diagnosis.testbed, diagnosis.compare, diagnosis.ablate),
+    *(explanations.explain, explanations.errors, explanations.report),
 ):
     app.command()(command)

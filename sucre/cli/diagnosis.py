@@ -175,6 +175,3 @@ def ablate(
     with opened(db) as database, cached_features(None if no_cache else cache, progress):
         result = ablate(database, corpus, training, design, progress)
     print(json.dumps(result.as_dict(), indent=2) if as_json else ablation_text(result))
-
-
-COMMANDS = (testbed, compare, ablate)

@@ -95,6 +95,3 @@ def report(
     )
     with opened(db) as database:
         write_report(database, run, out, options, progress)
-
-
-COMMANDS = (explain, errors, report)

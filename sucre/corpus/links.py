@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, group_starts
 
 
 class Links(NamedTuple):
@@ -29,10 +29,14 @@ class Links(NamedTuple):
 
     def anaphor_starts(self) -> Array:
         """Where each anaphor's links begin."""
-        return np.flatnonzero(np.diff(self.second, prepend=-1))
+        return group_starts(self.second)
 
     def coreferent(self, entities: Array) -> Array:
         return np.asarray(entities[self.first] == entities[self.second])
+
+    def meetings(self, entities: Array) -> Array:
+        """A number that the links from one anaphor to one entity share."""
+        return np.asarray(self.second * len(entities) + entities[self.first])
 
     def places(self, scores: Array) -> Array:
         """Each link's place among its anaphor's, from 0 for the best. The nearer wins a tie."""
@@ -88,6 +92,11 @@ def entities_of(antecedents: Array) -> Array:
     while not np.array_equal(further := firsts[firsts], firsts):
         firsts = further
     return firsts
+
+
+def with_mates(entities: Array) -> Array:
+    """Which markables are not alone in their entities."""
+    return np.asarray(np.bincount(entities)[entities] > 1)
 
 
 def previous_mates(entities: Array, usable: Array | None = None) -> Array:

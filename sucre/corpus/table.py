@@ -28,6 +28,11 @@ def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
     return list(seen), codes
 
 
+def group_starts(groups: Array) -> Array:
+    """Where each run of equal numbers begins. None of them is negative."""
+    return np.flatnonzero(np.diff(groups, prepend=-1))
+
+
 def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
     """Every position of every range [start, stop), as (range's index, position)."""
     lengths = stops - starts

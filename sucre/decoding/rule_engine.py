@@ -113,8 +113,7 @@ class _Reading:
         best = rows[np.searchsorted(links.second[rows], links.second[rows])]
         close = (verdict.scores[rows] > verdict.scores[best] - DOUBT) & ~verdict.certified[best]
         near = links.take(rows[(rows == best) | close & (self._model is None)])
-        meetings = near.second * len(entities) + entities[near.first]
-        return near.take(np.unique(meetings, return_index=True)[1])
+        return near.take(np.unique(near.meetings(entities), return_index=True)[1])
 
     def finish(self) -> None:
         merger = Merger(self._rules, self._evaluator, self.antecedents)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.links import Links
+from sucre.corpus.links import Links, join_links
 from sucre.corpus.table import Array
 from sucre.fdl.program import Rule
 from sucre.fdl.tree import Node, walk
@@ -106,11 +106,8 @@ class Hearing:
         else:
             scores = confidence = self._prior
 
-        def meetings(pairs: Links) -> Array:
-            return np.asarray(pairs.second * len(entities) + entities[pairs.first])
-
-        closed = np.append(meetings(self.vetoes), meetings(links.take(self.demolished())))
-        allowed = ~np.isin(meetings(links), closed)
+        closed = join_links([self.vetoes, links.take(self.demolished())])
+        allowed = ~np.isin(links.meetings(entities), closed.meetings(entities))
         if access := self._of("access"):
             allowed &= self._any(access)
         certified = allowed & self._any(self._of("certify"))

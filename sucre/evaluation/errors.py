@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import previous_mates
+from sucre.corpus.links import previous_mates, with_mates
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import Match, match_markables
 from sucre.evaluation.scoring import Settings
@@ -81,8 +81,7 @@ def find_errors(
 
 def _must_pair(document: Document, settings: Settings) -> Array:
     """The markables that are errors if the other side lacks them."""
-    entities = document.entity_numbers()
-    scored = settings.singletons | (np.bincount(entities)[entities] > 1)
+    scored = settings.singletons | with_mates(document.entity_numbers())
     return np.asarray(scored & ~document.pronouns() if settings.mode == "noun" else scored)
 
 

@@ -9,10 +9,10 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import entities_of
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate, Statistic
+from sucre.evaluation.errors import counterparts
 from sucre.evaluation.matching import (
     Match,
     locate,
-    match_markables,
     overlaps,
     pair_by_overlap,
     pair_located,
@@ -52,10 +52,7 @@ def count_on_gold(key: Document, response: Document, settings: Settings) -> Tall
 
 def true_entities(key: Document, found: Document, match: Match) -> Array:
     """Each found markable's entity in the key; NO_ROW for a false one."""
-    key_rows, rows = match_markables(key, found, match)
-    entities = np.full(len(found.markables), NO_ROW)
-    entities[rows] = key.entity_numbers()[key_rows]
-    return entities
+    return np.append(key.entity_numbers(), NO_ROW)[counterparts(key, found, match)]
 
 
 def relink(entities: Array, true: Array, antecedents: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, group_starts
 
 _PLAUSIBLE, _CERTAIN = 0.015, 0.98
 
@@ -56,7 +56,7 @@ class Choices:
 
     @cached_property
     def starts(self) -> Array:
-        return np.flatnonzero(np.diff(self.groups, prepend=-1))
+        return group_starts(self.groups)
 
     def take(self, rows: Array | slice) -> "Choices":
         return Choices(self.truths[rows], self.groups[rows], self.new_entity)

@@ -11,7 +11,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array, Table, group_starts
 from sucre.fdl.compiler import UserColumns, compile_text
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
@@ -39,10 +39,6 @@ _SETTINGS = {
 }
 
 
-def _starts(rivalries: Array) -> Array:
-    return np.flatnonzero(np.diff(rivalries, prepend=-1))
-
-
 @dataclass
 class Detector:
     scheme: dict[str, list[str]]
@@ -56,7 +52,7 @@ class Detector:
         matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
         vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
         scores = self.network.scores(matrix, vectors)
-        rows = doubtful(scores, _starts(candidates.markables["rivalry"]))
+        rows = doubtful(scores, group_starts(candidates.markables["rivalry"]))
         scores[rows] = self.correction.apply(scores[rows], matrix[rows])
         return scores
 
@@ -78,7 +74,7 @@ def choose(candidates: Table, scores: Array) -> Table:
     """The winner of each rivalry, in text order, with the chance that it holds a markable."""
     if not len(candidates):
         return candidates.with_columns(confidence=np.zeros(0))
-    starts = _starts(candidates["rivalry"])
+    starts = group_starts(candidates["rivalry"])
     confidence = np.add.reduceat(softmax(scores, starts), starts)
     winners = np.lexsort((-scores, candidates["rivalry"]))[starts]
     chosen = candidates.take(winners).with_columns(confidence=confidence)

@@ -32,6 +32,11 @@ def roles(document: Document, mode: str) -> tuple[Array, Array]:
     return everything, pronouns if mode == "pronoun" else everything
 
 
+def has_gold_links(document: Document, mode: str) -> bool:
+    antecedents, anaphors = roles(document, mode)
+    return bool((previous_mates(document.entity_numbers(), antecedents)[anaphors] >= 0).any())
+
+
 @dataclass(frozen=True)
 class Candidates:
     """The links that decoding considers."""

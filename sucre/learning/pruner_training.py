@@ -73,7 +73,7 @@ def _sampled(
 def _choose_link_features(lesson: Lesson, features: list[Feature]) -> Binned:
     """Those that a few trees find of most use for their cost."""
     entities = [document.entity_numbers() for document in lesson.documents]
-    anaphors = {n: previous_mates(each, each >= 0) >= 0 for n, each in enumerate(entities)}
+    anaphors = {n: previous_mates(each) >= 0 for n, each in enumerate(entities)}
     wanted = min(_CHOOSING_LINKS, lesson.cells // max(len(features), 1))
     collected, links, parts = TrainingMatrix(features), [], []
     for number, evaluator, own in _sampled(lesson, anaphors, wanted, "Sampling links"):

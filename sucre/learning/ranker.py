@@ -32,8 +32,7 @@ class Draft:
     def __init__(self, links: Links, scores: Array, markable_count: int) -> None:
         antecedents, best = links.antecedents(scores, markable_count)
         self.entities = entities_of(np.where(best >= 0, antecedents, -1))
-        pairs = links.second * markable_count + self.entities[links.first]
-        self._outcomes = np.unique(pairs, return_inverse=True)[1]
+        self._outcomes = np.unique(links.meetings(self.entities), return_inverse=True)[1]
         self.doubtful = doubtful(scores, links.anaphor_starts(), self._outcomes)
 
     def confidence(self, scores: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Boosted trees as plain arrays. Scoring with them is quicker than LightGBM, and never loads it."""
+"""Boosted trees as plain arrays. Scoring with them never loads LightGBM."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass

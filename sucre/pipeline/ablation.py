@@ -8,7 +8,6 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
-from sucre.corpus.links import previous_mates
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
@@ -16,7 +15,7 @@ from sucre.db.user_columns import find_user_columns
 from sucre.evaluation.ablation import Ablation, weigh
 from sucre.evaluation.scoring import Counts, Settings, count
 from sucre.fdl.program import Feature
-from sucre.learning.links import roles
+from sucre.learning.links import has_gold_links
 from sucre.pipeline.models import model_resolver
 from sucre.pipeline.options import DecodeOptions, TrainOptions
 from sucre.pipeline.programs import link_program
@@ -68,14 +67,9 @@ def omissions(features: Sequence[Feature], design: Design) -> dict[str, list[str
     return chosen
 
 
-def _has_links(document: Document, mode: str) -> bool:
-    antecedents, anaphors = roles(document, mode)
-    return bool((previous_mates(document.entity_numbers(), antecedents)[anaphors] >= 0).any())
-
-
 def deal(documents: Sequence[Document], design: Design, mode: str, seed: int) -> list[list[int]]:
     """The documents of each fold. Those with links are dealt first, so all training has some."""
-    linked = np.array([_has_links(document, mode) for document in documents])
+    linked = np.array([has_gold_links(document, mode) for document in documents])
     if linked.sum() < 2:
         raise SucreError("cross-validation needs at least two documents with gold links")
     order = np.random.default_rng(seed).permutation(len(documents))

@@ -131,7 +131,7 @@ class Replay(Evidence):
     def _blame_entities(self, entities: Array) -> None:
         """A rule that demolishes one link is a reason for all of the anaphor's to that entity."""
         links, confidence, shares = self.scored.links, self.scored.confidence, self.scored.shares
-        meetings = links.second * len(entities) + entities[links.first]
+        meetings = links.meetings(entities)
         for name, values in (shares or {}).items():
             if name.startswith("demolish "):
                 values[np.isin(meetings, meetings[values != 0]) & (confidence == 0)] = 1

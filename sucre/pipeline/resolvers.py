@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import Links, Scored, entities_of
+from sucre.corpus.links import Links, Scored, entities_of, with_mates
 from sucre.corpus.table import Array, Table, objects
 from sucre.decoding.best_first import best_first
 from sucre.decoding.rule_engine import RuleEngine
@@ -51,7 +51,7 @@ class Resolver(Protocol):
 def number_entities(antecedents: Array, keep_alone: Array | bool) -> Array:
     """`keep_alone` says which markables stay in the response if they end up with no mate."""
     firsts = entities_of(antecedents)
-    kept = (np.bincount(firsts, minlength=len(firsts))[firsts] > 1) | keep_alone
+    kept = with_mates(firsts) | keep_alone
     entities = np.full(len(firsts), -1)
     entities[kept] = np.unique(firsts[kept], return_inverse=True)[1]
     return entities

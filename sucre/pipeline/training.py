@@ -8,7 +8,6 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.links import previous_mates
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
@@ -18,7 +17,7 @@ from sucre.fdl.compiler import with_admission
 from sucre.fdl.program import Program
 from sucre.learning.estimators import make_estimator
 from sucre.learning.linker import Lesson, Trained
-from sucre.learning.links import Candidates, roles
+from sucre.learning.links import Candidates, has_gold_links
 from sucre.learning.model import Description, Model
 from sucre.learning.pairwise import train_pairwise
 from sucre.learning.ranker_training import breadth, train_ranker
@@ -132,10 +131,8 @@ def _within_budget(
 
 
 def _require_links(documents: Sequence[Document], corpus: str, mode: str) -> None:
-    for document in documents:
-        antecedents, anaphors = roles(document, mode)
-        if (previous_mates(document.entity_numbers(), antecedents)[anaphors] >= 0).any():
-            return
+    if any(has_gold_links(document, mode) for document in documents):
+        return
     kind = "" if mode == "full" else f" for --mode {mode}"
     raise SucreError(
         f"corpus '{corpus}' has no gold links{kind}: no two markables share an entity, "

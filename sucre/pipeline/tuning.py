@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.links import Scored, entities_of
+from sucre.corpus.links import Scored, entities_of, with_mates
 from sucre.corpus.table import Array
 from sucre.evaluation import scoring
 from sucre.evaluation.matching import match_markables
@@ -16,10 +16,6 @@ from sucre.learning.model import Description
 
 _STEPS = 41
 _SINGLETON_THRESHOLDS = np.linspace(0.2, 0.8, 13)
-
-
-def _with_mates(entities: Array) -> Array:
-    return np.asarray(np.bincount(entities)[entities] > 1)
 
 
 class HeldOut:
@@ -52,7 +48,7 @@ class HeldOut:
             markables = self.given.markables.with_columns(entity=entities.astype(object))
             settings = scoring.Settings("exact", about.singletons, about.mode)  # type: ignore[arg-type]
             return scoring.count(self.key, self.given.with_markables(markables), settings)
-        kept, scored = _with_mates(entities), _with_mates(self._key_entities)
+        kept, scored = with_mates(entities), with_mates(self._key_entities)
         if about.singletons and not by_head:
             doubted = self.given.markables["confidence"].astype(float) < about.singleton_threshold
             kept, scored = kept | ~doubted, np.ones_like(scored)
