@@ -19,7 +19,7 @@ from harness import Usage, Workspace, run_sucre
 
 import sucre
 
-SHIPPED = Path(sucre.__file__).parent / "pipeline/data/models/en.sucre"
+SHIPPED = Path(sucre.__file__).parent / "resources/models/en.sucre"
 SAME_TEXT = Path(__file__).with_name("same-text.fdl")
 
 LOADING = {

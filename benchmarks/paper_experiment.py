@@ -9,7 +9,7 @@ from typing import Any
 
 from harness import Workspace, argument_parser, print_table, say, workspace
 
-from sucre.evaluation.testbed import STAGES
+from sucre.analysis.testbed.results import STAGES
 
 RATES = {"sr2": "SR2", "sr1": "SR1", "gap": "Gap"}
 

@@ -101,9 +101,9 @@ class Speed:
 
     def resolve(self) -> Iterator[Row]:
         from sucre.corpus.progress import Progress
-        from sucre.pipeline.resolving import cached_resolver
-        from sucre.preprocess.spacy_pipelines import load_pipeline
-        from sucre.preprocess.spacy_text import parse_text
+        from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
+        from sucre.preprocess.annotators.spacy.text import parse_text
+        from sucre.resolver.text import cached_resolver
 
         resolver, quiet = cached_resolver(self._options.text_model), Progress()
         nlp = load_pipeline(resolver.usual_pipeline())

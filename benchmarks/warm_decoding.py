@@ -11,9 +11,9 @@ from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.runs import Run, RunResult, start_run
+from sucre.execution.runs import fill_run, result_of
 from sucre.pipeline.options import DecodeOptions
 from sucre.pipeline.plans import make_plan
-from sucre.pipeline.runs import fill_run, result_of
 
 
 @contextmanager

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
-    from sucre.pipeline.resolving import resolve
+    from sucre.resolver.text import resolve
 
 __all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 
@@ -17,7 +17,7 @@ _MODULES = {
     "Function": "sucre.fdl.plugins",
     "SucreError": "sucre.corpus.errors",
     "Workbench": "sucre.api.workbench",
-    "resolve": "sucre.pipeline.resolving",
+    "resolve": "sucre.resolver.text",
     "score": "sucre.api.scores",
 }
 

@@ -68,7 +68,7 @@ def db(request, tmp_path):
 def bench(db):
     """A workbench on each kind of database, with the demo's dev corpus loaded."""
     from sucre import Workbench
-    from sucre.pipeline.demo import DEMO_FOLDER
+    from sucre.resources import DEMO_FOLDER
 
     with Workbench(db) as bench:
         bench.load(DEMO_FOLDER / "dev.conllu", corpus="dev", language="en")

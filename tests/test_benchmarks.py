@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 

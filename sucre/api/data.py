@@ -8,9 +8,11 @@ import pandas as pd
 
 from sucre.api.arguments import File, optional_path, optional_text
 from sucre.api.session import Session
+from sucre.execution.workers import Workers
 from sucre.formats.registry import ReadOptions
-from sucre.pipeline import annotation, catalogue, corpora
-from sucre.pipeline.workers import Workers
+from sucre.jobs import annotate as annotation
+from sucre.jobs import load as corpora
+from sucre.pipeline import catalogue
 
 
 class DataMethods(Session):

@@ -15,8 +15,9 @@ from sucre.api.arguments import (
 from sucre.api.findings import Findings, ablation_findings, comparison_findings, testbed_findings
 from sucre.api.session import Session
 from sucre.corpus.errors import SucreError
-from sucre.pipeline import ablation
-from sucre.pipeline.comparison import compare_runs
+from sucre.jobs import ablate as ablation
+from sucre.jobs.compare import compare_runs
+from sucre.jobs.testbed import Setup
 from sucre.pipeline.feature_cache import cached_features
 from sucre.pipeline.options import (
     ABLATION_CACHE,
@@ -30,7 +31,6 @@ from sucre.pipeline.options import (
     TrainOptions,
     repeated,
 )
-from sucre.pipeline.testbed import Setup
 from sucre.pipeline.trial import Trial
 
 

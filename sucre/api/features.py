@@ -8,12 +8,13 @@ import pandas as pd
 from sucre.api.arguments import File
 from sucre.api.session import Session
 from sucre.db.user_columns import find_user_columns
+from sucre.execution.workers import Workers
 from sucre.fdl.compiler import compile_file
-from sucre.pipeline import external, extraction
-from sucre.pipeline.feature_tables import Request
-from sucre.pipeline.linking import generate_links
+from sucre.jobs import import_features as external
+from sucre.jobs.extract import Request
+from sucre.jobs.links import generate_links
+from sucre.pipeline import extraction
 from sucre.pipeline.options import WINDOW, Engine, Level, LinkOptions, Mode, Purpose, Sampling
-from sucre.pipeline.workers import Workers
 
 
 class FeatureMethods(Session):

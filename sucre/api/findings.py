@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from sucre.evaluation.ablation import Ablation
+from sucre.analysis.ablation import Ablation
+from sucre.analysis.comparison import Change, Comparison
+from sucre.analysis.explain.records import Example, Explanation
+from sucre.analysis.testbed.results import Testbed
 from sucre.evaluation.bootstrap import Difference
-from sucre.evaluation.comparison import Change, Comparison
-from sucre.evaluation.testbed import Testbed
-from sucre.learning.tree_rules import Branch
-from sucre.pipeline.run_errors import RunErrors, Selection
-from sucre.report.diagnosis_text import ablation_text, comparison_text, testbed_text
+from sucre.jobs.errors import RunErrors, Selection
+from sucre.learning.pairwise.tree_rules import Branch
 from sucre.report.error_text import errors_text
-from sucre.report.explanation_text import explanation_text, model_text
-from sucre.report.explanations import Example, Explanation
+from sucre.report.terminal.diagnosis import ablation_text, comparison_text, testbed_text
+from sucre.report.terminal.explanations import explanation_text, model_text
 
 _INTERVAL = Difference._fields[1:]
 

@@ -8,8 +8,10 @@ import pandas as pd
 
 from sucre.api.arguments import Cache, File, Names, cache_folder, optional_path
 from sucre.api.session import Session
-from sucre.pipeline import decoding, training
-from sucre.pipeline.demo import run_demo
+from sucre.execution.workers import Workers
+from sucre.jobs import decode as decoding
+from sucre.jobs import train as training
+from sucre.jobs.demo import run_demo
 from sucre.pipeline.feature_cache import cached_features
 from sucre.pipeline.options import (
     WINDOW,
@@ -22,7 +24,6 @@ from sucre.pipeline.options import (
     TrainOptions,
     repeated,
 )
-from sucre.pipeline.workers import Workers
 
 
 class ModelMethods(Session):

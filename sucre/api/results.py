@@ -4,19 +4,20 @@ from pathlib import Path
 
 import pandas as pd
 
+from sucre.analysis.explain.reasons import Depth
 from sucre.api.arguments import File, Names, check_scoring, optional_path, optional_text
 from sucre.api.findings import Findings, error_findings, explanation_findings, model_findings
 from sucre.api.scores import score_frame
 from sucre.api.session import Session
-from sucre.pipeline import corpora, explanation
-from sucre.pipeline.display import view_document
+from sucre.jobs import explain as explanation
+from sucre.jobs import load as corpora
+from sucre.jobs.errors import Selection, run_errors
+from sucre.jobs.report import ReportOptions, write_report
+from sucre.jobs.score import score_run
+from sucre.jobs.view import view_document
 from sucre.pipeline.model_summary import describe_model
 from sucre.pipeline.options import Match, Mode, repeated
-from sucre.pipeline.reasons import Depth
-from sucre.pipeline.reporting import ReportOptions, write_report
-from sucre.pipeline.run_errors import Selection, run_errors
-from sucre.pipeline.run_scores import score_run
-from sucre.report.document_view import DocumentView
+from sucre.report.html.document_view import DocumentView
 
 
 class ResultMethods(Session):

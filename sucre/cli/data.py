@@ -37,8 +37,8 @@ def load(
 ) -> None:
     """Load files into the tables, as one corpus."""
     from sucre.formats.registry import ReadOptions
-    from sucre.pipeline.corpora import load
-    from sucre.report.terminal import describe_corpus
+    from sucre.jobs.load import load
+    from sucre.report.terminal.tables import describe_corpus
 
     options = ReadOptions(format, columns, skip_invalid, setting)
     gc.set_threshold(200_000)  # loading makes no cycles worth looking for
@@ -56,14 +56,14 @@ def export(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a corpus, with its gold entities or a run's."""
-    from sucre.pipeline.corpora import export
+    from sucre.jobs.load import export
 
     with opened(db) as database:
         export(database, corpus, run, format, out, progress)
 
 
 def _print_listing(db: str, query: Any) -> None:
-    from sucre.report.terminal import table
+    from sucre.report.terminal.tables import table
 
     with opened(db) as database, database.read() as connection:
         result = connection.execute(query)
@@ -104,7 +104,7 @@ def sql(
 ) -> None:
     """Run SQL, and print a table or CSV."""
     from sucre.pipeline.catalogue import csv_cell, query
-    from sucre.report.terminal import table
+    from sucre.report.terminal.tables import table
 
     text = sys.stdin.read() if statement == "-" else statement
     with opened(db) as database, query(database, text, write) as result:

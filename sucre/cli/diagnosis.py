@@ -78,10 +78,10 @@ def testbed(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Measure each stage alone and in the chain, and name the one that loses most."""
+    from sucre.jobs.testbed import Setup
     from sucre.pipeline.feature_cache import cached_features
-    from sucre.pipeline.testbed import Setup
     from sucre.pipeline.trial import Trial
-    from sucre.report.diagnosis_text import testbed_text
+    from sucre.report.terminal.diagnosis import testbed_text
 
     trial = Trial(
         corpus=corpus,
@@ -118,8 +118,8 @@ def compare(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show how one run differs from another: scores, p-values, and links fixed and broken."""
-    from sucre.pipeline.comparison import compare_runs
-    from sucre.report.diagnosis_text import comparison_text
+    from sucre.jobs.compare import compare_runs
+    from sucre.report.terminal.diagnosis import comparison_text
 
     with opened(db) as database:
         result = compare_runs(database, run, against, match, singletons, mode, progress)
@@ -167,9 +167,9 @@ def ablate(
         seed=seed,
         memory=memory,
     )
-    from sucre.pipeline.ablation import Design, ablate
+    from sucre.jobs.ablate import Design, ablate
     from sucre.pipeline.feature_cache import cached_features
-    from sucre.report.diagnosis_text import ablation_text
+    from sucre.report.terminal.diagnosis import ablation_text
 
     design = Design(tuple(only or ()), each, quick, folds, documents)
     with opened(db) as database, cached_features(None if no_cache else cache, progress):

@@ -29,7 +29,7 @@ def explain(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show why a markable was resolved as it was, or what a model has learned."""
-    from sucre.report.explanation_text import explanation_text, model_text
+    from sucre.report.terminal.explanations import explanation_text, model_text
 
     others = run, corpus, rules, markable, document, text, occurrence
     if model and all(each is None for each in others):
@@ -38,8 +38,8 @@ def explain(
         about = describe_model(model, depth, trust or ())
         print(json.dumps(about, indent=2) if as_json else model_text(about))
         return
-    from sucre.pipeline import explanation
-    from sucre.pipeline.reasons import Depth
+    from sucre.analysis.explain.reasons import Depth
+    from sucre.jobs import explain as explanation
 
     subject = explanation.Subject(run, corpus, model, rules, tuple(trust or ()))
     wanted = explanation.Wanted(markable, document, text, occurrence)
@@ -62,7 +62,7 @@ def errors(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Count a run's errors by kind, form and distance, with examples."""
-    from sucre.pipeline.run_errors import Selection, run_errors
+    from sucre.jobs.errors import Selection, run_errors
     from sucre.report.error_text import errors_text
 
     selection = Selection(kind, form, examples)
@@ -88,7 +88,7 @@ def report(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write one page with a run's scores, errors, documents and explanations."""
-    from sucre.pipeline.reporting import ReportOptions, write_report
+    from sucre.jobs.report import ReportOptions, write_report
 
     options = ReportOptions(
         against, match, singletons, testbed, reasons, tuple(trust or ()), gold_corpus, pipeline

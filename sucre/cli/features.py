@@ -30,7 +30,7 @@ ModeOption = Annotated[Mode, Option(help="Which anaphors to link.")]
 def check(features: Features, db: Db = DEFAULT_DB) -> None:
     """Check a feature file, and list its features."""
     from sucre.pipeline.programs import check
-    from sucre.report.terminal import table
+    from sucre.report.terminal.tables import table
 
     program = check(features, db)
     rows = [(level, f.name, f.kind) for level, listed in program.features.items() for f in listed]
@@ -52,7 +52,7 @@ def links(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Generate links with their gold status, and store them as a run."""
-    from sucre.pipeline.linking import generate_links
+    from sucre.jobs.links import generate_links
 
     options = LinkOptions(purpose, window, admit, sampling, mode)
     with opened(db) as database:
@@ -77,9 +77,9 @@ def extract(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a table of feature values, for any outside learner."""
+    from sucre.execution.workers import Workers
+    from sucre.jobs.extract import Request
     from sucre.pipeline import extraction
-    from sucre.pipeline.feature_tables import Request
-    from sucre.pipeline.workers import Workers
 
     if out is None and not show_sql:
         raise SucreError("give --out FILE, or --show-sql")
@@ -100,7 +100,7 @@ def import_features(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Add word, markable or link features from a file, by id."""
-    from sucre.pipeline.external import import_features
+    from sucre.jobs.import_features import import_features
 
     with opened(db) as database:
         print(f"Stored {', '.join(import_features(database, file, level))}.")

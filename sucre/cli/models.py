@@ -38,7 +38,7 @@ from sucre.pipeline.options import WINDOW, DecodeOptions, LinkOptions, Markables
 
 def demo(db: Db = DEFAULT_DB) -> None:
     """Load, train, decode and score a small corpus that ships with SUCRE."""
-    from sucre.pipeline.demo import run_demo
+    from sucre.jobs.demo import run_demo
 
     with opened(db) as database:
         for text in run_demo(database, Path("demo.sucre"), progress):
@@ -94,7 +94,7 @@ def train(
         seed=seed,
         memory=memory,
     )
-    from sucre.pipeline import training
+    from sucre.jobs import train as training
     from sucre.pipeline.feature_cache import cached_features
 
     with opened(db) as database, cached_features(cache, progress):
@@ -141,9 +141,9 @@ def decode(
         all_links=all_links,
         trust=tuple(trust or ()),
     )
-    from sucre.pipeline.decoding import decode
+    from sucre.execution.workers import Workers
+    from sucre.jobs.decode import decode
     from sucre.pipeline.feature_cache import cached_features
-    from sucre.pipeline.workers import Workers
 
     workers = Workers(jobs, scheduler)
     with opened(db) as database, cached_features(cache, progress, workers):

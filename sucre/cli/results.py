@@ -41,7 +41,7 @@ def score(
 ) -> None:
     """Score a run against its corpus, or a response file against a key."""
     from sucre.evaluation.scoring import Settings, scores
-    from sucre.report.terminal import score_table
+    from sucre.report.terminal.tables import score_table
 
     if key and response and run is None:
         from sucre.formats.registry import ReadOptions
@@ -57,7 +57,7 @@ def score(
             progress,
         )
     elif run is not None and not key:
-        from sucre.pipeline.run_scores import score_run
+        from sucre.jobs.score import score_run
 
         with opened(db) as database:
             result = score_run(database, run, match, singletons, mode, progress)
@@ -76,8 +76,8 @@ def chains(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Print the chains of a run, or a corpus's gold ones."""
-    from sucre.pipeline.corpora import select_documents
-    from sucre.report.terminal import chain_text
+    from sucre.jobs.load import select_documents
+    from sucre.report.terminal.tables import chain_text
 
     with opened(db) as database:
         for each in select_documents(database, corpus, run, document):

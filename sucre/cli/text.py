@@ -27,8 +27,8 @@ def annotate(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Fill a corpus's tags, syntax and names from spaCy, or add trees, WordNet or vectors."""
-    from sucre.pipeline.annotation import AnnotateOptions, annotate
-    from sucre.pipeline.workers import Workers
+    from sucre.execution.workers import Workers
+    from sucre.jobs.annotate import AnnotateOptions, annotate
 
     options = AnnotateOptions(pipeline, trees, wordnet, vectors)
     with opened(db) as database:
@@ -52,6 +52,6 @@ def resolve(
     trust: Trust = None,
 ) -> None:
     """Find the chains of plain text. It needs no database."""
-    from sucre.pipeline.resolving import resolve_files
+    from sucre.resolver.text import resolve_files
 
     resolve_files(paths, model, pipeline, format, out, trust or (), progress)

@@ -1,4 +1,4 @@
-"""Mistakes that the user can put right."""
+"""The exceptions for bad input, and "did you mean" hints for their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

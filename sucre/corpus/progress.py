@@ -1,4 +1,4 @@
-"""How long work reports on itself."""
+"""The interface through which long jobs report progress and warnings."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -8,10 +8,10 @@ Item = TypeVar("Item")
 
 
 class Progress:
-    """Says nothing. The terminal's version is in `sucre.report`."""
+    """Reports nothing. `sucre.report.progress` has the subclasses for terminals and loggers."""
 
     def note(self, message: str) -> None:
-        """Something that the user should know, though the work goes on."""
+        """A warning for the user. The job goes on."""
 
     @contextmanager
     def stage(self, label: str, total: int | None = None) -> Iterator[Callable[[], None]]:

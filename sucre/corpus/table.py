@@ -1,4 +1,4 @@
-"""Named columns of one length."""
+"""A table of NumPy columns, and the array operations that every stage uses on them."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
@@ -21,6 +21,14 @@ def integers(values: Iterable[int]) -> Array:
     return np.fromiter(values, dtype=np.int64)
 
 
+def missing(values: Array) -> Array:
+    """A mask of the missing values: None in an object column, and NaN in a float one."""
+    if values.dtype == object:
+        # Comparing a copy of the objects' addresses does `is None` without a Python loop.
+        return np.asarray(np.frombuffer(values.tobytes(), np.uintp) == id(None))
+    return np.isnan(values) if values.dtype.kind == "f" else np.zeros(len(values), dtype=bool)
+
+
 def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
     """The distinct values, and each value's index among them."""
     seen: dict[Key, int] = defaultdict(count().__next__)
@@ -29,19 +37,19 @@ def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
 
 
 def group_starts(groups: Array) -> Array:
-    """Where each run of equal numbers begins. None of them is negative."""
+    """The index at which each run of equal values begins. No value may be negative."""
     return np.flatnonzero(np.diff(groups, prepend=-1))
 
 
-def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
-    """Every position of every range [start, stop), as (range's index, position)."""
+def expand_ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """Every position in the ranges [start, stop), as two arrays: its range, and the position."""
     lengths = stops - starts
     owners = np.repeat(np.arange(len(starts)), lengths)
     return owners, np.arange(len(owners)) + (stops - np.cumsum(lengths))[owners]
 
 
 class Table:
-    """Columns of arrays. What is missing is None in an object column and NaN in a float one.
+    """Columns of arrays. A missing value is None in an object column and NaN in a float one.
 
     A column that the table lacks reads as wholly missing.
     """

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, missing
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _STAGED_ROWS = 50_000

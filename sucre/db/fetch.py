@@ -9,8 +9,7 @@ import sqlalchemy as sa
 from sucre.corpus.columns import Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
 from sucre.db.fetch_queries import fetch_queries
 from sucre.db.user_columns import find_user_columns

@@ -5,8 +5,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table, integers, objects
+from sucre.corpus.table import Array, Table, integers, missing, objects
 from sucre.db import bulk, schema
 from sucre.db.user_columns import UserColumns, extended_table
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document, Span
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table, integers, objects, spread
+from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
 from sucre.evaluation.alignment import empty_nodes, word_places
 from sucre.evaluation.assignment import best_cells
 
@@ -171,7 +171,9 @@ def _around_heads(key: Table, response: Table, match: Match) -> Iterable[tuple[i
         lasts = integers(spans[-1][1] for spans in response["spans"])
     by_head = np.argsort(key["head"], kind="stable")
     heads = key["head"][by_head]
-    responses, found = spread(np.searchsorted(heads, firsts), np.searchsorted(heads, lasts + 1))
+    responses, found = expand_ranges(
+        np.searchsorted(heads, firsts), np.searchsorted(heads, lasts + 1)
+    )
     return zip(by_head[found].tolist(), responses.tolist(), strict=True)
 
 

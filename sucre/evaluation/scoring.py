@@ -8,7 +8,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError, suggest
-from sucre.corpus.links import with_mates
+from sucre.corpus.links import non_singletons
 from sucre.corpus.table import Array, Table, integers
 from sucre.evaluation.alignment import empty_nodes, pair_documents
 from sucre.evaluation.matching import (
@@ -142,7 +142,7 @@ def _without_repeats(markables: Table, match: Match) -> Table:
 
 def _without_singletons(entities: Array) -> Array:
     shifted = entities - NO_ROW
-    return np.where(with_mates(shifted), entities, NO_ROW)
+    return np.where(non_singletons(shifted), entities, NO_ROW)
 
 
 def _pronouns(key: Document, response: Document, mode: Mode) -> tuple[Array, Array]:

@@ -9,20 +9,20 @@ from typing import NamedTuple, TextIO
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import FileError, SucreError, suggest
-from sucre.formats.conll2012_reader import read_conll2012, recognise_conll2012
-from sucre.formats.conll2012_writer import write_conll2012
-from sucre.formats.conllu_reader import read_conllu, recognise_conllu
-from sucre.formats.conllu_writer import write_conllu
-from sucre.formats.jsonlines_reader import read_jsonlines, recognise_jsonlines
-from sucre.formats.jsonlines_writer import write_jsonlines
+from sucre.formats.conll2012.reader import read_conll2012, recognise_conll2012
+from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
+from sucre.formats.conll2012.writer import write_conll2012
+from sucre.formats.conllu.reader import read_conllu, recognise_conllu
+from sucre.formats.conllu.writer import write_conllu
+from sucre.formats.jsonlines.reader import read_jsonlines, recognise_jsonlines
+from sucre.formats.jsonlines.writer import write_jsonlines
 from sucre.formats.limits import DOCUMENT_CHARACTERS
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
-from sucre.formats.resolved import write_resolved
-from sucre.formats.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
 from sucre.formats.source import Source
-from sucre.formats.tables_files import LEVELS, NAMING, table_sets
-from sucre.formats.tables_reader import read_tables
-from sucre.formats.text import write_text
+from sucre.formats.tables.files import LEVELS, NAMING, table_sets
+from sucre.formats.tables.reader import read_tables
+from sucre.formats.text.resolved import write_resolved
+from sucre.formats.text.writer import write_text
 
 Warn = Callable[[str], None]
 Reader = Callable[[Source], Iterator[Document]]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sucre.corpus.links import Links, join_links
-from sucre.corpus.table import Array, spread
+from sucre.corpus.table import Array, expand_ranges
 from sucre.fdl.program import Admission
 from sucre.fdl.tree import M1, M2, Node
 from sucre.fdl.vectorized.evaluator import Evaluator
@@ -59,7 +59,7 @@ class FarLinks:
         while len(open_rows := np.flatnonzero((wanted > 0) & (stops > starts))):
             reach = max(1, min(reach, _MOST_AT_ONCE // len(open_rows)))
             lows = np.maximum(starts[open_rows], stops[open_rows] - reach)
-            owners, positions = spread(lows, stops[open_rows])
+            owners, positions = expand_ranges(lows, stops[open_rows])
             rows = open_rows[owners]
             tried = Links(self._index[positions] % self._count, anaphors[rows])
             passed = self._evaluator.links(*tried).holds(self._admission.condition)

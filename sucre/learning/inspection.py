@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sucre.fdl.program import Feature
-from sucre.learning.bins import cell_count
-from sucre.learning.classifiers import DecisionTree, Linear
-from sucre.learning.linker import Linker
-from sucre.learning.pairwise import Pairwise
-from sucre.learning.ranker import Ranker
-from sucre.learning.tree_rules import TreeRules
+from sucre.learning.encoding.bins import cell_count
+from sucre.learning.pairwise.classifiers import DecisionTree, Linear
+from sucre.learning.pairwise.scorer import Pairwise
+from sucre.learning.pairwise.tree_rules import TreeRules
+from sucre.learning.ranker.scorer import Ranker
+from sucre.learning.scorer import Linker
 
 
 class Use(NamedTuple):

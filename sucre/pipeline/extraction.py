@@ -14,12 +14,12 @@ from sucre.corpus.progress import Progress
 from sucre.db import bulk
 from sucre.db.database import Database
 from sucre.db.user_columns import add_user_column, extended_table, find_user_columns
+from sucre.execution.workers import ALONE, Workers
 from sucre.fdl.compiler import RESERVED_NAMES, compile_file
 from sucre.fdl.tree import LEVELS
+from sucre.formats.output import binary_output
 from sucre.formats.spreadsheet import FORMULA
-from sucre.pipeline.feature_tables import Extraction, Request
-from sucre.pipeline.output import binary_output
-from sucre.pipeline.workers import ALONE, Workers
+from sucre.jobs.extract import Extraction, Request
 
 _SUFFIXES = {".csv": "csv", ".parquet": "parquet", ".pq": "parquet"}
 _SUFFIXES |= dict.fromkeys((".svm", ".svmlight", ".libsvm", ".dat"), "svmlight")

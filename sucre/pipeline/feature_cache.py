@@ -14,12 +14,12 @@ import numpy as np
 
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
+from sucre.execution.workers import ALONE, Workers
 from sucre.fdl.tree import M1, M2, Node
 from sucre.fdl.vectorized.evaluator import Evaluator, Frame, link_frame
 from sucre.fdl.vectorized.values import NONE, Strings
 from sucre.pipeline.cache_files import FOLDER_BYTES, CacheFile, Known, trim
 from sucre.pipeline.fingerprints import Fingerprints
-from sucre.pipeline.workers import ALONE, Workers
 
 _NO_LINKS = np.zeros(0, dtype=np.int64)
 

@@ -14,8 +14,8 @@ from sucre.corpus.table import Array
 from sucre.db.fetch import Fetcher
 from sucre.fdl.program import Feature, Program
 from sucre.fdl.vectorized.evaluator import Evaluator, Frame
+from sucre.jobs.links import link_blocks
 from sucre.pipeline import programs
-from sucre.pipeline.linking import link_blocks
 from sucre.pipeline.options import Level, LinkOptions
 
 ARROW_TYPES = {"boolean": pa.int8(), "number": pa.float64()}

@@ -8,7 +8,7 @@ from typing import Any
 
 from sucre.corpus.errors import SucreError
 from sucre.learning.inspection import feature_use, features_of, tree_rules
-from sucre.learning.model import read_model
+from sucre.resolver.model import read_model
 
 _MOST_USED = 15
 

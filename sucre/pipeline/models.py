@@ -5,15 +5,15 @@ from functools import partial
 from math import inf
 
 from sucre.corpus.errors import SucreError
-from sucre.decoding.rule_engine import CONSTRAINTS
+from sucre.detection.learned.training import LearnedDetection
 from sucre.fdl.compiler import with_admission
 from sucre.fdl.program import Rule
-from sucre.learning.links import Candidates
-from sucre.learning.model import Model
-from sucre.pipeline.detection import LearnedDetection
+from sucre.learning.candidates import Candidates
 from sucre.pipeline.options import DecodeOptions
-from sucre.pipeline.resolvers import Detect, StagedResolver
-from sucre.preprocess.lexicon import language_code
+from sucre.preprocess.words.lexicon import language_code
+from sucre.resolver.clustering.rule_engine import CONSTRAINTS
+from sucre.resolver.model import Model
+from sucre.resolver.resolver import Detect, StagedResolver
 
 
 def detector_name(model: Model, options: DecodeOptions) -> str | None:
@@ -32,7 +32,7 @@ def detector_name(model: Model, options: DecodeOptions) -> str | None:
 
 
 def rule_detection(options: DecodeOptions) -> Detect:
-    from sucre.preprocess.detection import Conventions, detect_markables
+    from sucre.detection.rules.detector import Conventions, detect_markables
 
     conventions = Conventions.parse(options.conventions)
     return partial(detect_markables, detector=options.detector, conventions=conventions)

@@ -18,11 +18,11 @@ from sucre.db.user_columns import find_user_columns
 from sucre.fdl.compiler import compile_file, with_admission
 from sucre.fdl.program import Program
 from sucre.fdl.tree import Node
-from sucre.learning.links import Candidates
+from sucre.learning.candidates import Candidates
 from sucre.pipeline import programs
 from sucre.pipeline.models import annotation_notes, detector_name, model_resolver, rule_detection
 from sucre.pipeline.options import WINDOW, DecodeOptions
-from sucre.pipeline.resolvers import Resolver, ScoresResolver, StagedResolver
+from sucre.resolver.resolver import Resolver, ScoresResolver, StagedResolver
 
 AnyResolver = TypeVar("AnyResolver", bound=Resolver, covariant=True)
 
@@ -153,7 +153,7 @@ def _with_model(
     options: DecodeOptions,
     progress: Progress,
 ) -> tuple[StagedResolver, str, list[Node], bool]:
-    from sucre.learning.model import read_model
+    from sucre.resolver.model import read_model
 
     model = read_model(path, options.trust)
     resolver, source = (
@@ -184,7 +184,7 @@ def _with_model(
 def _scores_plan(
     connection: sa.Connection, corpus: Corpus, path: Path, options: DecodeOptions
 ) -> Plan[Resolver]:
-    from sucre.pipeline.external import read_link_scores
+    from sucre.jobs.import_features import read_link_scores
 
     if options.markables == "detected" or options.detector:
         raise SucreError("--scores names gold markables by id; leave out --markables detected")

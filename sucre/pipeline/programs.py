@@ -16,7 +16,7 @@ from sucre.db.user_columns import UserColumns, extended_table, find_user_columns
 from sucre.fdl.compiler import compile_file, shipped_names
 from sucre.fdl.program import Program
 from sucre.fdl.tree import Node, columns_read, walk
-from sucre.preprocess.lexicon import language_code
+from sucre.preprocess.words.lexicon import language_code
 
 _WORDNET_COLUMNS = {("word", "synsets"), ("word", "hypernyms")}
 _WORDNET_COLUMNS |= {("word", f"{pronoun}_likelihood") for pronoun in ("he", "she", "it", "they")}

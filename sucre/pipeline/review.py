@@ -2,16 +2,16 @@
 
 import sqlalchemy as sa
 
+from sucre.analysis.decisions import Decisions, stored_decisions, stored_links
+from sucre.analysis.explain.evidence import Evidence, Replay
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db import corpora, runs
 from sucre.db.fetch import Fetcher
 from sucre.evaluation.scoring import Settings
-from sucre.pipeline.decisions import Decisions, stored_decisions, stored_links
-from sucre.pipeline.evidence import Evidence, Replay
+from sucre.jobs.score import UNSCORED_COLUMNS
 from sucre.pipeline.plans import Plan, plan_of_run
-from sucre.pipeline.resolvers import StagedResolver
-from sucre.pipeline.run_scores import UNSCORED_COLUMNS
+from sucre.resolver.resolver import StagedResolver
 
 
 class Review:

@@ -9,9 +9,9 @@ from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
-from sucre.formats.tables_files import LEVELS, table_level
-from sucre.formats.tables_writer import write_tables
-from sucre.pipeline.output import text_output
+from sucre.formats.output import text_output
+from sucre.formats.tables.files import LEVELS, table_level
+from sucre.formats.tables.writer import write_tables
 
 
 def export_tables(database: Database, documents: Iterable[Document], folder: Path | None) -> None:

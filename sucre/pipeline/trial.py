@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sucre.analysis.testbed.responses import testbed_of_files
+from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.evaluation.scoring import Settings
-from sucre.evaluation.testbed import Testbed
 from sucre.formats.registry import ReadOptions
+from sucre.jobs.testbed import Setup, testbed, testbed_of_run
 from sucre.pipeline.options import DecodeOptions, DetectorName, Markables, Mode
-from sucre.pipeline.outside_testbed import testbed_of_files
-from sucre.pipeline.testbed import Setup, testbed, testbed_of_run
 
 _READING = ("gold_response", "format", "columns")
 _DECODING = ("markables", "detector", "threshold", "window", "admit")

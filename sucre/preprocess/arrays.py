@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from sucre.corpus.document import NO_ROW
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, distinct, objects
+from sucre.corpus.table import Array, distinct, missing, objects
 
 
 def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess.arrays import (
     after,
     among,
@@ -13,9 +12,9 @@ from sucre.preprocess.arrays import (
     next_flagged,
     range_minimum,
 )
-from sucre.preprocess.lexicon import lexicon_for
-from sucre.preprocess.syntax import Syntax, climb
-from sucre.preprocess.words import describe_words
+from sucre.preprocess.syntax.dependencies import Syntax, climb
+from sucre.preprocess.words.features import describe_words
+from sucre.preprocess.words.lexicon import lexicon_for
 
 JOINERS = ("-", "‐", "/", "&", ".")
 """Punctuation that may stand inside a word or a name."""

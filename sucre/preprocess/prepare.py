@@ -4,18 +4,17 @@ import numpy as np
 
 from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document
-from sucre.corpus.missing import missing
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, missing
 from sucre.preprocess import resources
+from sucre.preprocess.aliases import aliases_and_acronyms
 from sucre.preprocess.arrays import coalesce, map_distinct
-from sucre.preprocess.derived_syntax import derive_dependencies
-from sucre.preprocess.dialogue import describe_dialogue
+from sucre.preprocess.dialogue.speakers import describe_dialogue
 from sucre.preprocess.heads import fill_heads
-from sucre.preprocess.lexicon import lexicon_for
-from sucre.preprocess.names import aliases_and_acronyms
-from sucre.preprocess.syntax import UNIVERSAL_RELATIONS, Syntax
-from sucre.preprocess.tags import UNIVERSAL, tagset_name
-from sucre.preprocess.words import describe_words
+from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS, Syntax
+from sucre.preprocess.syntax.derived import derive_dependencies
+from sucre.preprocess.words.features import describe_words
+from sucre.preprocess.words.lexicon import lexicon_for
+from sucre.preprocess.words.tags import UNIVERSAL, tagset_name
 
 
 def prepare(document: Document, language: str | None) -> Document:

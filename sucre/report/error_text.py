@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from sucre.evaluation.errors import DISTANCES, FORMS, KINDS
+from sucre.analysis.errors import DISTANCES, FORMS, KINDS
+from sucre.analysis.explain.records import Example
 from sucre.evaluation.scoring import Settings
-from sucre.report.explanations import Example
-from sucre.report.terminal import describe_settings, printable, table
+from sucre.report.terminal.tables import describe_settings, printable, table
 
 
 def _example_text(example: Example) -> str:

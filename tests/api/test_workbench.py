@@ -9,7 +9,7 @@ import pytest
 
 import sucre
 from sucre.cli.app import app
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 from tests.command_line import CommandLine
 
 DEV = DEMO_FOLDER / "dev.conllu"

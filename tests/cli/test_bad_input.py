@@ -8,7 +8,7 @@ import pytest
 
 from sucre.db import schema
 from sucre.db.database import Database
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 
 GOOD = """\
 # newdoc id = good

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 from tests.spacy_pipeline import NAME, needs_spacy
 
 RULES = "--corpus demo-dev --rules rules-universal"

@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 
 
 def main_job(sucre, db):

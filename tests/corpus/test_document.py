@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sucre.corpus.document import Markable, markable_table
-from sucre.corpus.table import Table, spread
+from sucre.corpus.table import Table, expand_ranges
 from tests.learning.documents import document_of
 
 
@@ -32,5 +32,5 @@ def test_a_column_that_a_table_lacks_is_missing():
 
 
 def test_spread_lists_each_range():
-    owners, positions = spread(np.array([2, 9, 0]), np.array([4, 9, 1]))
+    owners, positions = expand_ranges(np.array([2, 9, 0]), np.array([4, 9, 1]))
     assert (owners.tolist(), positions.tolist()) == ([0, 0, 2], [2, 3, 0])

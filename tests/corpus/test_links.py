@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sucre.corpus.links import Links, entities_of, previous_mates
+from sucre.corpus.links import Links, entities_of, nearest_coreferent
 from sucre.corpus.table import integers
 
 COUNT = 7
@@ -32,7 +32,7 @@ def test_places_and_best(scored, count):
         sum(b == second and (score, a) > (own, first) for (a, b), score in scored.items())
         for first, second, own in zip(*links, scores, strict=True)
     ]
-    assert links.places(scores).tolist() == places
+    assert links.ranks(scores).tolist() == places
     assert links.best(scores, count).tolist() == [i for i, p in enumerate(places) if p < count]
 
 
@@ -46,6 +46,6 @@ def test_a_previous_mate_is_the_nearest_usable_one(markables):
     entities = integers(entity for entity, _ in markables)
     usable = np.array([flag for _, flag in markables], dtype=bool)
     mates = [np.flatnonzero(entities[:row] == entity) for row, entity in enumerate(entities)]
-    assert previous_mates(entities).tolist() == [max(rows, default=-1) for rows in mates]
+    assert nearest_coreferent(entities).tolist() == [max(rows, default=-1) for rows in mates]
     nearest_usable = [max(rows[usable[rows]], default=-1) for rows in mates]
-    assert previous_mates(entities, usable).tolist() == nearest_usable
+    assert nearest_coreferent(entities, usable).tolist() == nearest_usable

@@ -2,7 +2,7 @@ import pytest
 
 from sucre import SucreError
 from sucre.db import schema
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 
 
 def sizes(rows):

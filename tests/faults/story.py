@@ -5,7 +5,7 @@ from shlex import quote
 
 import sqlalchemy as sa
 
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 
 DOCUMENTS = 12
 LOAD = f"load {quote(str(DEMO_FOLDER / 'train.conllu'))} --corpus c --language en"
@@ -15,7 +15,7 @@ DECODE = f"decode --corpus c --run r --rules {RULES} --markables detected"
 TRAIN = "train --corpus c --features soon --classifier tree"
 
 # Both are inside a transaction, with rows written and not yet committed.
-MID_LOAD = ("sucre.pipeline.corpora.store_document", 5)
+MID_LOAD = ("sucre.jobs.load.store_document", 5)
 MID_DECODE = ("sucre.db.runs._store_result", 10)
 
 

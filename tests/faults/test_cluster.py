@@ -9,8 +9,8 @@ from signal import SIGINT, SIGKILL
 
 import pytest
 
-from sucre.pipeline import runs
-from sucre.pipeline.tasks import Task
+from sucre.execution import runs
+from sucre.execution.tasks import Task
 from tests.faults import work
 from tests.faults.dask_cluster import DaskCluster
 from tests.faults.story import DECODE, LOAD, with_password
@@ -18,7 +18,7 @@ from tests.faults.victim import PATIENCE, wait_until
 
 distributed = pytest.importorskip("distributed", reason="the extra `dask` is not installed")
 
-MID_RUN = ("sucre.pipeline.cluster.Cluster.save", 1)
+MID_RUN = ("sucre.execution.cluster.Cluster.save", 1)
 
 
 @pytest.fixture(scope="module")
@@ -111,14 +111,14 @@ def test_no_task_name_or_log_shows_the_password(sucre, cluster, client, on_serve
 
 
 def test_workers_of_another_release_are_refused(run, monkeypatch):
-    monkeypatch.setattr("sucre.pipeline.cluster._RELEASE", "99")
+    monkeypatch.setattr("sucre.execution.cluster._RELEASE", "99")
     assert "not 99; install the same release" in run(DECODE).err
 
 
 def test_a_worker_joins_late_and_the_scheduler_goes_away(
     sucre, on_server, contents, untroubled, tmp_path, monkeypatch
 ):
-    from sucre.pipeline.cluster import Cluster
+    from sucre.execution.cluster import Cluster
 
     begin, save = Cluster.__init__, Cluster.save
 
@@ -133,7 +133,7 @@ def test_a_worker_joins_late_and_the_scheduler_goes_away(
 
     monkeypatch.setattr(Cluster, "__init__", begin_with_no_worker)
     monkeypatch.setattr(Cluster, "save", save_once)
-    monkeypatch.setattr("sucre.pipeline.cluster._RECOUNT_SECONDS", PATIENCE)
+    monkeypatch.setattr("sucre.execution.cluster._RECOUNT_SECONDS", PATIENCE)
     with closing(DaskCluster(tmp_path)) as own:
         message = sucre.refusal(DECODE, "--db", on_server, "--scheduler", own.address)
     assert "no workers yet" in message
@@ -143,7 +143,7 @@ def test_a_worker_joins_late_and_the_scheduler_goes_away(
 
 
 def test_an_unreachable_scheduler(sucre, on_server, monkeypatch):
-    monkeypatch.setattr("sucre.pipeline.cluster._CONNECT_SECONDS", 0.1)
+    monkeypatch.setattr("sucre.execution.cluster._CONNECT_SECONDS", 0.1)
     with socket.socket() as reserved:  # ours, and not listening
         reserved.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{reserved.getsockname()[1]}"

@@ -4,12 +4,12 @@ from signal import SIGINT
 
 import pytest
 
-from sucre.pipeline.demo import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER
 from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD
 from tests.faults.victim import WAITING
 
-BETWEEN_DOCUMENTS = ("sucre.pipeline.tasks.Task.save", 4)
-BEFORE_FINISHING = ("sucre.pipeline.workers.Workers.store", 1)
+BETWEEN_DOCUMENTS = ("sucre.execution.tasks.Task.save", 4)
+BEFORE_FINISHING = ("sucre.execution.workers.Workers.store", 1)
 LOST = (1, ["run 'r' was dropped or replaced while it was being made"])
 
 
@@ -59,7 +59,7 @@ def test_the_same_run_twice_stores_each_document_once(sucre, start, loaded, cont
 @pytest.mark.parametrize("options", ["", "--window 2"])
 def test_a_replaced_run_does_not_finish_its_successor(place, options, sucre, start, in_file):
     first = start(DECODE, "--db", in_file, pause_after=place)
-    early = ("sucre.pipeline.tasks.Task.save", 1)
+    early = ("sucre.execution.tasks.Task.save", 1)
     second = start(f"{DECODE} {options} --replace --db", in_file, pause_after=early)
     assert first.go_on().outcome() == LOST
     assert "unfinished" in sucre.refusal("score --run r --db", in_file)

@@ -14,9 +14,10 @@ from sucre.corpus.errors import FileError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
-from sucre.pipeline import feature_tables, runs, workers
-from sucre.pipeline.tasks import Parcel, Task
-from sucre.pipeline.workers import Workers
+from sucre.execution import runs, workers
+from sucre.execution.tasks import Parcel, Task
+from sucre.execution.workers import Workers
+from sucre.jobs import extract as feature_tables
 from tests.faults import work
 from tests.faults.story import DECODE, DOCUMENTS, LOAD
 
@@ -50,7 +51,7 @@ def test_a_table_is_the_same_though_long_documents_are_not_sent(sucre, in_file, 
 
 
 def test_a_table_of_a_corpus_that_changed_is_refused(sucre, start, in_file, folder):
-    place = ("sucre.pipeline.feature_tables.Extraction.__init__", 1)
+    place = ("sucre.jobs.extract.Extraction.__init__", 1)
     extract = start("extract soon --corpus c --out t.csv --jobs 2 --db", in_file, pause_after=place)
     sucre.ok("sql --write", "DELETE FROM markable WHERE id = 1", "--db", in_file)
     assert extract.go_on().outcome() == (1, ["corpus 'c' changed meanwhile; extract again"])

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from sucre import SucreError, resolve
-from sucre.learning.archive import read_archive, write_archive
-from sucre.learning.model import read_model
-from sucre.pipeline.resolving import cached_resolver
+from sucre.resolver.archive import read_archive, write_archive
+from sucre.resolver.model import read_model
+from sucre.resolver.text import cached_resolver
 
 PLUGIN = "from sucre import Function\nsize = Function(len, ('text',), 'number')\n"
 DECODE = "decode --corpus demo-dev --model other.sucre --run r"

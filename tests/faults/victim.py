@@ -23,7 +23,7 @@ _CONTEXT = get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
         *("sucre.cli.app", "sucre.api.workbench", "lightgbm"),
-        *("sucre.pipeline.cluster", "alembic.command", "psycopg2", "pyarrow.parquet"),
+        *("sucre.execution.cluster", "alembic.command", "psycopg2", "pyarrow.parquet"),
     ]
 )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sucre.corpus.errors import FileError
-from sucre.pipeline.tasks import Task
+from sucre.execution.tasks import Task
 
 
 def thread_limit(_document):

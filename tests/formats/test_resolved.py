@@ -7,10 +7,10 @@ import pytest
 from sucre.corpus.document import Markable, markable_table
 from sucre.corpus.progress import Progress
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
-from sucre.formats.resolved import resolved_text
+from sucre.formats.text.resolved import resolved_text
+from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
+from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.prepare import describe_markables, prepare
-from sucre.preprocess.spacy_pipelines import load_pipeline
-from sucre.preprocess.spacy_text import parse_text
 from tests.spacy_pipeline import NAME, needs_spacy
 
 

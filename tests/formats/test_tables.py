@@ -11,8 +11,8 @@ from sucre.corpus.document import markable_table
 from sucre.corpus.errors import SucreError
 from sucre.formats.registry import ReadOptions, read_documents
 from sucre.formats.spreadsheet import as_text
-from sucre.formats.tables_files import LEVELS
-from sucre.formats.tables_writer import write_tables
+from sucre.formats.tables.files import LEVELS
+from sucre.formats.tables.writer import write_tables
 from tests.formats.test_properties import SENTENCE, markables
 
 

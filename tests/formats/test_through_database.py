@@ -9,7 +9,7 @@ from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.formats.registry import ReadOptions, read_documents
-from sucre.pipeline import corpora
+from sucre.jobs import load as corpora
 
 DATA = Path(__file__).parent / "data"
 SAMPLES = ("story.conllu", "story.conll", "story.semeval", "story.jsonl", "tables")

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from sucre.corpus.document import NO_ROW, Markable, markable_table
 from sucre.corpus.errors import SucreError
+from sucre.detection.rules.detector import detect_markables
 from sucre.formats.limits import TREE_DEPTH
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
-from sucre.preprocess.detection import detect_markables
+from sucre.preprocess.annotators.trees import attach_trees
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.syntax import climb
-from sucre.preprocess.tree_attachment import attach_trees
+from sucre.preprocess.syntax.dependencies import climb
 from tests.trees import read_bits, read_text
 
 HOUSE = """(S (NP (NP (NNP John) (POS 's)) (JJ old) (NN town) (NN house))

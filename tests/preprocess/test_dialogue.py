@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sucre.corpus.table import Table
+from sucre.preprocess.dialogue.quotations import LONGEST_QUOTATION
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.quotations import LONGEST_QUOTATION
 
 
 @pytest.fixture

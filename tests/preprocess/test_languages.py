@@ -2,10 +2,10 @@ import pytest
 
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
-from sucre.preprocess.lexicon import lexicon_for
-from sucre.preprocess.name_lists import name_lists
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.tags import recognize_tagset, tagset
+from sucre.preprocess.words.lexicon import lexicon_for
+from sucre.preprocess.words.name_lists import name_lists
+from sucre.preprocess.words.tags import recognize_tagset, tagset
 
 XPOS, UD = "string xpos feats", "string upos feats"
 

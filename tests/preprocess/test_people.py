@@ -1,7 +1,7 @@
 import pytest
 
-from sucre.preprocess.name_lists import name_lists
 from sucre.preprocess.prepare import prepare
+from sucre.preprocess.words.name_lists import name_lists
 
 MAN, WOMAN, PERSON = "person masculine", "person feminine", "person None"
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.corpus.progress import Progress
-from sucre.formats.text import sentence_texts
-from sucre.preprocess import spacy_text
-from sucre.preprocess.spacy_pipelines import load_pipeline
+from sucre.formats.text.writer import sentence_texts
+from sucre.preprocess.annotators.spacy import text as spacy_text
+from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
 from tests.spacy_pipeline import NAME, needs_spacy
 
 pytestmark = needs_spacy

@@ -9,11 +9,11 @@ from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.formats.registry import ReadOptions, read_documents
-from sucre.learning.model import read_model
-from sucre.pipeline.demo import DEMO_FOLDER
-from sucre.pipeline.resolving import TextResolver
+from sucre.preprocess.annotators.vectors import VectorAnnotator
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.vectors import VectorAnnotator
+from sucre.resolver.model import read_model
+from sucre.resolver.text import TextResolver
+from sucre.resources import DEMO_FOLDER
 
 torch = pytest.importorskip("torch", reason="the vectors extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the vectors extra is not installed")

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from sucre.corpus.errors import SucreError
+from sucre.preprocess.annotators.senses import open_wordnet
+from sucre.preprocess.annotators.wordnet import apply_wordnet
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.senses import open_wordnet
-from sucre.preprocess.wordnet import apply_wordnet
 
 LIKELIHOODS = [f"{pronoun}_likelihood" for pronoun in ("he", "she", "it", "they")]
 

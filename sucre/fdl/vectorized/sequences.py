@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sucre.corpus.table import Array, spread
+from sucre.corpus.table import Array, expand_ranges
 from sucre.fdl.vectorized.values import is_missing, padded
 
 
@@ -73,7 +73,7 @@ class Sequences:
 
     def unshared(self) -> tuple["Sequences", Array]:
         """A copy in which each row has its own items, and the row of each item."""
-        rows, positions = spread(self.starts, self.stops)
+        rows, positions = expand_ranges(self.starts, self.stops)
         stops = np.cumsum(self.lengths())
         return Sequences(Items(self.items.values[positions]), stops - self.lengths(), stops), rows
 
@@ -91,7 +91,7 @@ class Sequences:
 
     def distinct(self) -> tuple[Array, Array]:
         """Each row's distinct values, as (row, value)."""
-        rows, positions = spread(self.starts, self.stops)
+        rows, positions = expand_ranges(self.starts, self.stops)
         first = self.items.previous_equal[positions] < self.starts[rows]
         return rows[first], self.items.values[positions[first]]
 

@@ -1,0 +1,108 @@
+"""Counting what each stage of the chain does to a document, and summing that into a test-bed."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from sucre.analysis.errors import counterparts
+from sucre.analysis.testbed.results import STAGES, Stage, Testbed
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.links import entities_of
+from sucre.corpus.table import Array
+from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate, Statistic
+from sucre.evaluation.matching import (
+    Match,
+    locate,
+    overlaps,
+    pair_by_overlap,
+    pair_located,
+)
+from sucre.evaluation.metrics import Counts, no_counts, score
+from sucre.evaluation.scoring import Settings, conll_f1, count, count_paired
+
+Tally: TypeAlias = dict[str, Counts]
+"""One document's counts: of the `chain`, of each perfect stage, and of the functions below."""
+
+_KINDS_OF_MATCHING = ("exact", "head", "overlap")
+_LEAST_OVERLAP = 0.5
+
+
+def _count_by_kind(key: Document, response: Document) -> Tally:
+    keys, responses = locate(key, response, "head")
+    keys["entity"], responses["entity"] = key.entity_numbers(), response.entity_numbers()
+    key_rows, rows = pair_by_overlap(keys, responses)
+    close = overlaps(keys, responses, key_rows, rows) > _LEAST_OVERLAP
+    return {
+        "exact": count_paired(keys, responses, *pair_located(keys, responses, "exact")),
+        "head": count_paired(keys, responses, key_rows, rows),
+        "overlap": count_paired(keys, responses, key_rows[close], rows[close]),
+    }
+
+
+def count_detected(key: Document, detected: Document, response: Document) -> Tally:
+    """The detector's markables, and the response that was made of them."""
+    return _count_by_kind(key, detected) | {"sr1": _count_by_kind(key, response)["head"]}
+
+
+def count_on_gold(key: Document, response: Document, settings: Settings) -> Tally:
+    """A response that was made of the key's markables."""
+    return {"sr2": count(key, response, Settings()), "gold": count(key, response, settings)}
+
+
+def true_entities(key: Document, found: Document, match: Match) -> Array:
+    """Each found markable's entity in the key; NO_ROW for a false one."""
+    return np.append(key.entity_numbers(), NO_ROW)[counterparts(key, found, match)]
+
+
+def relink(entities: Array, true: Array, antecedents: Array) -> Array:
+    """Label each markable with a row of its entity, once the true ones take these antecedents.
+
+    A false markable is the detector's fault, so it is not set free: it follows the nearest true
+    markable of the entity that it was in, an earlier one by preference.
+    """
+    order, places = np.argsort(entities, kind="stable"), np.arange(len(entities))
+    starts = np.searchsorted(entities[order], entities[order])
+    stops = np.searchsorted(entities[order], entities[order], side="right")
+    earlier = np.maximum.accumulate(np.where(true[order], places, NO_ROW))
+    later = np.minimum.accumulate(np.where(true[order], places, len(places))[::-1])[::-1]
+    leaders = np.empty_like(order)
+    leaders[order] = order[np.select([earlier >= starts, later < stops], [earlier, later], starts)]
+    return np.asarray(entities_of(np.where(true, antecedents, NO_ROW))[leaders])
+
+
+def _success_rate(counts: Counts) -> float:
+    return score(counts, "sr").recall
+
+
+def summarise(
+    tallies: Sequence[Tally], settings: Settings, notes: Mapping[str, str], seed: int = 0
+) -> Testbed:
+    """`notes` says, by stage, why it is absent or how to read it."""
+    bootstrap = Bootstrap(len(tallies), seed)
+    rows = {name: [tally[name] for tally in tallies] for name in tallies[0]}
+
+    def estimate(name: str, statistic: Statistic) -> Estimate | None:
+        return bootstrap.estimate(rows[name], statistic) if name in rows else None
+
+    def difference(name: str, other: str, statistic: Statistic) -> Difference | None:
+        measured = name in rows and other in rows
+        return bootstrap.difference(rows[name], rows[other], statistic) if measured else None
+
+    def stage(name: str) -> Stage:
+        loss = difference(name, "chain", conll_f1)
+        return Stage(name, estimate(name, conll_f1), loss, notes.get(name, ""))
+
+    kinds = [kind for kind in _KINDS_OF_MATCHING if kind in rows]
+    return Testbed(
+        documents=len(tallies),
+        settings=settings,
+        markables="detected" if kinds else "gold",
+        conll=bootstrap.estimate(rows["chain"], conll_f1),
+        stages=tuple(map(stage, STAGES)),
+        detection={kind: score(sum(rows[kind], no_counts()), "md") for kind in kinds},
+        sr2=estimate("sr2", _success_rate),
+        sr1=estimate("sr1", _success_rate),
+        gap=difference("sr2", "sr1", _success_rate),
+        gold_conll=estimate("gold", conll_f1),
+    )

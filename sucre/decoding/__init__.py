@@ -1,1 +1,0 @@
-"""From scored links, or from rules, to entities."""

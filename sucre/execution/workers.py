@@ -1,0 +1,128 @@
+"""Spreading a corpus's documents over processes or a cluster.
+
+Whoever works on them, the results are taken in the documents' order. So files and ids come out the
+same, and what an interrupted job has stored is the beginning of the whole.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from itertools import islice
+from typing import Any, Protocol
+
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.db.database import Database
+from sucre.execution.tasks import Result, Task
+
+MAX_JOBS = 256
+AHEAD = 4
+"""Documents under way for each worker: enough to ride out a long one, and a bound on memory."""
+
+
+class Crew(Protocol):
+    """Workers that hold one task. Their futures are like those of `concurrent.futures`."""
+
+    def size(self) -> int: ...
+    def submit(self, document_id: int) -> Any: ...
+    def save(self, futures: Sequence[Any]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Workers:
+    """This process alone, `jobs` processes on this machine, or a Dask scheduler's workers."""
+
+    jobs: int = 1
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.jobs <= MAX_JOBS:
+            raise SucreError(f"--jobs must be from 1 to {MAX_JOBS}")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise SucreError("--scheduler needs an address, such as tcp://HOST:8786")
+        if self.scheduler is not None and self.jobs > 1:
+            raise SucreError("give --jobs or --scheduler, not both")
+
+    def check(self, database: Database) -> None:
+        """Refuse what cannot work before anything is changed."""
+        if self.scheduler is not None and database.is_sqlite:
+            raise SucreError(
+                f"the workers of a cluster cannot share the SQLite file {database.name}; "
+                "load the corpus into PostgreSQL, or use --jobs"
+            )
+        if self.scheduler is not None and not find_spec("distributed"):
+            raise SucreError("--scheduler needs Dask: pip install 'sucre[dask]'")
+        if self.jobs > 1 and database.in_memory:
+            raise SucreError("--jobs needs a database in a file or on a server, not in memory")
+
+    @contextmanager
+    def results(
+        self, database: Database, task: Task[Result], ids: Sequence[int], progress: Progress
+    ) -> Iterator[Iterator[Result]]:
+        """Yields the result of each document, in order."""
+        if not self.share(ids):
+            yield (task.run(database, each) for each in ids)
+            return
+        with self._crew(database, task, len(ids), progress) as crew:
+            yield (future.result() for (future,) in _finished(crew, ids, together=False))
+
+    def store(
+        self,
+        database: Database,
+        task: Task[Any],
+        ids: Sequence[int],
+        progress: Progress,
+        label: str,
+    ) -> None:
+        """Store the result of each document, in order."""
+        if not self.share(ids):
+            for document_id in progress.track(ids, label):
+                task.save(database, [task.run(database, document_id)])
+            return
+        with (
+            self._crew(database, task, len(ids), progress) as crew,
+            progress.stage(label, len(ids)) as advance,
+        ):
+            for futures in _finished(crew, ids, together=True):
+                crew.save(futures)
+                for _ in futures:
+                    advance()
+
+    def share(self, ids: Sequence[int]) -> bool:
+        """Whether other processes get any of these documents."""
+        return bool(ids) if self.scheduler is not None else min(self.jobs, len(ids)) > 1
+
+    def _crew(
+        self, database: Database, task: Task[Any], documents: int, progress: Progress
+    ) -> AbstractContextManager[Crew]:
+        if self.scheduler is not None:
+            from sucre.execution.cluster import cluster
+
+            return cluster(self.scheduler, database, task, progress)
+        from sucre.execution.processes import processes
+
+        return processes(min(self.jobs, documents), database, task)
+
+
+ALONE = Workers()
+
+
+def _finished(crew: Crew, ids: Iterable[int], together: bool) -> Iterator[list[Any]]:
+    """The futures of the next document and, if `together`, of the finished ones right after it."""
+    remaining, pending = iter(ids), deque[Any]()
+
+    def top_up() -> None:
+        room = AHEAD * crew.size() - len(pending)
+        pending.extend(map(crew.submit, islice(remaining, max(room, 0))))
+
+    top_up()
+    while pending:
+        if error := pending[0].exception():
+            raise error
+        futures = [pending.popleft()]
+        while together and pending and pending[0].done() and not pending[0].exception():
+            futures.append(pending.popleft())
+        top_up()
+        yield futures

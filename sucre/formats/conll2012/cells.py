@@ -1,0 +1,127 @@
+"""Cut a CoNLL-like file into documents, and their rows into cells."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sucre.formats.conll2012.layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
+from sucre.formats.limits import SENTENCE_ROWS
+from sucre.formats.rows import Rows
+from sucre.formats.source import Source
+
+_SCORER_WIDTH = 5
+_MENTION = re.compile(r"\(\d|\d\)")
+_NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --columns"
+
+
+class Part(NamedTuple):
+    rows: Rows
+    begin: str | None
+    ends_with_blank_line: bool
+    end: str = END_LINE
+
+
+def parts(source: Source) -> Iterator[Part]:
+    """What lies between each `#begin document` and its end, or a whole file that has neither."""
+    rows, inside = Rows(source), False
+    comments: list[str] = []
+    begin, begin_line = None, 0
+    for number, line in source.lines():
+        text = line.strip()
+        if not text:
+            inside = False
+        elif text[0] == "#" and (BEGIN.match(text) or END.match(text)):
+            if begin and BEGIN.match(text):
+                break
+            if rows.texts:
+                yield Part(rows, begin, not inside, text if begin else END_LINE)
+            rows, inside = Rows(source), False
+            begin, begin_line = (line, number) if BEGIN.match(text) else (None, 0)
+        elif text[0] == "#" and "\t" not in text:
+            comments.append(text)
+        else:
+            if not inside:
+                rows.begin_sentence([])
+                inside = True
+            elif len(rows.texts) - rows.starts[-1] > SENTENCE_ROWS:
+                raise rows.endless_sentence()
+            if comments:
+                rows.comments[-1] += comments
+                comments = []
+            rows.texts.append(line)
+            rows.lines.append(number)
+    if begin:
+        raise source.error(begin_line, "this document has no end; add the line '#end document'")
+    if rows.texts:
+        yield Part(rows, None, True)
+
+
+def cut(rows: Rows, width: int | None) -> list[list[str]]:
+    """Each row's cells. Without a named width, each sentence may have its own."""
+    table = [_cells(text) for text in rows.texts]
+    _restore_empty_last_column(rows, table, width)
+    _even_out(rows, table, width)
+    if not width and any(len(cells) != BARE_WIDTH for cells in table):
+        _check_standard(rows, table)
+    return table
+
+
+def cut_evenly(rows: Rows) -> list[list[str]]:
+    """Each row's cells, as many in every row of a sentence."""
+    table = [_cells(text) for text in rows.texts]
+    _even_out(rows, table, None)
+    return table
+
+
+def _even_out(rows: Rows, table: list[list[str]], width: int | None) -> None:
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        due = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
+        for row in range(start, stop):
+            if len(table[row]) != due:
+                table[row] = _recut(
+                    rows, row, due, "--columns names" if width else "its sentence has"
+                )
+
+
+def _cells(text: str) -> list[str]:
+    text = text.strip()
+    if " " not in text:
+        return text.split("\t")
+    return [cell.strip(" ") for cell in text.split("\t")] if "\t" in text else re.split(" +", text)
+
+
+def _recut(rows: Rows, row: int, due: int, reason: str) -> list[str]:
+    cells = re.split(r"[ \t]+", rows.texts[row].strip())
+    if len(cells) != due:
+        found = len(_cells(rows.texts[row]))
+        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {due}")
+    return cells
+
+
+def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | None) -> None:
+    """Where the last column is empty for "no mention", its tab may or may not have survived."""
+    ends = {(len(cells), cells[-1]) for cells in table}
+    widest = width or max(ends)[0]
+    if not width and ends == {(widest, "_")} and rows.texts[0].endswith("\t"):
+        widest += 1
+    has_other_blank = any(size == widest and last in BLANKS for size, last in ends)
+    bracketed = Counter(size for size, last in ends if _MENTION.search(last))
+    if not has_other_blank and bracketed[widest] >= bracketed[widest - 1]:
+        for text, cells in zip(rows.texts, table, strict=True):
+            has_coref = _MENTION.search(cells[-1]) or (cells[-1] == "-" and text[-1] != "\t")
+            if len(cells) == widest - 1 and not has_coref:
+                cells.append("")
+
+
+def _check_standard(rows: Rows, table: list[list[str]]) -> None:
+    """Tell other layouts from the standard, which numbers the words in its third column."""
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        if len(table[start]) < _SCORER_WIDTH:
+            cause = f"{len(table[start])} columns, where CoNLL-2012 has at least {_SCORER_WIDTH}"
+            raise rows.source.error(rows.lines[start], f"{cause}; {_NAME_THE_COLUMNS}")
+        for row in range(start, stop):
+            if not table[row][2].isdecimal():
+                cause = f"the third column is '{table[row][2][:20]}', not the word's number"
+                raise rows.source.error(rows.lines[row], f"{cause}; {_NAME_THE_COLUMNS}")

@@ -1,0 +1,185 @@
+"""Read CoNLL-2012, and files like it whose columns the user names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
+from sucre.corpus.table import Array, Table, objects
+from sucre.formats.brackets import Bracket, Complain, pair
+from sucre.formats.conll2012.cells import Part, cut, parts
+from sucre.formats.conll2012.layout import (
+    BEGIN,
+    BLANKS,
+    TAGS,
+    Layout,
+    document_name,
+    named_columns,
+    standard_columns,
+)
+from sucre.formats.conll2012.morphology import KINDS, merge_features, read_morphology
+from sucre.formats.conll2012.named_entities import read_names
+from sucre.formats.multiword import attach_multiwords
+from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
+from sucre.formats.source import Source
+
+CHUNK = re.compile(r"(\(?)([^()|]*)(\)?)")
+NO_MENTION = (*BLANKS, "*")
+
+Cells = dict[str, list[str]]
+"""Each known column, by name."""
+
+
+def recognise_conll2012(lines: list[str]) -> bool:
+    return any(map(BEGIN.match, lines))
+
+
+def read_conll2012(source: Source) -> Iterator[Document]:
+    named = named_columns(source.columns) if source.columns else None
+    width = source.columns.count(",") + 1 if source.columns else None
+    for number, part in enumerate(parts(source), 1):
+        table = cut(part.rows, width)
+        yield read_part(part, number, table, named or standard_columns(min(map(len, table))))
+
+
+def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str, int]) -> Document:
+    rows, source = part.rows, part.rows.source
+    name = document_name(part.begin or "") or source.document_name(number)
+    overt = ["id" not in columns or "-" not in row[columns["id"]] for row in table]
+    lines, word_rows = list(compress(rows.lines, overt)), list(compress(table, overt))
+    sentence_of = rows.sentences()[overt]
+    check_sentences(source, lines, sentence_of)
+    cells = {role: [row[index] for row in word_rows] for role, index in columns.items()}
+    words = _words(source, lines, sentence_of, cells)
+    words["other_columns"] = objects(_kept(row, columns) for row in word_rows)
+    ranges = np.flatnonzero(np.logical_not(overt)).tolist()
+    tokens = [(rows.lines[row], row - index, table[row]) for index, row in enumerate(ranges)]
+    _attach_tokens(source, words, tokens, columns)
+    rows.check_filled(sentence_of)
+
+    def complain(word: int, cause: str) -> None:
+        source.leave_out(lines[word], cause)
+
+    if "ner" in cells:
+        words["ner"] = read_names(cells["ner"], complain)
+    mentions = pair(_brackets(cells.get("coref", []), complain), complain)
+    markables = markable_table(
+        Markable(*each.spans[0], NO_ROW, each.opening.entity) for each in mentions
+    )
+    paragraphs, sentences = _paragraphs_and_sentences(part, sentence_of, cells)
+    features = {
+        "format": "conll2012",
+        "layout": _layout(part, columns, cells).dumps(),
+        "genre": None,
+    }
+    return Document(name, paragraphs, sentences, words, markables, features)
+
+
+def _words(source: Source, lines: list[int], sentences: Array, cells: Cells) -> Table:
+    size = len(lines)
+    if "" in cells["form"]:
+        raise source.error(lines[cells["form"].index("")], "the word's form is empty")
+    empty = np.zeros(size, dtype=bool)
+    words = Table(size, {role: given(cells[role], BLANKS) for role in TAGS if role in cells})
+    words["sentence"] = sentences
+    words["string"] = objects(cells["form"])
+    words["position"] = positions(sentences, empty)
+    words["empty"] = empty
+    words["space_after"] = ~empty
+    words["has_lemma"] = words["lemma"].astype(bool)
+    check_trees(source, lines, words)
+    if "id" in cells:
+        _check_ids(source, lines, cells, words["position"])
+    heads = cells.get("head", ["_"] * size)
+    words["governor"] = read_governors(source, lines, heads, sentences, empty)
+    if morphology := [read_morphology(kind, cells[kind]) for kind in KINDS if kind in cells]:
+        words["feats"] = merge_features([words["feats"], *morphology])
+    return words
+
+
+def _check_ids(source: Source, lines: list[int], cells: Cells, numbers: Array) -> None:
+    # Heads count from 1 and keep 0 for the root, so only a file without them may count from 0.
+    from_zero = "head" not in cells and cells["id"][:1] == ["0"]
+    for line, cell, due in zip(lines, cells["id"], (numbers - from_zero).tolist(), strict=True):
+        if cell != str(due):
+            raise source.error(line, f"the id is '{cell[:20]}' where {due} is due")
+
+
+def _kept(row: list[str], columns: dict[str, int]) -> str:
+    """The row, less the cells that the tables hold in full; they lack the order of brackets."""
+    kept = list(row)
+    for role, index in columns.items():
+        cell = row[index]
+        held = (
+            not _has_several_brackets(cell)
+            if role == "coref"
+            else role in TAGS and cell not in BLANKS
+        )
+        if held or role == "form":
+            kept[index] = ""
+    return "\t".join(kept)
+
+
+def _has_several_brackets(cell: str) -> bool:
+    return len(cell) > 3 and len(split_brackets(cell)) > 1
+
+
+def split_brackets(cell: str) -> list[str]:
+    return ["".join(chunk) for chunk in CHUNK.findall(cell) if any(chunk)]
+
+
+def _attach_tokens(
+    source: Source, words: Table, tokens: list[tuple[int, int, list[str]]], columns: dict[str, int]
+) -> None:
+    """A multiword token's own row is kept above that of its first word."""
+    as_conllu = [
+        (line, word, "\t".join([row[columns["id"]], row[columns["form"]], *"_" * 8]))
+        for line, word, row in tokens
+    ]
+    attach_multiwords(source, words, as_conllu)
+    for line, word, row in tokens:
+        if "coref" in columns and row[columns["coref"]] not in NO_MENTION:
+            source.leave_out(line, "a bracket is on a multiword token; move it to a word")
+            row[columns["coref"]] = "_"
+        words["other_columns"][word] = "\t".join(row) + "\n" + words["other_columns"][word]
+
+
+def _brackets(cells: list[str], complain: Complain) -> Iterator[Bracket]:
+    for word, cell in enumerate(cells):
+        if cell in NO_MENTION:
+            continue
+        for opens, entity, closes in filter(any, CHUNK.findall(cell)):
+            if entity.strip() not in NO_MENTION and (opens or closes):
+                yield Bracket(word, entity.strip(), opens == "(", closes == ")")
+            else:
+                complain(
+                    word, f"the coreference cell '{cell[:60]}' is not brackets like (1, 1) or (1)"
+                )
+
+
+def _paragraphs_and_sentences(part: Part, sentence_of: Array, cells: Cells) -> tuple[Table, Table]:
+    count = len(part.rows.starts)
+    firsts = np.searchsorted(sentence_of, np.arange(count))
+    speakers, labels = (
+        given([cells[role][word] if role in cells else "" for word in firsts], BLANKS)
+        for role in ("speaker", "paragraph")
+    )
+    begins = np.append(True, labels[1:] != labels[:-1])
+    sentences = {
+        "paragraph": np.cumsum(begins) - 1,
+        "speaker": speakers,
+        "comments": objects("\n".join(lines) or None for lines in part.rows.comments),
+    }
+    return Table(int(begins.sum()), {"name": labels[begins]}), Table(count, sentences)
+
+
+def _layout(part: Part, columns: dict[str, int], cells: Cells) -> Layout:
+    counts = Counter(cells.get("coref", []))
+    blank = max(("-", *NO_MENTION), key=counts.__getitem__)
+    joined = any(_has_several_brackets(cell) and "|" not in cell for cell in counts)
+    return Layout(
+        columns, part.begin, blank, "" if joined else "|", part.ends_with_blank_line, part.end
+    )

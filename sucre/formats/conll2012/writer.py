@@ -1,0 +1,156 @@
+"""Write CoNLL-2012: in the columns a document was read from, or else the standard ones."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import TextIO
+
+import numpy as np
+
+from sucre.corpus.annotation import has_derived_syntax
+from sucre.corpus.document import Document
+from sucre.corpus.table import objects
+from sucre.formats.brackets import Bracket, Mention, in_source_order, place_markables
+from sucre.formats.conll2012.layout import (
+    BLANKS,
+    STANDARD,
+    TAGS,
+    Layout,
+    document_name,
+    standard_columns,
+)
+from sucre.formats.conll2012.morphology import KINDS, write_morphology
+from sucre.formats.conll2012.named_entities import write_names
+from sucre.formats.conll2012.reader import split_brackets
+from sucre.formats.rows import head_numbers, known_lemmas, printed
+
+
+def write_conll2012(
+    documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]
+) -> None:
+    for document in documents:
+        if is_native(document, "conll2012"):
+            layout = Layout.loads(document.features["layout"])
+        else:
+            document, layout = _as_standard(document), Layout(standard_columns(len(STANDARD)))
+        blocks = sentence_blocks(document, layout, lose, "conll2012")
+        out.write(_begin(document, layout) + "\n" + "\n".join(blocks))
+        out.write("\n#end document\n" if layout.ends_with_blank_line else "#end document\n")
+
+
+def is_native(document: Document, format: str) -> bool:
+    """Whether the document was read from this format, and still has the rows it came with."""
+    features, kept = document.features, document.words["other_columns"]
+    return bool(features.get("format") == format and features.get("layout") and None not in kept)
+
+
+def with_rows(document: Document, rows: Iterable[str]) -> Document:
+    """A document of another format, as if read from these rows."""
+    no_comments = objects([None] * len(document.sentences))
+    return replace(
+        document,
+        words=document.words.with_columns(other_columns=objects(rows)),
+        sentences=document.sentences.with_columns(comments=no_comments),
+    )
+
+
+def sentence_blocks(
+    document: Document, layout: Layout, lose: Callable[[str], None], format: str
+) -> list[str]:
+    """The lines of each sentence."""
+    rows, bounds = _rows(document, layout, lose, format), pairwise(document.sentence_bounds())
+    return [
+        "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
+        for comment, (start, stop) in zip(document.sentences["comments"], bounds, strict=True)
+    ]
+
+
+def _begin(document: Document, layout: Layout) -> str:
+    if layout.begin and document_name(layout.begin) == document.name:
+        return layout.begin
+    return f"#begin document ({' '.join(document.name.split())}); part 000"
+
+
+def _as_standard(document: Document) -> Document:
+    name = re.sub(r"\s|^#", "_", document.name) or "_"
+    rows = [
+        f"{name}\t0\t{index}\t\t-\t-\t-\t-\t-\t-\t*\t"
+        for start, stop in pairwise(document.sentence_bounds())
+        for index in range(stop - start)
+    ]
+    return with_rows(document, rows)
+
+
+def _rows(
+    document: Document, layout: Layout, lose: Callable[[str], None], format: str
+) -> list[str]:
+    """The rows that the reader kept, filled in from the tables."""
+    split = [text.rpartition("\n") for text in document.words["other_columns"]]
+    table = [row.split("\t") for _, _, row in split]
+    for role, index in layout.columns.items():
+        old = [row[index] for row in table]
+        new = (
+            _coref(document, layout, old, lose)
+            if role == "coref"
+            else _column(document, role, old, format)
+        )
+        for row, cell in zip(table, new, strict=True):
+            row[index] = cell
+    return [token + end + "\t".join(row) for (token, end, _), row in zip(split, table, strict=True)]
+
+
+def _column(document: Document, role: str, old: list[str], format: str) -> list[str]:
+    words = document.words
+    if role == "ner":
+        return write_names(words["ner"], old, starred=format != "semeval")
+    if role in KINDS:
+        return write_morphology(role, words["feats"], old)
+    if role in ("speaker", "paragraph"):
+        return _sentence_column(document, role, old)
+    if role == "form":
+        values = words["string"]
+    elif role == "lemma":
+        values = known_lemmas(document)
+    elif role == "head":
+        values = head_numbers(document)
+    else:
+        values = words[role] if role in TAGS else objects(old)
+    if role in ("head", "deprel") and has_derived_syntax(document) and is_native(document, format):
+        values = np.where([cell in ("_", "-") for cell in old], objects([None]), values)
+    blank = "_" if format == "semeval" else "-"
+    return [new or cell or blank for new, cell in zip(printed(values, ""), old, strict=True)]
+
+
+def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]:
+    """The source's cells, except in a sentence whose value is no longer its first word's."""
+    sentences = document.sentences
+    if role == "speaker":
+        values = printed(sentences["speaker"], "")
+    else:
+        values = printed(document.paragraphs["name"][sentences["paragraph"]], "")
+    cells = list(old)
+    for value, (start, stop) in zip(values, pairwise(document.sentence_bounds()), strict=True):
+        if start < stop and value != ("" if old[start] in BLANKS else old[start]):
+            cells[start:stop] = [value or "-"] * (stop - start)
+    return cells
+
+
+def _coref(
+    document: Document, layout: Layout, old: list[str], lose: Callable[[str], None]
+) -> list[str]:
+    labels = document.markables["entity"].tolist()
+    # The reference scorer takes only numbers for entities.
+    if not all(label and label.isascii() and label.isdecimal() for label in labels):
+        labels = [str(number) for number in document.entity_numbers()]
+    mentions = [
+        Mention(Bracket(document.spans(row)[0][0], label, True, False), list(document.spans(row)))
+        for row, label in enumerate(labels)
+    ]
+    split = {row: "is discontinuous" for row, each in enumerate(mentions) if len(each.spans) > 1}
+    cells = [layout.blank] * len(old)
+    for word, brackets in place_markables(document, mentions, split, lose).items():
+        chunks = ["(" * each.opens + each.entity + ")" * each.closes for each in brackets]
+        chunks = in_source_order(brackets, chunks, split_brackets(old[word]))
+        cells[word] = layout.separator.join(chunks)
+    return cells

@@ -1,0 +1,167 @@
+"""Read JSON Lines as neural systems use it: a document on each line."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
+from sucre.corpus.errors import FileError
+from sucre.corpus.table import Table, objects
+from sucre.formats.jsonlines.layout import PLACE, STANDARD_KEYS, JsonLayout, speaker_name
+from sucre.formats.limits import DOCUMENT_CHARACTERS, MARKABLE_WORDS
+from sucre.formats.rows import check_sentences, positions
+from sucre.formats.source import Source
+
+Record = dict[str, Any]
+Refuse = Callable[[str], FileError]
+
+_dumps = partial(json.dumps, ensure_ascii=False)
+
+
+def recognise_jsonlines(lines: list[str]) -> bool:
+    return lines[0].startswith("{") and any(f'"{key}"' in lines[0] for key in STANDARD_KEYS)
+
+
+def read_jsonlines(source: Source) -> Iterator[Document]:
+    filled = (each for each in source.lines(DOCUMENT_CHARACTERS) if each[1].strip())
+    said = False
+    for number, (line, text) in enumerate(filled, 1):
+        record, texts = _record(text, partial(source.error, line))
+        predicted = "predicted_clusters" in record and (source.response or "clusters" not in record)
+        if predicted and not said:
+            source.warn(f"{source.path}: the entities are those of predicted_clusters")
+            said = True
+        key = "predicted_clusters" if predicted else "clusters"
+        record.setdefault("doc_key", source.document_name(number))
+        yield _document(source, line, record, texts, key)
+
+
+def _record(text: str, refuse: Refuse) -> tuple[Record, dict[str, str]]:
+    """The line's object, and the JSON text of each of its values."""
+    try:
+        record = json.loads(text)
+        if not isinstance(record, dict):
+            raise refuse("not a JSON object; write each document as {...} on a line of its own")
+        texts = {key: _dumps(value) for key, value in record.items()}
+        "".join([*texts, *texts.values()]).encode()
+    except json.JSONDecodeError as error:
+        cause = f"not JSON at character {error.colno} ({error.msg})"
+        raise refuse(f"{cause}; write each document as {{...}} on a line of its own") from None
+    except UnicodeEncodeError:
+        raise refuse("a \\u escape is half of a surrogate pair; remove it") from None
+    except (RecursionError, ValueError):
+        raise refuse("the JSON is nested too deeply, or a number in it is too long") from None
+    return record, texts
+
+
+def _document(
+    source: Source, line: int, record: Record, texts: dict[str, str], key: str
+) -> Document:
+    refuse = partial(source.error, line)
+    name = record["doc_key"]
+    if type(name) not in (str, int) or not str(name).strip():
+        raise refuse("doc_key must be the document's name")
+    sentences = _sentences(record, refuse)
+    sizes = list(map(len, sentences))
+    shape, speakers = _speakers(record.get("speakers"), sizes, refuse)
+    words = _words(sentences, speakers)
+    if "\0" in "".join([str(name), *words["string"], *map(str, set(speakers))]):
+        raise refuse("a NUL character in a word, a speaker or doc_key; remove it")
+    check_sentences(source, [line] * len(words), words["sentence"], "Give a list for each sentence")
+    starts = np.flatnonzero(words["position"] == 1)
+    columns = {
+        "paragraph": np.zeros(len(starts), dtype=np.int64),
+        "speaker": objects(speaker_name(speakers[start]) for start in starts),
+    }
+    clusters = record.get(key) or []
+    if not _is_list_of(clusters, list):
+        raise refuse(f"{key} must be a list of clusters, like [[[0, 1], [5, 5]]]")
+    markables = markable_table(_markables(clusters, len(words), partial(source.leave_out, line)))
+    keys = {each: None if each in (*STANDARD_KEYS, key) else text for each, text in texts.items()}
+    if key != "clusters" and "clusters" in texts:
+        keys["clusters"] = texts["clusters"]
+    features = {"format": "jsonlines", "layout": JsonLayout(keys, key, shape).dumps()}
+    return Document(str(name), Table(1), Table(len(starts), columns), words, markables, features)
+
+
+def _is_list_of(value: Any, *types: type) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= set(types)
+
+
+def _sentences(record: Record, refuse: Refuse) -> list[list[str]]:
+    sentences = record.get("sentences", "")
+    if not _is_list_of(sentences, list):
+        raise refuse('a document needs "sentences": lists of words, like [["It", "rains"]]')
+    for number, sentence in enumerate(sentences, 1):
+        if not _is_list_of(sentence, str) or "" in sentence:
+            raise refuse(f"sentence {number} has a word that is empty or not a string")
+    if not any(sentences):
+        raise refuse("the document has no words; remove this line")
+    return list(sentences)
+
+
+def _speakers(given: Any, sizes: list[int], refuse: Refuse) -> tuple[str, list[Any]]:
+    """The shape that the speakers come in, and each word's."""
+    scalars = (str, int, type(None))
+    if not given:
+        return "nested", ["-"] * sum(sizes)
+    if _is_list_of(given, list) and list(map(len, given)) == sizes:
+        if _is_list_of(flat := list(chain.from_iterable(given)), *scalars):
+            return "nested", flat
+    elif _is_list_of(given, *scalars) and len(given) == len(sizes):
+        return "sentence", np.repeat(objects(given), sizes).tolist()
+    elif _is_list_of(given, *scalars) and len(given) == sum(sizes):
+        return "word", given
+    raise refuse(
+        f"speakers must be shaped like sentences, or be a name for each of the {sum(sizes):,} "
+        f"words or of the {len(sizes):,} sentences"
+    )
+
+
+def _words(sentences: list[list[str]], speakers: list[Any]) -> Table:
+    sizes = [len(sentence) for sentence in sentences if sentence]
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    no = np.zeros(len(owners), dtype=bool)
+    columns = {
+        "sentence": owners,
+        "string": objects(chain.from_iterable(sentences)),
+        "position": positions(owners, no),
+        "governor": np.full(len(owners), NO_ROW),
+        "empty": no,
+        "space_after": ~no,
+        "has_lemma": no.copy(),
+        "other_columns": objects(map(cache(_dumps), speakers)),
+    }
+    return Table(len(owners), columns)
+
+
+def _markables(
+    clusters: list[list[Any]], size: int, leave_out: Callable[[str], None]
+) -> Iterator[Markable]:
+    for entity, cluster in enumerate(clusters):
+        spans = []
+        for span in cluster:
+            if cause := _fault(span, size):
+                leave_out(f"the mention {_dumps(span)[:40]} of cluster {entity} {cause}")
+            else:
+                spans.append(span)
+        in_order = spans == sorted(spans, key=lambda span: (span[0], -span[1]))
+        for place, (begin, end) in enumerate(spans):
+            attributes = None if in_order else f"{PLACE}{place}"
+            yield Markable(begin, end, entity=str(entity), attributes=attributes)
+
+
+def _fault(span: Any, size: int) -> str | None:
+    if not _is_list_of(span, int) or len(span) != 2:
+        return "is not [first word, last word]"
+    if min(span) < 0 or max(span) >= size:
+        return f"is outside the document, whose words count from 0 to {size - 1}"
+    if span[0] > span[1]:
+        return "ends before it begins"
+    if span[1] - span[0] >= MARKABLE_WORDS:
+        return f"passes the limit of {MARKABLE_WORDS:,} words"
+    return None

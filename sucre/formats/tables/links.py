@@ -1,0 +1,100 @@
+"""The link table, and the entities that its coreferent links make."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sucre.formats.sheet import Sheet
+from sucre.formats.tables.columns import FLAGS, bare
+from sucre.formats.tables.words import Ids
+
+_STATUSES = {
+    **FLAGS,
+    **dict.fromkeys(("coreferent", "coref", "positive", "+1"), 1.0),
+    **dict.fromkeys(("disreferent", "notcoreferent", "noncoreferent", "negative", "-1"), 0.0),
+}
+
+
+class Link(NamedTuple):
+    row: int
+    first: int
+    second: int
+    coreferent: bool | None
+
+
+class Entities:
+    """Markables in groups that only ever merge."""
+
+    def __init__(self, size: int) -> None:
+        self._parents = list(range(size))
+
+    def of(self, markable: int) -> int:
+        parents = self._parents
+        while parents[markable] != markable:
+            parents[markable] = parents[parents[markable]]
+            markable = parents[markable]
+        return markable
+
+    def join(self, first: int, second: int) -> bool:
+        """Whether the two were apart."""
+        first, second = sorted((self.of(first), self.of(second)))
+        self._parents[second] = first
+        return first != second
+
+
+def read_links(
+    sheet: Sheet, ids: Ids, documents: list[str | None], labels: list[str]
+) -> Iterator[Link]:
+    """The sound links. `documents` and `labels` have each markable's document and entity."""
+    statuses = sheet.columns.get("status") or ["true"] * len(sheet.lines)
+    firsts, seconds = sheet.cells("first_markable_id"), sheet.cells("second_markable_id")
+    seen: dict[tuple[int, int], int] = {}
+    for row, document in enumerate(sheet.cells("document_id")):
+        try:
+            first, second = sorted(ids.find(key, document) for key in (firsts[row], seconds[row]))
+        except LookupError as error:
+            sheet.leave_out(row, f"the markable {error}")
+            continue
+        status = statuses[row]
+        flag = _STATUSES.get(status.lower(), _STATUSES.get(bare(status)))
+        if status and flag is None:
+            sheet.leave_out(row, f"the status is '{status[:40]}'; write 1 for coreferent, or 0")
+        elif first == second:
+            sheet.leave_out(row, "the link joins a markable to itself")
+        elif len({documents[first], documents[second]} - {None}) > 1:
+            sheet.leave_out(row, "the link joins markables of two documents")
+        elif labels[first] and labels[second] and flag == (labels[first] != labels[second]):
+            sheet.leave_out(row, "the link's status contradicts the entity column of its markables")
+        elif (earlier := seen.setdefault((first, second), row)) == row:
+            yield Link(row, first, second, None if flag is None else bool(flag))
+        elif not _is_repeat(sheet, earlier, row):
+            sheet.leave_out(row, f"line {sheet.lines[earlier]} has other values for this link")
+
+
+def _is_repeat(sheet: Sheet, earlier: int, row: int) -> bool:
+    keys = ("id", "first_markable_id", "second_markable_id")
+    return all(
+        each[earlier] == each[row] for name, each in sheet.columns.items() if name not in keys
+    )
+
+
+def entity_labels(sheet: Sheet, links: list[Link], keys: list[tuple[str | None, str]]) -> list[str]:
+    """Each markable's entity. `keys` has its document, and the label that it came with."""
+    entities = Entities(len(keys))
+    firsts: dict[tuple[str | None, str], int] = {}
+    for row, key in enumerate(keys):
+        if key[1]:
+            entities.join(firsts.setdefault(key, row), row)
+    for link in links:
+        if link.coreferent:
+            entities.join(link.first, link.second)
+    denied = (link for link in links if link.coreferent is False)
+    if rows := [link.row for link in denied if entities.of(link.first) == entities.of(link.second)]:
+        cause = f"other links make this one coreferent, against its status ({len(rows):,} in all)"
+        sheet.source.warn(str(sheet.error(rows[0], cause)))
+    names = {entities.of(row): label for (_, label), row in firsts.items()}
+    taken = set(names.values())
+    fresh = (name for name in map(str, range(1, 2 * len(keys) + 1)) if name not in taken)
+    for entity in map(entities.of, range(len(keys))):
+        if entity not in names:
+            names[entity] = next(fresh)
+    return [names[entities.of(row)] for row in range(len(keys))]

@@ -1,0 +1,138 @@
+"""Annotating a stored corpus, whole or not at all."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
+from typing import IO
+
+import numpy as np
+
+from sucre.corpus.columns import COLUMNS
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.db import corpora
+from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
+from sucre.db.store import update_document
+from sucre.execution.tasks import Task
+from sucre.execution.workers import ALONE, Workers
+from sucre.formats.registry import FORMATS, ReadOptions, read_documents
+from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator, settle_heads
+from sucre.preprocess.annotators.spacy.pipelines import default_pipeline
+from sucre.preprocess.annotators.trees import attach_trees
+from sucre.preprocess.annotators.vectors import VectorAnnotator
+
+Annotator = Callable[[Document], None]
+"""Changes a document in place. It can be pickled, and loads its resource when first called."""
+
+_FEATURES = {column.name for columns in COLUMNS.values() for column in columns} - {"string"}
+
+
+@dataclass(frozen=True)
+class AnnotateOptions:
+    pipeline: str | None = None
+    trees: Path | None = None
+    wordnet: bool = False
+    vectors: str | None = None
+
+
+class TreeAnnotator:
+    """Attaches the trees of the file that is named as the document is."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise SucreError(f"{path}: No such file or directory")
+        suffixes = FORMATS["ptb"].suffixes
+        files = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
+        ranked = sorted(files, key=lambda file: (file.suffix.lower() in suffixes, file))
+        self._path, self._files = path, {file.stem: file for file in ranked}
+
+    def __call__(self, document: Document) -> None:
+        if document.name not in self._files:
+            raise SucreError(
+                f"{self._path} has no trees for the document '{document.name}'; "
+                f"put them in a file named {document.name}.ptb"
+            )
+        file = self._files[document.name]
+        trees = next(read_documents([file], ReadOptions("ptb"), Progress().note))
+        settle_heads(document)
+        attach_trees(document, trees)
+
+
+def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annotator]:
+    """In the order that they run. With nothing asked for, the language's usual pipeline."""
+    annotators: list[Annotator] = []
+    if options.pipeline or options == AnnotateOptions():
+        annotators.append(SpacyAnnotator(options.pipeline or default_pipeline(language)))
+    if options.trees:
+        annotators.append(TreeAnnotator(options.trees))
+    if options.wordnet:
+        from sucre.preprocess.annotators.wordnet import apply_wordnet
+
+        annotators.append(apply_wordnet)
+    if options.vectors:
+        annotators.append(VectorAnnotator(options.vectors))
+    return annotators
+
+
+def annotate_document(annotators: Sequence[Annotator], document: Document) -> Document:
+    for annotator in annotators:
+        annotator(document)
+    return document
+
+
+def annotate(
+    database: Database,
+    corpus: str,
+    options: AnnotateOptions,
+    progress: Progress,
+    workers: Workers = ALONE,
+) -> int:
+    """Returns the number of documents.
+
+    They wait in a temporary file until all are done, so other writers wait only for the storing.
+    """
+    workers.check(database)
+    with database.read() as connection:
+        found = corpora.find_corpus(connection, corpus)
+        ids = corpora.document_ids(connection, found.id)
+    task = Task(Fetcher, partial(annotate_document, annotators_for(options, found.language)))
+    with TemporaryFile() as waiting:
+        with workers.results(database, task, ids, progress) as annotated:
+            for document in progress.track(annotated, "Annotating", len(ids)):
+                _set_aside(document, waiting)
+        waiting.seek(0)
+        with database.write() as connection:
+            fetcher = Fetcher(connection, without=_FEATURES)
+            for document_id in progress.track(ids, "Storing"):
+                document = pickle.load(waiting)
+                if not _same_rows(document, fetcher.document(document_id)):
+                    raise SucreError(f"corpus '{corpus}' changed meanwhile; annotate it again")
+                update_document(connection, document)
+    return len(ids)
+
+
+def _set_aside(document: Document, waiting: IO[bytes]) -> None:
+    try:
+        pickle.dump(document, waiting)
+        waiting.flush()
+    except OSError as error:
+        with suppress(OSError):  # closing tries once more to write
+            waiting.close()
+        raise SucreError(
+            f"cannot write to {gettempdir()}: {error.strerror}; set TMPDIR to another folder"
+        ) from None
+
+
+def _same_rows(annotated: Document, stored: Document) -> bool:
+    tables = {"words": ("id", "string"), "sentences": ("id",), "markables": ("id", "begin", "end")}
+    return annotated.name == stored.name and all(
+        np.array_equal(getattr(annotated, table)[name], getattr(stored, table)[name])
+        for table, names in tables.items()
+        for name in names
+    )

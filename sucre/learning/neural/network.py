@@ -1,0 +1,115 @@
+"""A small neural scorer, in NumPy. It errs in other places than trees do, so the two add up.
+
+Each feature's bin has a learned vector, and a row's vectors are summed, with what the word vectors
+say if there are any. Two layers then give the score.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from sucre.corpus.table import Array
+from sucre.learning.encoding.bins import bin_cells, cell_count, indicators
+from sucre.learning.neural.optimizer import Weights, dropped
+from sucre.learning.neural.vector_layer import VectorLayer, Vectors
+
+_DROPPED_FEATURES, _DROPPED_UNITS = 0.15, 0.2
+_ROWS_AT_ONCE = 10_000
+
+
+class Pass:
+    """One pass forward, which keeps what the pass back needs. With `random`, it drops units out."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        cells: Array,
+        vectors: Vectors | None,
+        random: np.random.Generator | None = None,
+    ) -> None:
+        self._weights = weights
+        present = dropped(np.ones(cells.shape, dtype=np.float32), _DROPPED_FEATURES, random)
+        self._cells = indicators(cells, len(weights["bins"]), present)
+        summed = self._cells @ weights["bins"]
+        self.vector_layer = VectorLayer(weights, vectors, random) if vectors else None
+        if self.vector_layer:
+            summed += self.vector_layer.output
+        self._gate = dropped((summed > 0).astype(np.float32), _DROPPED_UNITS, random)
+        self._first = summed * self._gate
+        self._second = np.maximum(self._first @ weights["second"] + weights["bias"], 0)
+        self.scores = self._second @ weights["out"] + weights["out_bias"]
+
+    def slopes(self, of_scores: Array) -> tuple[Array, Array]:
+        """The gradients at the inputs of the first and the second layer."""
+        second = np.outer(of_scores, self._weights["out"]) * (self._second > 0)
+        return (second @ self._weights["second"].T) * self._gate, second
+
+    def gradients(self, of_scores: Array) -> Weights:
+        summed, second = self.slopes(of_scores)
+        found = {
+            "out": of_scores @ self._second,
+            "out_bias": of_scores.sum(keepdims=True),
+            "second": self._first.T @ second,
+            "bias": second.sum(0),
+            "bins": self._cells.T @ summed,
+        }
+        return found | (self.vector_layer.gradients(summed) if self.vector_layer else {})
+
+
+@dataclass
+class Network:
+    edges: list[Array]
+    frequencies: Array
+    """The share of the training rows in each cell."""
+    members: list[Weights]
+    """Their scores are averaged."""
+
+    @property
+    def reads_vectors(self) -> bool:
+        return "project" in self.members[0]
+
+    def _passes(
+        self, matrix: Array, vectors: Vectors | None
+    ) -> Iterator[tuple[slice, Array, Weights, Pass]]:
+        for start in range(0, len(matrix), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            cells = bin_cells(matrix[rows], self.edges)
+            for weights in self.members:
+                yield rows, cells, weights, Pass(weights, cells, vectors and vectors.take(rows))
+
+    def scores(self, matrix: Array, vectors: Vectors | None) -> Array:
+        scores = np.zeros(len(matrix))
+        for rows, _, _, forward in self._passes(matrix, vectors):
+            scores[rows] += forward.scores
+        return scores / len(self.members)
+
+    def contributions(self, matrix: Array, vectors: Vectors | None) -> Array:
+        """Each column's share of each score, then that of the vectors, then the rest.
+
+        Near a row the network is linear. A column's share is what its value adds there, over what
+        its mean value would.
+        """
+        shares = np.zeros((len(matrix), matrix.shape[1] + 2))
+        for rows, cells, weights, forward in self._passes(matrix, vectors):
+            slopes = forward.slopes(np.ones_like(forward.scores))[0]
+            own = np.take_along_axis(slopes @ self._centred(weights).T, cells, axis=1)
+            read = (slopes * forward.vector_layer.output).sum(1) if forward.vector_layer else 0
+            shares[rows, :-2] += own
+            shares[rows, -2] += read
+            shares[rows, -1] += forward.scores - own.sum(1) - read
+        return shares / len(self.members)
+
+    def _centred(self, weights: Weights) -> Array:
+        columns = np.repeat(np.arange(len(self.edges)), [cell_count([own]) for own in self.edges])
+        means = np.zeros((len(self.edges), len(weights["second"])), dtype=np.float32)
+        np.add.at(means, columns, weights["bins"] * self.frequencies[:, None])
+        return np.asarray(weights["bins"] - means[columns])
+
+    def state(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(**state)

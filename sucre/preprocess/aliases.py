@@ -1,0 +1,79 @@
+"""The name that heads a markable, as an alias and an acronym."""
+
+import numpy as np
+
+from sucre.corpus.document import Document
+from sucre.corpus.table import Array, Table, missing, objects
+from sucre.preprocess.arrays import after, among, before, last_flagged, next_flagged
+from sucre.preprocess.heads import JOINERS
+from sucre.preprocess.syntax.dependencies import Syntax
+from sucre.preprocess.words.features import capitalized, sentence_starts
+from sucre.preprocess.words.lexicon import lexicon_for
+
+REACH = 12
+"""How far from its head a name may run: without a bound, text in capitals is quadratic."""
+
+
+def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Array]:
+    words, markables = document.words, document.markables
+    untagged = missing(words["pos"])
+    doubtful, capitals = untagged | syntax.related("name"), np.zeros(len(words), dtype=bool)
+    capitals[doubtful] = capitalized(words["string"][doubtful])
+    proper = (words["type"] == "proper") | (capitals & untagged)
+    named = _name_words(words, syntax, proper, capitals)
+    starts = _name_starts(words, syntax, named)
+    connectors = among(
+        words["lemma"], lexicon_for(document.features.get("language")).name_connectors
+    )
+
+    rows = np.flatnonzero(proper[markables["head"]])
+    heads = markables["head"][rows]
+    lowest = np.maximum(markables["begin"][rows], heads - REACH)
+    highest = np.minimum(markables["end"][rows], heads + REACH)
+    lasts = np.minimum(next_flagged(np.append(starts[1:], True))[heads], highest)
+    past_title = last_flagged(after(words["name_part"] == "title"))[lasts]
+    firsts = np.maximum.reduce([last_flagged(starts)[heads], past_title, lowest])
+
+    # "of Leeds" belongs to the name of a university, but not to that of a person.
+    goes_on = np.minimum(next_flagged(~before(named | connectors))[lasts], highest)
+    extended = np.maximum(last_flagged(named)[goes_on], lasts)
+    classes = words["semantic_class"][heads]
+    extended = np.where(before(connectors)[lasts] & (classes != "person"), extended, lasts)
+    lasts = np.where(missing(classes), lasts, extended)
+
+    strings = words["string"].tolist()
+    lettered = np.where(connectors, "", words["string"]).tolist()
+    aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
+    aliases[rows] = objects(
+        _alias(strings[a : b + 1]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)
+    )
+    acronyms[rows] = objects(
+        _acronym(lettered[a : b + 1])
+        for a, b in zip(firsts.tolist(), extended.tolist(), strict=True)
+    )
+    return aliases, acronyms
+
+
+def _name_words(words: Table, syntax: Syntax, proper: Array, capitals: Array) -> Array:
+    """Proper nouns, and the modifiers that belong to one, like "United" in "United States"."""
+    modifiers = capitals & syntax.related("name") & proper[syntax.governor]
+    return proper | modifiers | (syntax.related("name_tail") & proper[syntax.governor])
+
+
+def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
+    """Which words do not go on with a name that the word before them is in."""
+    inside, between = named.copy(), after(named) & before(named)
+    inside[between] |= among(words["string"][between], JOINERS)
+    phrases = np.where(syntax.parsed, syntax.tops(named & syntax.related("name")), 0)
+    other_phrase = named & after(named) & (np.diff(phrases, prepend=0) != 0)
+    return ~(inside & after(inside)) | other_phrase | sentence_starts(words)
+
+
+def _alias(name: list[str]) -> str | None:
+    kept = (word.lower().replace(".", "") for word in name if word not in JOINERS)
+    return " ".join(filter(None, kept)) or None
+
+
+def _acronym(name: list[str]) -> str | None:
+    initials = [word[0].lower() for word in name if word[:1].isalpha()]
+    return "".join(initials) if len(initials) > 1 else None

@@ -1,0 +1,93 @@
+"""Annotate a document with a spaCy pipeline, keeping its own words and sentences."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sucre.corpus.annotation import SyntaxSource
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, Table
+from sucre.preprocess.annotators.spacy.columns import TEXT_COLUMNS, join_columns, word_columns
+from sucre.preprocess.annotators.spacy.pipelines import (
+    PIECE_WORDS,
+    annotation_of,
+    label_scheme,
+    load_pipeline,
+)
+from sucre.preprocess.arrays import missing
+from sucre.preprocess.prepare import prepare
+from sucre.preprocess.syntax.dependencies import Syntax, governors
+from sucre.preprocess.words.features import LEXICAL_FEATURES
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_STALE_WORD_COLUMNS = (*LEXICAL_FEATURES, "name_part", "synsets", "hypernyms", "deps")
+_STALE_MARKABLE_COLUMNS = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
+
+
+@dataclass(frozen=True)
+class SpacyAnnotator:
+    """Replaces tags, morphology, lemmas, syntax and names, and all that is derived from them."""
+
+    pipeline: str
+
+    def __call__(self, document: Document) -> None:
+        nlp = load_pipeline(self.pipeline)
+        overt = np.flatnonzero(~document.words["empty"].astype(bool))
+        settle_heads(document)
+        if len(overt):
+            _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
+        document.sentences["type"] = np.full(len(document.sentences), None)
+        for name in _STALE_MARKABLE_COLUMNS:
+            document.markables[name] = np.full(len(document.markables), None)
+        prepare(document, document.features.get("language") or nlp.lang)
+        document.features["annotation"] = annotation_of(nlp)
+
+
+def settle_heads(document: Document) -> None:
+    """Heads from the file or from its syntax are part of the key. The others are found again."""
+    markables = document.markables
+    given = markables["head_given"].astype(bool)
+    if SyntaxSource.of(document.features.get("annotation")) is not SyntaxSource.SPACY:
+        given |= (markables["head"] != NO_ROW) & Syntax(document).parsed[markables["head"]]
+    markables["head_given"] = given
+    markables["head"] = np.where(given, markables["head"], NO_ROW)
+
+
+def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
+    from spacy.tokens import Doc
+
+    scheme, strings, sentences = label_scheme(nlp), words["string"][overt], words["sentence"][overt]
+    spaces = np.not_equal(words["space_after"][overt], False)
+    begins = np.diff(sentences, prepend=-1) != 0
+    starts = np.flatnonzero(begins)
+    cuts = starts[np.diff(starts // PIECE_WORDS, prepend=-1) != 0]
+    for start, stop in pairwise([*cuts, len(overt)]):
+        doc = Doc(
+            nlp.vocab,
+            words=[string or "_" for string in strings[start:stop]],
+            spaces=spaces[start:stop].tolist(),
+            sent_starts=begins[start:stop].tolist(),
+        )
+        yield word_columns(list(nlp(doc)), sentences[start:stop].tolist(), scheme)
+
+
+def _replace_words(words: Table, overt: Array, parsed: Table) -> None:
+    """Empty nodes are no part of the text, so they keep what the corpus says of them."""
+
+    def put(name: str, column: Array, values: Array | None) -> None:
+        words[name] = column.copy()
+        words[name][overt] = values
+
+    for name in TEXT_COLUMNS:
+        put(name, words[name], parsed[name])
+    for name in _STALE_WORD_COLUMNS:
+        put(name, words[name], None)
+    above = parsed["governor"]
+    put("governor", governors(words), np.where(above == NO_ROW, NO_ROW, overt[above]))
+    put("has_lemma", words["has_lemma"].astype(bool), ~missing(parsed["lemma"]))
+    words["parse"] = np.full(len(words), None)

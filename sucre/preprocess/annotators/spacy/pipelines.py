@@ -1,0 +1,79 @@
+"""Finding and loading spaCy pipelines. spaCy is an extra, and is imported only when needed."""
+
+import shlex
+from functools import lru_cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sucre.corpus.annotation import SPACY_PREFIX, SyntaxSource
+from sucre.corpus.errors import SucreError
+from sucre.preprocess import resources
+from sucre.preprocess.annotators.spacy.trees import scheme_of
+from sucre.preprocess.words.lexicon import language_code
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+"""How a document's `annotation` begins when a pipeline made it."""
+
+PIECE_WORDS = 1_000
+"""The parser's memory grows with what it is given at once, so it gets about this many words."""
+
+
+def default_pipeline(language: str | None) -> str:
+    code = language_code(language)
+    if name := resources.load("spacy", "pipelines").get(code):
+        return str(name)
+    cause = f"there is no usual pipeline for '{language}'" if code else "the language is not known"
+    raise SucreError(f"{cause}; name a spaCy pipeline with --pipeline, such as en_core_web_sm")
+
+
+def recorded_pipeline(annotation: str, language: str | None) -> str:
+    """The pipeline for a model file. spaCy would import any package that the file named."""
+    if SyntaxSource.of(annotation) is not SyntaxSource.SPACY:
+        return default_pipeline(language)
+    name = annotation.removeprefix(SPACY_PREFIX)
+    if name not in entry_points(group="spacy_models").names:
+        raise SucreError(
+            f"the model was trained with the spaCy pipeline {name!r}, which is not installed; "
+            "name another with --pipeline, or install it with: "
+            f"pip install 'sucre[spacy]' && python -m spacy download {shlex.quote(name)}"
+        )
+    return name
+
+
+@lru_cache(maxsize=2)
+def load_pipeline(name: str) -> "Language":
+    """An installed pipeline, or one saved in a folder. It must have a dependency parser."""
+    try:
+        import spacy
+    except ImportError:
+        raise SucreError(
+            "this needs spaCy; install it with: pip install 'sucre[spacy]' && "
+            f"python -m spacy download {name}"
+        ) from None
+    try:
+        nlp = spacy.load(name)
+    except (OSError, ValueError, ImportError, AttributeError, TypeError) as error:
+        if Path(name).exists() or spacy.util.is_package(name):
+            raise SucreError(f"cannot load '{name}' as a spaCy pipeline: {error}") from None
+        raise SucreError(
+            f"the spaCy pipeline '{name}' is not installed; "
+            f"install it with: python -m spacy download {name}"
+        ) from None
+    if not _parsers(nlp):
+        raise SucreError(f"the spaCy pipeline '{name}' has no dependency parser; choose another")
+    return nlp
+
+
+def annotation_of(nlp: "Language") -> str:
+    return f"{SPACY_PREFIX}{nlp.lang}_{nlp.meta['name']}"
+
+
+def label_scheme(nlp: "Language") -> str | None:
+    return scheme_of({label for name in _parsers(nlp) for label in nlp.pipe_labels.get(name, ())})
+
+
+def _parsers(nlp: "Language") -> list[str]:
+    return [name for name in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(name).assigns]

@@ -1,0 +1,100 @@
+"""What the dependency trees say of words and sentences."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, Table, distinct, missing, objects
+from sucre.preprocess import resources
+
+UNIVERSAL_RELATIONS = "ud"
+
+
+def climb(parents: Array) -> tuple[Array, Array]:
+    """Each row's topmost ancestor and its distance from it, by pointer doubling."""
+    tops = np.where(parents == NO_ROW, np.arange(len(parents)), parents)
+    depths = (parents != NO_ROW).astype(np.int64)
+    for _ in range(len(parents).bit_length()):
+        if not depths[tops].any():
+            break
+        depths, tops = depths + depths[tops], tops[tops]
+    return tops, depths
+
+
+def governors(words: Table) -> Array:
+    return words["governor"] if "governor" in words else np.full(len(words), NO_ROW)
+
+
+class Syntax:
+    """The trees of one document. A sentence may have none."""
+
+    def __init__(self, document: Document) -> None:
+        words = document.words
+        self._labels, self._codes = distinct(words["deprel"].tolist())
+        self._memberships = list(map(_groups_of, self._labels))
+        self._labelled = ~missing(objects(self._labels))[self._codes]
+        self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
+        self.governor = governors(words)
+        self._attached = self.governor != NO_ROW
+        self.parsed_sentences = self._sentences_with(self._attached | self._labelled)
+        self.parsed = self.parsed_sentences[self._sentence]
+
+    def related(self, group: str) -> Array:
+        """Which words depend on their governor by one of this group of relations."""
+        members = np.array([group in each for each in self._memberships], dtype=bool)
+        return np.asarray(members[self._codes] & self._attached)
+
+    def labelled(self, labels: Collection[str]) -> Array:
+        """Which words have one of these relations, or a subtype of one."""
+        found = [_most_specific(label, labels) is not None for label in self._labels]
+        return np.array(found, dtype=bool)[self._codes]
+
+    def above(self, flags: Array) -> Array:
+        """Which words govern a flagged one."""
+        return np.bincount(self.governor[flags & self._attached], minlength=len(flags)) > 0
+
+    def governs(self, group: str) -> Array:
+        return self.above(self.related(group))
+
+    def tops(self, followed: Array) -> Array:
+        """Where each word ends up by going to the governor for as long as `followed` holds."""
+        return climb(np.where(followed, self.governor, NO_ROW))[0]
+
+    def roles(self) -> Array:
+        """The syntactic role of the phrase that each word heads."""
+        roles = objects(map(_role, self._labels))[self._codes]
+        predicates = self.governs("copula")
+        roles[predicates] = "predicate"
+        return roles[self.tops(self.related("conjunct") & ~predicates)]
+
+    def sentence_types(self) -> Array:
+        """Complex with a subordinate clause, else compound with a second main clause."""
+        main_clauses = self.related("coordinate_clause") & self.governs("subject")
+        types = np.full(self._sentence_count, None, dtype=object)
+        types[self._sentences_with(self._labelled)] = "simple"
+        types[self._sentences_with(main_clauses)] = "compound"
+        types[self._sentences_with(self.related("subordinate_clause"))] = "complex"
+        return types
+
+    def _sentences_with(self, flags: Array) -> Array:
+        return np.bincount(self._sentence[flags], minlength=self._sentence_count) > 0
+
+
+@lru_cache(maxsize=1024)
+def _groups_of(label: str | None) -> frozenset[str]:
+    groups = resources.load("relations", UNIVERSAL_RELATIONS)["groups"]
+    return frozenset(name for name, members in groups.items() if _most_specific(label, members))
+
+
+@lru_cache(maxsize=1024)
+def _role(label: str | None) -> str | None:
+    roles = resources.load("relations", UNIVERSAL_RELATIONS)["roles"]
+    return label and roles.get(_most_specific(label, roles), "other")
+
+
+def _most_specific(label: str | None, known: Collection[str]) -> str | None:
+    """The label if it is known, else the label without its subtype if that is."""
+    forms = (label, label.partition(":")[0]) if label else ()
+    return next((form for form in forms if form in known), None)

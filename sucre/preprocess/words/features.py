@@ -1,0 +1,150 @@
+"""Word features, from the tags first and from the lexicon where the tags are silent."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.table import Array, Table, distinct, missing, objects
+from sucre.preprocess.arrays import after, among, before, coalesce, expanded
+from sucre.preprocess.words.lexicon import LEXICAL_FEATURES, Lexicon
+from sucre.preprocess.words.people import describe_people
+from sucre.preprocess.words.tags import TAG_FEATURES, Features, tag_features
+
+
+def describe_words(words: Table, lexicon: Lexicon) -> None:
+    """Fill the word features in place. A value that the corpus itself gives is kept."""
+    given = {name: words[name] for name in (*LEXICAL_FEATURES, "name_part") if name in words}
+    forms, codes = distinct(words["string"].tolist())
+    lower_forms = list(map(str.lower, forms))
+    lower = objects(lower_forms)[codes]
+    if "has_lemma" not in words:
+        words["has_lemma"] = ~missing(words["lemma"])
+    words["lemma"] = coalesce(words["lemma"], lower)
+
+    if not unicodedata.is_normalized("NFC", " ".join(lower_forms)):  # as the lexicons are
+        lower = objects(unicodedata.normalize("NFC", form) for form in lower_forms)[codes]
+    columns = tag_features(words)
+    for name in given.keys() & columns.keys():
+        columns[name] = coalesce(given[name], columns[name])
+    untagged = missing(columns["pos"])
+    capitals, starts = capitalized(objects(forms))[codes], sentence_starts(words)
+    opening = starts | after((columns["pos"] == "PUNCT") & (words["string"] != ","))
+    _consult_lexicon(columns, lower, words["lemma"], capitals & ~opening, lexicon)
+    if lexicon.capitals_mark_names and untagged.any():
+        _guess_names(columns, words, untagged)
+    if missing(words["upos"]).any():
+        ambiguous = untagged & among(lower, lexicon.possessive_before_nouns)
+        _settle_determiners(columns, words, ambiguous)
+    describe_people(columns, words, lower, capitals, starts, lexicon)
+
+    for name, values in columns.items():
+        words[name] = coalesce(given[name], values) if name in given else values
+    words["person"] = words["person"].astype(float)
+
+
+def capitalized(strings: Array) -> Array:
+    return np.strings.isupper(strings.astype("U1"))
+
+
+def sentence_starts(words: Table) -> Array:
+    return np.diff(words["sentence"], prepend=-1) != 0
+
+
+def _consult_lexicon(
+    columns: dict[str, Array], lower: Array, lemmas: Array, marked: Array, lexicon: Lexicon
+) -> None:
+    """`marked` says which words have a capital inside a sentence."""
+    pos = columns["pos"]
+    consulted = among(lower, lexicon.words) | missing(pos)
+    nouns = np.flatnonzero(~consulted & (pos == "N"))
+    suffixed = map(str.endswith, lower[nouns].tolist(), repeat(tuple(lexicon.suffixes)))
+    consulted[nouns] = among(lemmas[nouns], lexicon.words) | np.fromiter(suffixed, bool)
+    rows = np.flatnonzero(consulted)
+    known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
+    keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
+    described = map(_describe, repeat(lexicon), keys)
+    for name, values in expanded(LEXICAL_FEATURES, described, codes).items():
+        if name not in columns:
+            columns[name] = np.full(len(pos), None, dtype=object)
+        columns[name][rows] = values
+
+
+@lru_cache(maxsize=1 << 16)
+def _describe(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A word's LEXICAL_FEATURES, given its form, lemma, whether it is marked, and TAG_FEATURES."""
+    word, lemma, marked, *tags = known
+    tagged = {name: tag for name, tag in zip(TAG_FEATURES, tags, strict=True) if tag is not None}
+    entry = _entry(lexicon, word, lemma, marked, tagged)
+    features = entry | tagged
+    if entry.get("overrules_tags"):
+        features |= {name: entry.get(name) for name in ("person", "number", "gender")}
+    # Some tag sets have one tag for "him", "himself" and "hers".
+    if tagged.get("type") == "personal" and entry.get("type") in ("reflexive", "possessive"):
+        features["type"] = entry["type"]
+    if entry.get("type") == "possessive":
+        features |= {"pos": entry["pos"], "type": "possessive"}
+    return tuple(map(features.get, LEXICAL_FEATURES))
+
+
+def _entry(lexicon: Lexicon, word: str, lemma: str, marked: bool, tagged: Features) -> Features:
+    """What the lexicon says of a word, unless its tag shows it to be another one."""
+    pos = tagged.get("pos")
+    readings = lexicon.words.get(word, [])
+    if pos == "N" and lemma != word:
+        readings = readings + lexicon.words.get(lemma, [])
+    readings = [each for each in readings if _allows(pos, each) and marked >= _is_marked(each)]
+    if len(readings) > 1:
+        return max(readings, key=lambda reading: _fit(reading, tagged))
+    if readings:
+        return readings[0]
+    if pos is None and _is_punctuation(word):
+        return {"pos": "PUNCT"}
+    may_be_name = marked and lexicon.capitals_mark_names
+    common = tagged.get("type") != "proper" if pos == "N" else pos is None and not may_be_name
+    return lexicon.by_suffix(word) if common else {}
+
+
+def _is_marked(reading: Features) -> bool:
+    return bool(reading.get("capitalized"))
+
+
+def _allows(pos: str | None, reading: Features) -> bool:
+    determines = reading["pos"] == "PRON" and reading.get("type") in ("demonstrative", "possessive")
+    return pos in (None, reading["pos"]) or (pos == "DET" and determines)
+
+
+def _fit(reading: Features, tagged: Features) -> list[bool]:
+    """How well a reading agrees with the tags. The earlier a test, the more it counts."""
+    pos, kind, number = (
+        name in tagged and reading.get(name) == tagged[name] for name in ("pos", "type", "number")
+    )
+    return [pos, kind, _is_marked(reading), number]
+
+
+def _is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(letter)[0] == "P" or letter == "`" for letter in word)
+
+
+def _guess_names(columns: dict[str, Array], words: Table, untagged: Array) -> None:
+    """An untagged word is a name if it has a capital somewhere that grammar asks for none."""
+    pos = columns["pos"]
+    capitals = untagged & capitalized(words["string"])
+    opening = sentence_starts(words) | after((pos == "PUNCT") & (words["string"] != ","))
+    open_class = capitals & among(pos, (None, "N"))
+    names = open_class & among(words["string"], words["string"][open_class & ~opening])
+    names |= capitals & among(pos, ("ADJ", "V", "ADV")) & ~opening
+    pos[names], columns["type"][names] = "N", "proper"
+
+
+def _settle_determiners(columns: dict[str, Array], words: Table, maybe_possessive: Array) -> None:
+    """Tell "this house" from "this", and "her house" from "her", where no tag does."""
+    pos = columns["pos"]
+    determining = before(among(pos, (None, "N", "ADJ", "NUM")) & ~sentence_starts(words))
+    demonstrative = missing(words["upos"]) & (columns["type"] == "demonstrative")
+    demonstrative &= among(pos, ("DET", "PRON"))
+    pos[demonstrative] = np.where(determining[demonstrative], "DET", "PRON")
+    columns["type"][maybe_possessive & determining] = "possessive"
+    columns["case"][maybe_possessive & determining] = "genitive"

@@ -1,0 +1,193 @@
+"""The names of people: their parts, and the natural gender that every word of them takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sucre.corpus.table import Array, Table, missing, objects
+from sucre.preprocess import resources
+from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct
+from sucre.preprocess.words.lexicon import Lexicon
+from sucre.preprocess.words.name_lists import NameLists, name_lists
+
+PERSON = "person"
+SEXES = ("masculine", "feminine")
+
+
+@dataclass
+class Name:
+    """Adjacent name words, without the titles before them."""
+
+    rows: slice
+    words: list[str]
+    classes: list[str | None]
+    """What the lexicon takes each word for."""
+    entity_class: str | None
+    titled: bool
+    gender: str | None
+    person: bool = False
+
+
+def describe_people(
+    columns: dict[str, Array],
+    words: Table,
+    lower: Array,
+    capitals: Array,
+    starts: Array,
+    lexicon: Lexicon,
+) -> None:
+    """Add `name_part` to the columns, and make each word of a person's name say so."""
+    proper = columns["type"] == "proper"
+    doubtful = capitals & missing(columns["pos"])
+    classes = columns["semantic_class"].copy()
+    titles, titled = _apply_titles(columns, lower, capitals, (proper | doubtful) & ~starts, lexicon)
+    named = (proper | doubtful | titled) & ~titles
+    if not named.any():
+        return
+
+    lists = name_lists(lexicon.name_locales)
+    if doubtful.any():
+        # A capital that opens a sentence shows no name in "Presently Jane" or "Will you".
+        ordinary = among(lower, lower[~capitals]) | ~among(lower, lists.given)
+        named &= ~(doubtful & ordinary & ~titled & (starts | lexicon.capitals_mark_names))
+    names = list(_names(columns, words, lower, classes, named, starts, titled))
+    for name in names:
+        _identify(name, lists, lexicon)
+    _complete_short_names(names, lists)
+    for name in names:
+        if name.person:
+            _mark_person(columns, name, lists, lexicon)
+        elif len(name.words) > 1 and name.classes[-1] in ("place", "organization"):
+            _spread_last_word(columns, name)
+
+
+def _apply_titles(
+    columns: dict[str, Array], lower: Array, capitals: Array, continues: Array, lexicon: Lexicon
+) -> tuple[Array, Array]:
+    """Mark the titles that stand before a name, which is then a person's, of their gender.
+
+    Returns which words are titles, and which are in a name from its first title on.
+    """
+    titles = np.zeros(len(lower), dtype=bool)
+    genders = np.full(len(lower), None, dtype=object)
+    for row in np.flatnonzero((capitals | lexicon.lowercase_titles) & before(continues)).tolist():
+        title = lower[row].rstrip(".")
+        # "King Street" is no king, but "Mr. Street" is a man.
+        names_a_thing = columns["semantic_class"][row + 1] not in (None, PERSON)
+        if title in lexicon.titles and not (names_a_thing and title in lexicon.words):
+            titles[row], genders[row] = True, lexicon.titles[title]
+
+    name_start = last_flagged(~continues)
+    titled = last_flagged(titles) >= name_start
+    source = last_flagged(~missing(genders))
+    gendered = titled & (source >= name_start)
+    columns["name_part"] = np.where(titles, objects(["title"]), objects([None]))
+    columns["semantic_class"][titled] = PERSON
+    columns["natural_gender"][titled & (columns["natural_gender"] == "neuter")] = None
+    columns["natural_gender"][gendered] = genders[source[gendered]]
+    guessed = titled & missing(columns["pos"])
+    columns["pos"][guessed], columns["type"][guessed] = "N", "proper"
+    return titles, titled
+
+
+def _names(
+    columns: dict[str, Array],
+    words: Table,
+    lower: Array,
+    classes: Array,
+    named: Array,
+    starts: Array,
+    titled: Array,
+) -> Iterator[Name]:
+    tags = words["ner"]
+    opens = named & (starts | ~after(named))
+    if "ner" in words:
+        opens |= named & ~titled & (tags.astype("U2") == "B-")
+    begins = np.flatnonzero(opens)
+    ends = np.flatnonzero(named & ~before(named & ~opens))
+    known = resources.load("entities", "classes")
+    by_type = {kind: each for each, kinds in known.items() for kind in kinds}
+    entity_classes = map_distinct(
+        lambda tag: tag and by_type.get(tag.rpartition("-")[2].upper()), tags[ends]
+    )
+    for begin, end, entity_class in zip(
+        begins.tolist(), ends.tolist(), entity_classes, strict=True
+    ):
+        rows, has_title = slice(begin, end + 1), bool(titled[begin])
+        gender = columns["natural_gender"][begin - 1] if has_title else None
+        yield Name(
+            rows,
+            lower[rows].tolist(),
+            classes[rows].tolist(),
+            entity_class,
+            has_title,
+            gender if gender in SEXES else None,
+        )
+
+
+def _identify(name: Name, lists: NameLists, lexicon: Lexicon) -> None:
+    """Decide from the name alone whether it is a person's, and of which gender."""
+    # In "Actor John Smith" the name begins at the second word.
+    first = next((i for i, each in enumerate(name.classes) if each != PERSON), None)
+    if name.titled or name.entity_class:
+        name.person = name.titled or name.entity_class == PERSON
+    elif first is not None and name.words[first] in lists.given:
+        last = name.words[-1]
+        thing = any(each not in (None, PERSON) for each in name.classes)
+        surname = len(name.words) > first + 1 and last in lists.family
+        name.person = last not in lexicon.not_surnames and (surname or not thing)
+    # After a title, a lone word is more likely a surname: "Dr. Kelly".
+    if name.person and first is not None and not (name.titled and len(name.words) == 1):
+        name.gender = name.gender or lists.given.get(name.words[first])
+
+
+def _complete_short_names(names: list[Name], lists: NameLists) -> None:
+    """Let "Darcy" follow "Mr. Darcy". Beside a "Miss Darcy" too, it has no gender."""
+    genders: dict[str, set[str | None]] = {}
+    for name in names:
+        if name.person and (name.titled or len(name.words) > 1):
+            # John is a man's name in "Mrs. John Dashwood" too.
+            for word in name.words[:-1]:
+                genders.setdefault(word, set()).add(lists.given.get(word) or name.gender)
+            genders.setdefault(name.words[-1], set()).add(name.gender)
+    for name in names:
+        bare = len(name.words) == 1 and not (name.titled and name.gender)
+        may_be_person = name.person or not (name.entity_class or name.classes[0] == PERSON)
+        if bare and may_be_person and name.words[0] in genders:
+            known = genders[name.words[0]] - {None}
+            name.person, name.gender = True, known.pop() if len(known) == 1 else None
+
+
+def _mark_person(columns: dict[str, Array], name: Name, lists: NameLists, lexicon: Lexicon) -> None:
+    rows = name.rows
+    if not name.titled and all(each == PERSON for each in name.classes):
+        return  # "Mother", "the Queen"
+    columns["name_part"][rows] = _parts(name, lists)
+    columns["pos"][rows], columns["type"][rows] = "N", "proper"
+    # A title may be the head, so it takes the gender too: "President Jane Doe".
+    begin = rows.start
+    while begin and name.titled and columns["name_part"][begin - 1] == "title":
+        begin -= 1
+    whole = slice(begin if name.gender else rows.start, rows.stop)
+    columns["semantic_class"][whole] = PERSON
+    columns["natural_gender"][whole] = name.gender
+    if lexicon.grammatical_gender and name.gender:
+        columns["gender"][rows] = name.gender
+
+
+def _parts(name: Name, lists: NameLists) -> list[str | None]:
+    if len(name.words) == 1:
+        word = name.words[0]
+        fits = word in lists.given and lists.given[word] in (name.gender, None)
+        if fits and not (name.titled and word in lists.family):
+            return ["given"]
+        return ["family" if name.titled or name.gender or word in lists.family else None]
+    return [*("given" if word in lists.given else None for word in name.words[:-1]), "family"]
+
+
+def _spread_last_word(columns: dict[str, Array], name: Name) -> None:
+    """All of "Victoria Street" is a place, whichever word is the head."""
+    for feature in ("semantic_class", "natural_gender"):
+        values = columns[feature][name.rows]
+        values[missing(values)] = values[-1]

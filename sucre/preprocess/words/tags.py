@@ -1,0 +1,112 @@
+"""From a corpus's own tags to the word features that every language shares."""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sucre.corpus.columns import WORD_SLOTS
+from sucre.corpus.errors import SucreError
+from sucre.corpus.table import Array, Table, distinct, missing
+from sucre.preprocess import resources
+from sucre.preprocess.arrays import expanded
+
+Features: TypeAlias = dict[str, Any]
+
+UNIVERSAL = "upos"
+TAG_FEATURES = ("pos", "gender", "number", "type", "person", "case")
+FEATURE_KINDS: dict[str, Any] = {
+    **{column.name: column.values or str for column in WORD_SLOTS},
+    "person": (0, 1, 2, 3, 4),
+}
+
+
+class Tagset:
+    """A map from tags, and from the features beside them, to word features."""
+
+    def __init__(self, file: Path) -> None:
+        source = resources.read(file)
+        resources.check_keys(file, source, dict.fromkeys(("tags", "patterns", "features"), dict))
+        kinds = {name: FEATURE_KINDS[name] for name in TAG_FEATURES}
+        for section, table in source.items():
+            for effect in table.values():
+                extra = {"on": [str]} if section == "features" else {}
+                resources.check_keys(file, effect, kinds | extra)
+        self._tags: dict[str, Features] = source.get("tags", {})
+        self._features: dict[str, Features] = source.get("features", {})
+        try:
+            self._patterns = [(re.compile(p), e) for p, e in source.get("patterns", {}).items()]
+        except re.error as error:
+            raise SucreError(f"{file}: {error.pattern!r} is no pattern: {error}") from None
+
+    def translate(self, tag: str | None) -> Features:
+        """The tag's features, or none at all if it gets no part of speech."""
+        features = dict(self._tags.get(tag or "", {}))
+        for pattern, effect in self._patterns:
+            if tag and pattern.search(tag):
+                features.update(effect)
+        return features if "pos" in features else {}
+
+    def refine(self, features: Features, given: set[str]) -> None:
+        for pair, effect in self._features.items():
+            if pair in given and ("on" not in effect or features.get("pos") in effect["on"]):
+                features.update(effect)
+
+
+def tagset(name: str) -> Tagset:
+    return _read(resources.path("tagsets", name))
+
+
+_read = cache(Tagset)
+
+
+def recognize_tagset(xpos: Array) -> str | None:
+    """The tag set that knows the most of these tags, if it knows over half."""
+    counts = Counter(xpos[~missing(xpos)].tolist())
+    if not counts:
+        return None
+    known = {name: _known(tagset(name), counts) for name in resources.names("tagsets")}
+    best = max(known, key=known.__getitem__)
+    return best if 2 * known[best] > counts.total() else None
+
+
+def _known(candidate: Tagset, counts: Counter[str]) -> int:
+    return sum(count for tag, count in counts.items() if _knows(candidate, tag))
+
+
+@lru_cache(maxsize=1 << 14)
+def _knows(candidate: Tagset, tag: str) -> bool:
+    return bool(candidate.translate(tag))
+
+
+def tagset_name(words: Table) -> str:
+    """The tag set that the word features come from: "none" with no tags, "unknown" with no map."""
+    if not missing(words["upos"]).all():
+        return UNIVERSAL
+    if missing(words["xpos"]).all():
+        return "none"
+    return recognize_tagset(words["xpos"]) or "unknown"
+
+
+def tag_features(words: Table) -> dict[str, Array]:
+    """A column for each of TAG_FEATURES."""
+    name = recognize_tagset(words["xpos"]) if missing(words["upos"]).any() else None
+    universal, own = tagset(UNIVERSAL), tagset(name) if name else None
+    tags = (words[column].tolist() for column in ("upos", "xpos", "feats"))
+    combinations, codes = distinct(zip(*tags, strict=True))
+    found = (_translate(*combination, universal, own) for combination in combinations)
+    return expanded(TAG_FEATURES, found, codes)
+
+
+@lru_cache(maxsize=1 << 14)
+def _translate(
+    upos: str | None, xpos: str | None, feats: str | None, universal: Tagset, own: Tagset | None
+) -> tuple[Any, ...]:
+    features = universal.translate(upos)
+    given = set((feats or "").split("|"))
+    if not features and own:
+        features = own.translate(xpos)
+        own.refine(features, given)
+    universal.refine(features, given)
+    return tuple(map(features.get, TAG_FEATURES))

@@ -1,0 +1,50 @@
+"""A document's chains in HTML: one set of markables, or the key beside a response."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sucre.analysis.errors import Error, counterparts
+from sucre.corpus.document import NO_ROW, Document
+from sucre.evaluation.matching import Match
+from sucre.report.html.markup import Piece, chain_numbers, matching_numbers, nest
+from sucre.report.html.templates import render
+from sucre.report.terminal.tables import chain_text
+
+
+class Side(NamedTuple):
+    name: str
+    sentences: list[list[str | Piece]]
+    numbers: list[int]
+    errors: dict[int, str]
+    """The kind of error, by row."""
+
+
+@dataclass(frozen=True, repr=False)
+class DocumentView:
+    """A notebook shows it with its chains coloured, and a terminal as a list of chains."""
+
+    document: Document
+    key: Document | None = None
+    """Shown beside the document, which is then a response."""
+    errors: Sequence[Error] = field(default_factory=list)
+    match: Match = "exact"
+
+    def sides(self) -> list[Side]:
+        document, key = self.document, self.key
+        wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
+        if key is None:
+            return [Side("response", nest(document), chain_numbers(document).tolist(), wrong)]
+        missed = {each.key: each.kind for each in self.errors if each.response == NO_ROW}
+        gold = chain_numbers(key)
+        numbers = matching_numbers(gold, document, counterparts(key, document, self.match))
+        return [
+            Side("key", nest(key), gold.tolist(), missed),
+            Side("response", nest(document), numbers.tolist(), wrong),
+        ]
+
+    def _repr_html_(self) -> str:
+        return render("notebook.html", name=self.document.name, sides=self.sides())
+
+    def __repr__(self) -> str:
+        return chain_text(self.document)

@@ -1,0 +1,33 @@
+"""The HTML templates. Whatever they are given is escaped."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sucre.analysis.errors import DISTANCES, FORMS, KINDS
+
+LETTERS = dict(zip(KINDS, "MFNAW", strict=True))
+"""The badge of each kind of error."""
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("sucre.report.html", "data"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.globals |= {
+        "KINDS": KINDS,
+        "FORMS": FORMS,
+        "DISTANCES": DISTANCES,
+        "LETTERS": LETTERS,
+    }
+    return environment
+
+
+def render(template: str, /, **values: object) -> str:
+    return _environment().get_template(template).render(values)

@@ -1,0 +1,85 @@
+"""Explanations of a markable and of a model, as plain text."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sucre.analysis.explain.records import (
+    FATES,
+    Candidate,
+    Explanation,
+    Mention,
+    candidates_heading,
+    value_text,
+)
+from sucre.report.terminal.tables import printable, table
+
+
+def _named(markable: Mention) -> str:
+    number = "" if markable.id is None else f"markable {markable.id}, "
+    return printable(f'"{markable.text}" ({number}sentence {markable.sentence})')
+
+
+def _indented(text: str) -> str:
+    return "\n".join(f"  {line}" for line in text.split("\n"))
+
+
+def _grounds(candidate: Candidate) -> Iterator[str]:
+    if candidate.reasons or candidate.path:
+        yield f"\nWhy {_named(candidate.markable)} has {candidate.confidence:.3f}:"
+    if candidate.reasons:
+        rows = (
+            (each.name, value_text(each), "" if each.share is None else f"{each.share:+.3f}")
+            for each in candidate.reasons
+        )
+        yield _indented(table(("feature or rule", "value", "share"), rows))
+    if candidate.path:
+        yield "  Its path through the tree:"
+        yield from (f"    {printable(test)}" for test in candidate.path)
+
+
+def explanation_text(explanation: Explanation) -> str:
+    gold, candidates = explanation.gold_antecedent, explanation.candidates
+    lines = [
+        f"{printable(explanation.document)}: {_named(explanation.markable)}",
+        f"  {printable(explanation.context)}\n",
+        f"Decision: {printable(explanation.decision)}",
+        f"Gold antecedent: {f'{_named(gold)}. ' if gold else ''}{FATES[explanation.gold_fate]}",
+        *([f"Error: {explanation.error}"] if explanation.error else []),
+    ]
+    if candidates:
+        rows = (
+            (
+                *(each.markable.id, each.markable.text, each.markable.sentence),
+                f"{each.confidence:.3f}",
+                ", ".join(["chosen"] * each.chosen + ["gold"] * bool(each.correct)),
+            )
+            for each in candidates
+        )
+        lines += [
+            f"\n{candidates_heading(explanation)}",
+            _indented(table(("id", "candidate", "sentence", "confidence", ""), rows)),
+        ]
+    return "\n".join([*lines, *(line for each in candidates for line in _grounds(each))])
+
+
+def model_text(about: Mapping[str, Any]) -> str:
+    """`about` is what `sucre.pipeline.model_summary.describe_model` gives."""
+    lines = [
+        f"Classifier: {about['classifier']}, with {about['features']} features",
+        f"Trained on: {about['markables']} markables, {about['annotation']} annotation, "
+        f"language {about['language'] or 'unknown'}",
+        f"Decodes in: {about['mode']} mode, window {about['window']}, "
+        f"threshold {about['threshold']:.3f}",
+    ]
+    lines = list(map(printable, lines))
+    if about["most_used"]:
+        rows = ((name, f"{share:.1f}%") for name, share in about["most_used"].items())
+        lines += [f"\nThe most used features, by {about['measure']}:"]
+        lines += [_indented(table(("feature", "share"), rows))]
+    if about["rules"]:
+        lines += ["\nThe tree, with the confidence at each branch (… marks one that goes on):"]
+    for branch, following in zip(about["rules"], [*about["rules"][1:], None], strict=False):
+        cut = not branch["leaf"] and (not following or following["depth"] <= branch["depth"])
+        test = f"{'|  ' * branch['depth']}{printable(branch['test'])}"
+        lines.append(f"  {test}: {branch['confidence']:.3f}{' …' * cut}")
+    return "\n".join(lines)

@@ -1,0 +1,3 @@
+from tests.preprocess.conftest import read
+
+__all__ = ["read"]
