@@ -15,7 +15,7 @@ from sucre.fdl.attributes import Attributes
 from sucre.fdl.checker import LINK_NAMES, PRELUDE, Checker, Definition, Scope, subject_names
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
-from sucre.fdl.program import Admission, Feature, Program, Rule
+from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
 from sucre.fdl.trust import check_include
 
@@ -26,7 +26,7 @@ MAX_INCLUDE_DEPTH = 20
 MAX_STATEMENTS = 2_000
 RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
 
-_RULES = ("access", "order", "demolish", "certify", "promote", "demote")
+_RULES = tuple(map(str, RuleKind))
 _SHIPPED = Path(str(files("sucre.features")))
 
 
@@ -61,6 +61,11 @@ def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> P
         hint = suggest(Path(name).stem, shipped_names(), "Shipped")
         raise SucreError(f"there is no feature file '{name}'; {hint}")
     return _Compiler(user_columns or {}).compile(_read(path), path)
+
+
+def compile_shipped(name: str, user_columns: UserColumns) -> Program:
+    """Compile a shipped feature set, even if the current folder has a file of its name."""
+    return compile_file(_SHIPPED / f"{name}.fdl", user_columns)
 
 
 def compile_text(text: str, user_columns: UserColumns | None = None, name: str = "text") -> Program:
@@ -222,9 +227,9 @@ class _Compiler:
             case [str(level), str(name)] if level in (*LEVELS, "link"):
                 self._add_feature(source, level, name, body, heading)
             case [("promote" | "demote") as kind, str(name), float(weight)] if weight < 1e15:
-                self._rule(source, str(kind), name, body, weight)
+                self._rule(source, RuleKind(str(kind)), name, body, weight)
             case [str(kind), str(name)] if kind in _RULES:
-                self._rule(source, kind, name, body, 1.0)
+                self._rule(source, RuleKind(kind), name, body, 1.0)
             case _:
                 hint = suggest(words[0], (*LEVELS, "admit", *_RULES), "Before a name may stand")
                 if words[0] == "admit":
@@ -239,7 +244,9 @@ class _Compiler:
             raise FeatureError(place_of(source, body), "admit cannot use e1 or e2", hint)
         self.program.admissions.append(Admission(condition, nearest))
 
-    def _rule(self, source: Source, kind: str, name: str, body: Any, weight: float) -> None:
+    def _rule(self, source: Source, kind: RuleKind, name: str, body: Any, weight: float) -> None:
         weighted = kind in ("order", "promote", "demote")
         tree = self._check(source, body, "link", rules.as_number if weighted else rules.as_boolean)
-        self.program.rules.append(Rule(kind, name, tree, -weight if kind == "demote" else weight))
+        self.program.rules.append(
+            Rule(kind, name, tree, -weight if kind is RuleKind.DEMOTE else weight)
+        )

@@ -1,6 +1,7 @@
-"""A checked feature file."""
+"""A compiled feature file: its features, `admit` statements and rules, as typed trees."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from sucre.fdl.tree import Node
@@ -18,15 +19,28 @@ class Feature(NamedTuple):
 
 
 class Admission(NamedTuple):
-    """Admits links beyond the window: for each anaphor, the nearest that meet the condition."""
+    """An `admit` statement: each anaphor gets its `nearest` far links that meet the condition."""
 
     condition: Node
     nearest: int | None
 
 
+class RuleKind(StrEnum):
+    ACCESS = auto()
+    ORDER = auto()
+    DEMOLISH = auto()
+    CERTIFY = auto()
+    PROMOTE = auto()
+    DEMOTE = auto()
+
+    @property
+    def is_constraint(self) -> bool:
+        """Whether such a rule decides a link outright, and so applies beside a model too."""
+        return self in (RuleKind.DEMOLISH, RuleKind.CERTIFY)
+
+
 class Rule(NamedTuple):
-    kind: str
-    """access, order, demolish, certify, promote or demote."""
+    kind: RuleKind
     name: str
     tree: Node
     weight: float
@@ -46,6 +60,6 @@ class Program:
         return self.features.get(level, [])
 
     def trees(self) -> list[Node]:
-        """What resolving with this program evaluates."""
+        """Every expression that resolving with this program evaluates."""
         features = [feature.tree for feature in self.at("link")]
         return [*features, *(a.condition for a in self.admissions), *(r.tree for r in self.rules)]
