@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
-    from sucre.resolver.text import resolve
+    from sucre.api.text import resolve
 
 __all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 
@@ -17,7 +17,7 @@ _MODULES = {
     "Function": "sucre.fdl.plugins",
     "SucreError": "sucre.corpus.errors",
     "Workbench": "sucre.api.workbench",
-    "resolve": "sucre.resolver.text",
+    "resolve": "sucre.api.text",
     "score": "sucre.api.scores",
 }
 

@@ -1,11 +1,44 @@
-"""What features are worth: the CoNLL F1 that is lost without them."""
+"""Feature ablation: the CoNLL F1 that is lost without each feature or group."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from sucre.corpus.errors import SucreError, suggest
 from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate
 from sucre.evaluation.scoring import Counts, Settings, conll_f1, no_counts
+from sucre.fdl.program import Program
+
+
+@dataclass(frozen=True)
+class AblationOptions:
+    only: tuple[str, ...] = ()
+    """Features and groups to measure; by default, all."""
+    each: bool = False
+    """Whether the features of a group are left out one by one."""
+
+    def omitted(self, program: Program) -> dict[str, list[str]]:
+        """The features to leave out together, by name. One outside any group is its own group."""
+        features = program.at("link")
+        singles = {feature.name: [feature.name] for feature in features}
+        groups: dict[str, list[str]] = {}
+        for feature in features:
+            groups.setdefault(feature.group or feature.name, []).append(feature.name)
+        known = singles | groups
+        if unknown := [name for name in self.only if name not in known]:
+            hint = suggest(unknown[0], groups | singles)
+            raise SucreError(f"there is no link feature or group '{unknown[0]}'; {hint}")
+        chosen = {name: known[name] for name in self.only} or groups
+        if self.each or len(groups) == 1:
+            chosen = {name: [name] for names in chosen.values() for name in names}
+        of_pairs = {feature.name for feature in features if not feature.tree.uses_entities}
+        for name, names in chosen.items():
+            if of_pairs <= set(names):
+                raise SucreError(
+                    f"without '{name}', no feature of two markables is left to learn from; "
+                    "add one, or choose others with --only"
+                )
+        return chosen
 
 
 class Omission(NamedTuple):
@@ -41,13 +74,14 @@ class Ablation:
         }
 
 
-def weigh(
+def summarise_ablation(
     full: Sequence[Counts],
-    without: Mapping[str, tuple[list[str], Sequence[Counts]]],
+    omitted: Mapping[str, list[str]],
+    without: Sequence[Sequence[Counts]],
     folds: int,
     settings: Settings,
 ) -> Ablation:
-    """Counts are by document. `without` has the features and the counts of each omission."""
+    """Counts are by document: with all features, and `without` each entry of `omitted`."""
     bootstrap = Bootstrap(len(full))
     omissions = [
         Omission(
@@ -56,7 +90,7 @@ def weigh(
             conll_f1(sum(counts, no_counts())),
             bootstrap.difference(full, counts, conll_f1),
         )
-        for name, (features, counts) in without.items()
+        for (name, features), counts in zip(omitted.items(), without, strict=True)
     ]
     omissions.sort(key=lambda each: -each.worth.value)
     return Ablation(len(full), folds, settings, bootstrap.estimate(full, conll_f1), omissions)

@@ -11,7 +11,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import nearest_coreferent
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Bootstrap, Difference
-from sucre.evaluation.matching import locate, pair_by_overlap, pair_located
+from sucre.evaluation.matching import complete_by_head, locate, pair_located
 from sucre.evaluation.metrics import METRICS, Counts, no_counts, score
 from sucre.evaluation.scoring import Settings, count
 
@@ -30,7 +30,7 @@ class Change(NamedTuple):
     key_antecedent: str | None
 
 
-class Contrast(NamedTuple):
+class MetricDifference(NamedTuple):
     """One metric's F1 for each response, and the first less the other."""
 
     f1: float
@@ -42,7 +42,7 @@ class Contrast(NamedTuple):
 class Comparison:
     documents: int
     settings: Settings
-    metrics: dict[str, Contrast]
+    metrics: dict[str, MetricDifference]
     fixed: list[Change]
     """Right in the response, and wrong in the other."""
     broken: list[Change]
@@ -61,7 +61,7 @@ class Comparison:
         }
 
 
-def compare(
+def compare_responses(
     documents: Iterable[tuple[Document, Document, Document]], settings: Settings, seed: int = 0
 ) -> Comparison:
     """Each of `documents` is a key, a response, and the other response, all with heads."""
@@ -74,7 +74,7 @@ def compare(
         broken += worse
     bootstrap = Bootstrap(len(counts), seed)
     metrics = {
-        metric: Contrast(
+        metric: MetricDifference(
             _f1(metric, sum(counts, no_counts())),
             _f1(metric, sum(other_counts, no_counts())),
             bootstrap.difference(counts, other_counts, partial(_f1, metric)),
@@ -88,23 +88,17 @@ def _f1(metric: str, counts: Counts) -> float:
     return score(counts, metric).f1
 
 
-def counterparts(key: Document, response: Document) -> Array:
+def _key_rows(key: Document, response: Document) -> Array:
     """The key markable that each of the response's stands for: by span, or else by head."""
     keys, responses = locate(key, response, "head")
-    found = np.full(len(responses), NO_ROW)
-    key_rows, rows = pair_located(keys, responses, "exact")
-    found[rows] = key_rows
-    free_keys, free = np.setdiff1d(np.arange(len(keys)), key_rows), np.flatnonzero(found == NO_ROW)
-    key_rows, rows = pair_by_overlap(keys.take(free_keys), responses.take(free))
-    found[free[rows]] = free_keys[key_rows]
-    return found
+    return complete_by_head(keys, responses, pair_located(keys, responses, "exact"))
 
 
-class _Decisions:
-    """A document's links, looked up by its rows. NO_ROW is a markable that it lacks."""
+class _NearestLinks:
+    """Each markable's nearest antecedent. NO_ROW stands for a markable that the document lacks."""
 
     def __init__(self, key: Document, document: Document) -> None:
-        self.document, self.key_rows = document, counterparts(key, document)
+        self.document, self.key_rows = document, _key_rows(key, document)
         self.antecedents = np.append(nearest_coreferent(document.entity_numbers()), NO_ROW)
         self.true_entities = np.append(key.entity_numbers(), NO_ROW)[self.key_rows]
         self.rows = np.full(len(key.markables), NO_ROW)
@@ -124,11 +118,11 @@ class _Decisions:
         return rows, self.document.with_markables(self.document.markables.take(rows))
 
 
-def _aligned(ours: _Decisions, theirs: _Decisions) -> Iterator[tuple[int, int, int]]:
+def _aligned(ours: _NearestLinks, theirs: _NearestLinks) -> Iterator[tuple[int, int, int]]:
     """Each markable's row in the key and in both responses: the key's, then the false ones."""
     yield from zip(range(len(ours.rows)), ours.rows.tolist(), theirs.rows.tolist(), strict=True)
     (rows, false), (other_rows, other_false) = ours.false_markables(), theirs.false_markables()
-    partners = np.append(other_rows, NO_ROW)[counterparts(other_false, false)]
+    partners = np.append(other_rows, NO_ROW)[_key_rows(other_false, false)]
     yield from ((NO_ROW, *pair) for pair in zip(rows.tolist(), partners.tolist(), strict=True))
     yield from ((NO_ROW, NO_ROW, row) for row in np.setdiff1d(other_rows, partners).tolist())
 
@@ -137,7 +131,7 @@ def changed_links(
     key: Document, response: Document, other: Document
 ) -> tuple[list[Change], list[Change]]:
     """The links that `response` fixes and those that it breaks, each in text order."""
-    truth, ours, theirs = (_Decisions(key, each) for each in (key, response, other))
+    truth, ours, theirs = (_NearestLinks(key, each) for each in (key, response, other))
     changes: dict[bool, list[Change]] = {True: [], False: []}
     for rows in _aligned(ours, theirs):
         key_row, row, other_row = rows

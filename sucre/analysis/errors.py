@@ -1,4 +1,4 @@
-"""What a response got wrong, markable by markable."""
+"""Finding and classifying a response's errors, markable by markable."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import nearest_coreferent, non_singletons
 from sucre.corpus.table import Array
-from sucre.evaluation.matching import Match, match_markables
+from sucre.evaluation.matching import matched_rows
 from sucre.evaluation.scoring import Settings
 
 KINDS = {
@@ -37,14 +37,6 @@ class Error(NamedTuple):
     response: int
     gold_antecedent: int
     antecedent: int
-
-
-def counterparts(key: Document, response: Document, match: Match) -> Array:
-    """The key's row for each markable of the response, or NO_ROW."""
-    key_rows, response_rows = match_markables(key, response, match)
-    rows = np.full(len(response.markables), NO_ROW)
-    rows[response_rows] = key_rows
-    return rows
 
 
 def _forms(document: Document) -> list[str]:
@@ -79,7 +71,7 @@ def find_errors(
     return sorted(errors, key=lambda e: begins[1][e.response] if e.key < 0 else begins[0][e.key])
 
 
-def _must_pair(document: Document, settings: Settings) -> Array:
+def _must_match(document: Document, settings: Settings) -> Array:
     """The markables that are errors if the other side lacks them."""
     scored = settings.singletons | non_singletons(document.entity_numbers())
     return np.asarray(scored & ~document.pronouns() if settings.mode == "noun" else scored)
@@ -89,24 +81,24 @@ def _errors(
     key: Document, response: Document, antecedents: list[int], settings: Settings
 ) -> Iterator[Error]:
     entities, key_forms, own_forms = key.entity_numbers(), _forms(key), _forms(response)
-    mode, must_pair = settings.mode, _must_pair(response, settings)
+    mode, must_match = settings.mode, _must_match(response, settings)
     gold = nearest_coreferent(entities, ~key.pronouns() if mode == "noun" else None).tolist()
-    partners = counterparts(key, response, settings.match)
-    gold_entities = np.append(entities, NO_ROW)[partners]
-    for row in np.setdiff1d(np.flatnonzero(_must_pair(key, settings)), partners).tolist():
+    key_rows = matched_rows(key, response, settings.match)
+    gold_entities = np.append(entities, NO_ROW)[key_rows]
+    for row in np.setdiff1d(np.flatnonzero(_must_match(key, settings)), key_rows).tolist():
         distance = _distance(key, row, gold[row])
         yield Error("missed markable", key_forms[row], distance, row, NO_ROW, gold[row], NO_ROW)
-    for row, (partner, chosen) in enumerate(zip(partners.tolist(), antecedents, strict=True)):
-        if partner == NO_ROW:
-            if must_pair[row]:
+    for row, (key_row, chosen) in enumerate(zip(key_rows.tolist(), antecedents, strict=True)):
+        if key_row == NO_ROW:
+            if must_match[row]:
                 distance = _distance(response, row, chosen)
                 yield Error("false markable", own_forms[row], distance, NO_ROW, row, NO_ROW, chosen)
         elif mode == "full" or (own_forms[row] == "pronoun") == (mode == "pronoun"):
-            anaphoric, correct = gold[partner] != NO_ROW, gold_entities[chosen] == entities[partner]
+            anaphoric, correct = gold[key_row] != NO_ROW, gold_entities[chosen] == entities[key_row]
             if kind := _link_error(anaphoric, chosen != NO_ROW, correct):
-                link = (key, partner, gold[partner]) if anaphoric else (response, row, chosen)
+                link = (key, key_row, gold[key_row]) if anaphoric else (response, row, chosen)
                 distance = _distance(*link)
-                yield Error(kind, key_forms[partner], distance, partner, row, gold[partner], chosen)
+                yield Error(kind, key_forms[key_row], distance, key_row, row, gold[key_row], chosen)
 
 
 def count_errors(errors: Iterable[Error]) -> dict[str, dict[str, int]]:

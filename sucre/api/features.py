@@ -1,30 +1,25 @@
 """Methods for feature files, links and feature tables."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-import pandas as pd
+from sucre.api.session import File, Session
+from sucre.corpus.choices import WINDOW, Engine, Level, Mode, Purpose, Sampling
 
-from sucre.api.arguments import File
-from sucre.api.session import Session
-from sucre.db.user_columns import find_user_columns
-from sucre.execution.workers import Workers
-from sucre.fdl.compiler import compile_file
-from sucre.jobs import import_features as external
-from sucre.jobs.extract import Request
-from sucre.jobs.links import generate_links
-from sucre.pipeline import extraction
-from sucre.pipeline.options import WINDOW, Engine, Level, LinkOptions, Mode, Purpose, Sampling
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class FeatureMethods(Session):
     def check(self, features: File) -> pd.DataFrame:
         """Check a feature file. Returns the level, name and type of each feature and rule."""
-        with self._database.read() as connection:
-            program = compile_file(features, find_user_columns(connection))
-        rows = [(level, f.name, f.kind) for level in program.features for f in program.at(level)]
-        rows += [(rule.kind, rule.name, "rule") for rule in program.rules]
-        return pd.DataFrame(rows, columns=["level", "name", "type"])
+        from sucre.jobs.check import check
+
+        # The command must not create a database just to check a file.
+        exists = self._is_open or "://" in self._address or Path(self._address).exists()
+        return self._present(check(self._database if exists else None, features))
 
     def links(
         self,
@@ -40,8 +35,11 @@ class FeatureMethods(Session):
         replace: bool = False,
     ) -> None:
         """Store links with their gold status as a run. `purpose` is the command's --for."""
+        from sucre.jobs.links import links
+        from sucre.learning.candidates import LinkOptions
+
         options = LinkOptions(purpose, window, admit, sampling, mode)
-        generate_links(self._database, corpus, run, features, options, replace, self._progress)
+        links(self._database, corpus, run, features, options, replace, self._progress)
 
     @overload
     def extract(
@@ -73,20 +71,29 @@ class FeatureMethods(Session):
 
         With `show_sql`, it returns the query that computes the table.
         """
+        from sucre.execution.workers import Workers
+        from sucre.jobs import extract
+        from sucre.learning.candidates import LinkOptions
+
         links = LinkOptions(purpose, window, admit, sampling, mode)
-        request = Request(features, corpus, level, links, engine)
-        database, progress, workers = self._database, self._progress, Workers(jobs, scheduler)
-        query = extraction.show_sql(database, request, progress) if show_sql else None
+        options = extract.ExtractOptions(features, level, links, engine, Workers(jobs, scheduler))
+        database, progress, query = self._database, self._progress, None
+        if show_sql:
+            self._say(query := extract.extraction_sql(database, corpus, options, progress))
         if out is not None:
-            extraction.extract(database, request, Path(out), format, progress, workers)
+            extract.extract_to_file(database, corpus, options, Path(out), format, progress)
         elif not show_sql:
-            return extraction.feature_table(database, request, progress, workers).to_pandas()
+            return extract.extract_to_memory(database, corpus, options, progress).to_pandas()
         return query
 
     def import_features(self, file: File, *, level: Level | None = None) -> list[str]:
         """Add the columns of a CSV or Parquet file, by id. Returns their names."""
-        return external.import_features(self._database, Path(file), level)
+        from sucre.jobs.import_features import import_features
+
+        return import_features(self._database, Path(file), level)
 
     def store_features(self, features: File, *, corpus: str) -> list[str]:
         """Store a file's atomic features as columns. Returns their names."""
-        return extraction.store_features(self._database, features, corpus, self._progress)
+        from sucre.jobs.store_features import store_features
+
+        return store_features(self._database, features, corpus, self._progress)

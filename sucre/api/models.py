@@ -1,35 +1,26 @@
 """Methods that train and decode."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+from sucre.api.session import Cache, File, Names, Session, optional_text, repeated
+from sucre.corpus.choices import WINDOW, DetectorName, Markables, Mode, Sampling
 
-from sucre.api.arguments import Cache, File, Names, cache_folder, optional_path
-from sucre.api.session import Session
-from sucre.execution.workers import Workers
-from sucre.jobs import decode as decoding
-from sucre.jobs import train as training
-from sucre.jobs.demo import run_demo
-from sucre.pipeline.feature_cache import cached_features
-from sucre.pipeline.options import (
-    WINDOW,
-    DecodeOptions,
-    DetectorName,
-    LinkOptions,
-    Markables,
-    Mode,
-    Sampling,
-    TrainOptions,
-    repeated,
-)
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class ModelMethods(Session):
     def demo(self) -> None:
         """Make the corpora demo-train and demo-dev, the model demo.sucre and the run demo."""
-        list(run_demo(self._database, Path("demo.sucre"), self._progress))
+        from sucre.jobs.demo import demo
+
+        for text in demo(self._database, self._progress):
+            self._say(text)
+
 
     def train(
         self,
@@ -52,6 +43,10 @@ class ModelMethods(Session):
         cache: Cache = None,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
+        from sucre.jobs.train import train
+        from sucre.learning.candidates import LinkOptions
+        from sucre.resolver.training import TrainOptions
+
         options = TrainOptions(
             features=features,
             classifier=classifier,
@@ -64,11 +59,8 @@ class ModelMethods(Session):
             seed=seed,
             memory=memory,
         )
-        with cached_features(cache_folder(cache), self._progress):
-            model = training.train(self._database, corpus, Path(out), options, self._progress)
-        about = model.description
-        row = classifier, len(model.program.at("link")), about.threshold, about.held_out_f1
-        return pd.DataFrame([row], columns=["classifier", "features", "threshold", "held_out_f1"])
+        return self._present(train(self._database, corpus, Path(out), options, self._progress))
+
 
     def decode(
         self,
@@ -94,10 +86,14 @@ class ModelMethods(Session):
         scheduler: str | None = None,
     ) -> None:
         """Resolve a corpus with a model, rules or a file of link scores, and store the run."""
-        options = DecodeOptions(
-            model=optional_path(model),
-            rules=rules,
-            scores=optional_path(scores),
+        from sucre.execution.workers import Workers
+        from sucre.jobs.decode import decode
+        from sucre.resolver.spec import ResolverSpec
+
+        spec = ResolverSpec(
+            model=optional_text(model),
+            rules=optional_text(rules),
+            scores=optional_text(scores),
             markables=markables,
             detector=detector,
             conventions=repeated(convention),
@@ -107,8 +103,6 @@ class ModelMethods(Session):
             admit=admit,
             prune=prune,
             all_links=all_links,
-            trust=repeated(trust),
         )
         workers = Workers(jobs, scheduler)
-        with cached_features(cache_folder(cache), self._progress, workers):
-            decoding.decode(self._database, corpus, run, options, replace, self._progress, workers)
+        decode(self._database, corpus, run, spec, repeated(trust), replace, self._progress, workers)

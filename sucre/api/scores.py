@@ -1,19 +1,18 @@
-"""Scores as a frame."""
+"""`sucre.score`: scoring files, with no database."""
+
+from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from sucre.api.arguments import File, check_scoring
-from sucre.evaluation import scoring
-from sucre.formats.registry import ReadOptions
-from sucre.pipeline.file_scores import score_files
-from sucre.pipeline.options import Match, Mode
+from sucre.api.session import File
+from sucre.corpus.choices import Match, Mode
 from sucre.report.progress import LoggedNotes
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def score_frame(counts: scoring.Counts) -> pd.DataFrame:
-    return pd.DataFrame.from_dict(scoring.scores(counts), orient="index").rename_axis("metric")
+    from sucre.analysis.scores import Scores
 
 
 def score(
@@ -29,8 +28,15 @@ def score(
     language: str | None = None,
 ) -> pd.DataFrame:
     """Score a response file or folder against a key: recall, precision and f1 by metric."""
-    check_scoring(match, mode)
-    options = ReadOptions(format, columns, setting=setting)
-    settings = scoring.Settings(match, singletons, mode)
-    counts = score_files(Path(key), Path(response), options, settings, language, LoggedNotes())
-    return score_frame(counts)
+    from sucre.jobs.score_files import score_files
+
+    result = score_files(Path(key), Path(response), LoggedNotes(), match=match, singletons=singletons, mode=mode, format=format, columns=columns, setting=setting, language=language)
+    return score_frame(result)
+
+
+def score_frame(result: Scores) -> pd.DataFrame:
+    import pandas as pd
+
+    from sucre.evaluation.scoring import scores
+
+    return pd.DataFrame.from_dict(scores(result.total), orient="index").rename_axis("metric")

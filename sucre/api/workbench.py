@@ -1,13 +1,12 @@
 """The commands as the methods of one object."""
 
-from sucre.api.data import DataMethods
-from sucre.api.diagnosis import DiagnosisMethods
+from sucre.api.analysis import AnalysisMethods
+from sucre.api.corpora import CorpusMethods
 from sucre.api.features import FeatureMethods
 from sucre.api.models import ModelMethods
-from sucre.api.results import ResultMethods
 
 
-class Workbench(DataMethods, FeatureMethods, ModelMethods, ResultMethods, DiagnosisMethods):
+class Workbench(CorpusMethods, FeatureMethods, ModelMethods, AnalysisMethods):
     """An open database. Each method is the command of its name, and takes its options.
 
     `db` is a SQLite file or a postgresql:// URL; by default SUCRE_DB, or else sucre.db. With

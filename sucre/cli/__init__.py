@@ -25,7 +25,7 @@ def _collect_rarely() -> None:
 
 
 def _run() -> None:
-    from sucre.cli.app import app
+    from sucre.cli.commands import app
 
     _refuse_stray_urls(sys.argv)
     try:

@@ -1,23 +1,118 @@
-"""Corpora as wholes: create, find, list, drop."""
+"""Whole corpora: creating, finding, describing and dropping them."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError, suggest
 from sucre.db import bulk
-from sucre.db.schema import GOLD, corpus, document, markable
+from sucre.db.schema import GOLD, corpus, document, markable, word
+from sucre.db.user_columns import UserColumns, find_user_columns
 
 
-class Corpus(NamedTuple):
+@dataclass(frozen=True)
+class StoredCorpus:
+    """A corpus as one transaction sees it. Only its id, name and language outlive that."""
+
+    connection: sa.Connection
     id: int
     name: str
     language: str | None
 
+    def document_ids(self, name: str | None = None) -> list[int]:
+        """Of all its documents, or of the one with this name."""
+        query = sa.select(document.c.id, document.c.name).where(document.c.corpus_id == self.id)
+        rows = self.connection.execute(query.order_by(document.c.id)).all()
+        ids = [row.id for row in rows if name in (None, row.name)]
+        if name is not None and not ids:
+            hint = suggest(name, (row.name for row in rows), "Documents")
+            raise SucreError(f"there is no document named '{name}'; {hint}")
+        return ids
+
+    def document_of_markable(self, markable_id: int) -> int | None:
+        if not 0 <= markable_id < 2**31:  # PostgreSQL would refuse to compare it
+            return None
+        query = sa.select(document.c.id).join_from(markable, document)
+        wanted = markable.c.id == markable_id, document.c.corpus_id == self.id
+        found: int | None = self.connection.scalar(query.where(*wanted))
+        return found
+
+    def document_sizes(self) -> list[tuple[int, int, int]]:
+        """Each document's id, and its counts of words and gold markables."""
+        gold = markable.c.document_id == document.c.id, markable.c.source == GOLD
+        markables = sa.select(sa.func.count()).where(*gold).scalar_subquery()
+        query = sa.select(document.c.id, sa.func.coalesce(document.c.word_count, 0), markables)
+        query = query.where(document.c.corpus_id == self.id).order_by(document.c.id)
+        return [(row[0], row[1], row[2]) for row in self.connection.execute(query)]
+
+    def summary(self) -> dict[str, Any]:
+        """Its row of `corpus_listing`."""
+        query = corpus_listing().where(corpus.c.id == self.id)
+        return dict(self.connection.execute(query).one()._asdict())
+
+    def has_values(self, table: sa.Table, column: str, *conditions: Any) -> bool:
+        """Whether any of its rows in this table has a value in the column."""
+        rows = sa.select(1).select_from(table).where(table.c[column].is_not(None), *conditions)
+        if table.name == "document":
+            return bool(self.connection.scalar(rows.where(table.c.corpus_id == self.id).limit(1)))
+        if "document_id" in table.c:
+            rows = rows.join(document, document.c.id == table.c.document_id)
+        else:
+            rows = rows.join(markable, markable.c.id == table.c.second_markable_id).join(document)
+        return bool(self.connection.scalar(rows.where(document.c.corpus_id == self.id).limit(1)))
+
+    @cached_property
+    def has_gold(self) -> bool:
+        return self.has_values(markable, "id", markable.c.source == GOLD)
+
+    @cached_property
+    def has_syntax(self) -> bool:
+        return self.has_values(word, "deprel")
+
+    @cached_property
+    def has_wordnet(self) -> bool:
+        return self.has_values(word, "synsets")
+
+    @cached_property
+    def annotation(self) -> str:
+        """Where the tags and syntax of most of its documents come from."""
+        query = sa.select(document.c.annotation).where(document.c.corpus_id == self.id)
+        query = query.group_by(document.c.annotation)
+        ordered = query.order_by(sa.func.count().desc(), document.c.annotation)
+        return self.connection.scalar(ordered) or "none"
+
+    @cached_property
+    def encoder(self) -> str | None:
+        """Where its word vectors come from. They are stored for all documents or none."""
+        query = sa.select(document.c.encoder).where(document.c.corpus_id == self.id)
+        found: str | None = self.connection.scalar(query.limit(1))
+        return found
+
+    @cached_property
+    def user_columns(self) -> UserColumns:
+        return find_user_columns(self.connection)
+
+
+def find_corpus(connection: sa.Connection, name: str) -> StoredCorpus:
+    rows = {row.name: row for row in connection.execute(sa.select(corpus).order_by(corpus.c.name))}
+    if name not in rows:
+        hint = suggest(name, rows, "Corpora") if rows else "add one with `sucre load`"
+        raise SucreError(f"there is no corpus named '{name}'; {hint}")
+    return StoredCorpus(connection, *rows[name])
+
+
+def corpus_with_id(connection: sa.Connection, corpus_id: int) -> StoredCorpus:
+    row = connection.execute(sa.select(corpus).where(corpus.c.id == corpus_id)).first()
+    if row is None:
+        raise SucreError("the corpus was dropped or replaced while it was in use")
+    return StoredCorpus(connection, *row)
+
 
 def create_corpus(
     connection: sa.Connection, name: str, language: str | None, replace: bool
-) -> Corpus:
+) -> StoredCorpus:
     if not name.strip():
         raise SucreError("a corpus needs a name")
     if connection.scalar(sa.select(corpus.c.id).where(corpus.c.name == name)) is not None:
@@ -26,25 +121,9 @@ def create_corpus(
                 f"there is already a corpus named '{name}'; pick another name, or pass --replace"
             )
         drop_corpus(connection, name)
-    created = Corpus(bulk.next_id(connection, corpus), name, language)
-    connection.execute(corpus.insert().values(created._asdict()))
-    return created
-
-
-def update_statistics(connection: sa.Connection) -> None:
-    """Call after a load. Without statistics, PostgreSQL joins markables pair by pair."""
-    if connection.dialect.name == "postgresql":
-        tables = "document, paragraph, sentence, word, markable, markable_part"
-        connection.exec_driver_sql(f"ANALYZE {tables}")
-
-
-def find_corpus(connection: sa.Connection, name: str) -> Corpus:
-    rows = connection.execute(sa.select(corpus).order_by(corpus.c.name))
-    corpora = {row.name: Corpus(*row) for row in rows}
-    if name not in corpora:
-        hint = suggest(name, corpora, "Corpora") if corpora else "add one with `sucre load`"
-        raise SucreError(f"there is no corpus named '{name}'; {hint}")
-    return corpora[name]
+    row: dict[str, Any] = {"id": bulk.next_id(connection, corpus), "name": name, "language": language}
+    connection.execute(corpus.insert().values(row))
+    return StoredCorpus(connection, **row)
 
 
 def drop_corpus(connection: sa.Connection, name: str) -> None:
@@ -52,41 +131,11 @@ def drop_corpus(connection: sa.Connection, name: str) -> None:
     connection.execute(corpus.delete().where(corpus.c.id == find_corpus(connection, name).id))
 
 
-def document_ids(connection: sa.Connection, corpus_id: int, name: str | None = None) -> list[int]:
-    """Of all the corpus's documents, or of the one with this name."""
-    query = sa.select(document.c.id, document.c.name).where(document.c.corpus_id == corpus_id)
-    rows = connection.execute(query.order_by(document.c.id)).all()
-    ids = [row.id for row in rows if name in (None, row.name)]
-    if name is not None and not ids:
-        hint = suggest(name, (row.name for row in rows), "Documents")
-        raise SucreError(f"there is no document named '{name}'; {hint}")
-    return ids
-
-
-def count_gold_markables(connection: sa.Connection, corpus_id: int) -> int:
-    query = sa.select(sa.func.count()).select_from(markable.join(document))
-    query = query.where(document.c.corpus_id == corpus_id, markable.c.source == GOLD)
-    return connection.scalar(query) or 0
-
-
-def annotations(connection: sa.Connection, corpus_id: int) -> list[str]:
-    """Where the corpus's tags and syntax come from, the commonest source first."""
-    query = sa.select(document.c.annotation).where(document.c.corpus_id == corpus_id)
-    query = query.group_by(document.c.annotation)
-    ordered = query.order_by(sa.func.count().desc(), document.c.annotation)
-    return [name or "none" for name in connection.scalars(ordered)]
-
-
-def has_values(connection: sa.Connection, corpus_id: int, table: sa.Table, column: str) -> bool:
-    """Whether any row of the corpus has a value in a feature column."""
-    rows = sa.select(1).select_from(table).where(table.c[column].is_not(None))
-    if table.name == "document":
-        return bool(connection.scalar(rows.where(table.c.corpus_id == corpus_id).limit(1)))
-    if "document_id" in table.c:
-        rows = rows.join(document, document.c.id == table.c.document_id)
-    else:
-        rows = rows.join(markable, markable.c.id == table.c.second_markable_id).join(document)
-    return bool(connection.scalar(rows.where(document.c.corpus_id == corpus_id).limit(1)))
+def update_statistics(connection: sa.Connection) -> None:
+    """Call after a load. Without statistics, PostgreSQL joins markables pair by pair."""
+    if connection.dialect.name == "postgresql":
+        tables = "document, paragraph, sentence, word, markable, markable_part"
+        connection.exec_driver_sql(f"ANALYZE {tables}")
 
 
 def corpus_listing() -> sa.Select[Any]:
@@ -104,20 +153,3 @@ def corpus_listing() -> sa.Select[Any]:
         total(sa.func.sum(document.c.word_count), "words"),
         gold.where(of_corpus, markable.c.source == GOLD).label("markables"),
     ).order_by(corpus.c.id)
-
-
-def describe_corpus(connection: sa.Connection, corpus_id: int) -> dict[str, Any]:
-    return dict(
-        connection.execute(corpus_listing().where(corpus.c.id == corpus_id)).one()._asdict()
-    )
-
-
-def document_sizes(connection: sa.Connection, corpus_id: int) -> list[tuple[int, int, int]]:
-    """Each document's id, words and gold markables."""
-    gold = markable.c.document_id == document.c.id, markable.c.source == GOLD
-    markables = sa.select(sa.func.count()).where(*gold).scalar_subquery()
-    query = sa.select(document.c.id, sa.func.coalesce(document.c.word_count, 0), markables)
-    rows = connection.execute(
-        query.where(document.c.corpus_id == corpus_id).order_by(document.c.id)
-    )
-    return [(row[0], row[1], row[2]) for row in rows]

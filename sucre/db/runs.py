@@ -1,8 +1,9 @@
 """Runs: each a set of links over a corpus, and for a decoding, its entities."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import sqlalchemy as sa
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, integers, objects
+from sucre.corpus.links import Links, ScoredLinks
 from sucre.db import bulk, corpora
 from sucre.db.fetch import Fetcher
 from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
@@ -22,13 +24,20 @@ _DONE = sa.select(run_document).filter_by(
 )
 
 
+class RunKind(StrEnum):
+    LINKS = auto()
+    """Generated links with their gold status."""
+    DECODING = auto()
+
+
 @dataclass(frozen=True)
 class Run:
+    """A row of the `run` table."""
+
     id: int
     corpus_id: int
     name: str
-    kind: str
-    """`links` or `decoding`."""
+    kind: RunKind
     model: str | None
     options: dict[str, Any]
     finished: bool
@@ -53,7 +62,7 @@ class RunResult(NamedTuple):
 
 
 def _as_run(row: sa.Row[Any]) -> Run:
-    return Run(**{**row._asdict(), "options": json.loads(row.options)})
+    return Run(**{**row._asdict(), "kind": RunKind(row.kind), "options": json.loads(row.options)})
 
 
 def find_run(connection: sa.Connection, name: str) -> Run:
@@ -67,26 +76,26 @@ def find_run(connection: sa.Connection, name: str) -> Run:
 def find_decoding(connection: sa.Connection, name: str) -> Run:
     """A run that has entities for all of its corpus."""
     found = find_run(connection, name)
-    if found.kind != "decoding":
+    if found.kind is not RunKind.DECODING:
         raise SucreError(f"run '{name}' holds generated links, not entities; use `sucre decode`")
     if not found.finished:
         raise SucreError(f"run '{name}' is unfinished; repeat its `sucre decode` to resume it")
     return found
 
 
-def corpus_name(connection: sa.Connection, of_run: Run) -> str:
-    return str(connection.scalar(sa.select(corpus.c.name).where(corpus.c.id == of_run.corpus_id)))
-
-
-def start_run(connection: sa.Connection, wanted: Run, replace: bool) -> Run:
-    """Create the run, or take up an unfinished one that was started the same way."""
+def start_run(
+    connection: sa.Connection, wanted: Run, replace: bool, same_options: Callable[[Run], bool]
+) -> Run:
+    """Create the run, or resume an unfinished one that was started with the `same_options`."""
     if not wanted.name.strip():
         raise SucreError("a run needs a name")
     options = json.dumps(wanted.options, sort_keys=True)
     if row := connection.execute(sa.select(run).where(run.c.name == wanted.name)).first():
-        same = (row.corpus_id, row.kind, row.options) == (wanted.corpus_id, wanted.kind, options)
-        if same and not row.finished and not replace:
-            return _as_run(row)
+        alike = (row.corpus_id, row.kind) == (wanted.corpus_id, wanted.kind)
+        if alike and not row.finished and not replace and same_options(_as_run(row)):
+            moved = {"model": wanted.model, "options": options}  # its files may have new paths
+            connection.execute(run.update().where(run.c.id == row.id).values(moved))
+            return find_run(connection, wanted.name)
         if not replace:
             state = "a run" if row.finished else "an unfinished run, with other options,"
             raise SucreError(
@@ -94,8 +103,8 @@ def start_run(connection: sa.Connection, wanted: Run, replace: bool) -> Run:
                 "pick another name, or pass --replace"
             )
         drop_run(connection, wanted.name)
-    values = {**vars(wanted), "id": bulk.next_id(connection, run), "options": options}
-    connection.execute(run.insert(), values)
+    stored = {"id": bulk.next_id(connection, run), "kind": wanted.kind.value, "options": options}
+    connection.execute(run.insert(), vars(wanted) | stored)
     return find_run(connection, wanted.name)
 
 
@@ -111,7 +120,7 @@ def _require(connection: sa.Connection, of_run: Run) -> None:
 
 def finish_run(connection: sa.Connection, finished: Run) -> None:
     _require(connection, finished)
-    wanted = corpora.document_ids(connection, finished.corpus_id)
+    wanted = corpora.corpus_with_id(connection, finished.corpus_id).document_ids()
     if not done_documents(connection, finished).issuperset(wanted):  # begun again by --replace
         raise _lost(finished)
     connection.execute(run.update().where(run.c.id == finished.id).values(finished=True))
@@ -127,7 +136,7 @@ def done_documents(connection: sa.Connection, of_run: Run) -> set[int]:
 
 
 def store_results(connection: sa.Connection, results: Sequence[RunResult], of_run: Run) -> None:
-    """Add these documents' shares. A second copy of one, from a repeated task, changes nothing."""
+    """Add these documents to the run. A second copy, from a repeated task, changes nothing."""
     _require(connection, of_run)
     for result in results:
         done = {"run_id": of_run.id, "document_id": result.document_id}
@@ -176,6 +185,20 @@ def fetch_response(fetcher: Fetcher, of_run: Run, document: Document) -> Documen
     return document.with_markables(
         markables.take(np.not_equal(markables["entity"], np.array(None)))
     )
+
+
+def fetch_links(
+    connection: sa.Connection, of_run: Run, document: Document, chosen_only: bool = False
+) -> ScoredLinks:
+    """The run's links between the document's markables."""
+    anaphors = sa.select(markable.c.id).where(markable.c.document_id == document.features["id"])
+    query = sa.select(link.c.second_markable_id, link.c.first_markable_id, link.c.confidence)
+    query = query.where(link.c.run_id == of_run.id, link.c.second_markable_id.in_(anaphors))
+    rows = {number: row for row, number in enumerate(document.markables["id"].tolist())}
+    stored = connection.execute(query.where(link.c.status) if chosen_only else query)
+    found = sorted((rows[a], rows[b], c or 0.0) for a, b, c in stored if a in rows and b in rows)
+    second, first, confidence = np.array(found).reshape(-1, 3).T
+    return ScoredLinks(Links(integers(first), integers(second)), confidence)
 
 
 def run_listing() -> sa.Select[Any]:

@@ -1,0 +1,1 @@
+"""Matching a response to its key, the coreference metrics, and bootstrap intervals."""

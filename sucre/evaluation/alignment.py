@@ -15,7 +15,7 @@ def pair_documents(
     """Each key with the response of its name, in the keys' order."""
     named_keys, named_responses = _by_name(keys, "key"), _by_name(responses, "response")
     if len(named_keys) == len(named_responses) == 1:
-        # A file that names no document lends it its own name, so two such names always differ.
+        # An unnamed document is named after its file, so the two names always differ.
         (key,), (response,) = named_keys.values(), named_responses.values()
         if np.array_equal(_strings(key), _strings(response)):
             return [(key, response)]
@@ -96,7 +96,7 @@ def word_places(key: Document, response: Document) -> tuple[Array, Array]:
 
 
 def _addresses(document: Document, room: int) -> Array:
-    """Sortable codes: the last real word, whether a sentence began since, and the steps since."""
+    """A sort key for each word that places an empty node by the real word before it."""
     real = ~empty_nodes(document)
     index = np.arange(len(real))
     opens_sentence = np.diff(document.words["sentence"], prepend=-1) != 0

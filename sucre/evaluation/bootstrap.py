@@ -1,4 +1,4 @@
-"""Intervals and p-values from resampling documents."""
+"""The paired bootstrap over documents: confidence intervals and p-values."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
@@ -33,7 +33,7 @@ Statistic: TypeAlias = Callable[[Array], float]
 
 
 class Bootstrap:
-    """Draws the documents once, so that all figures from one instance are paired."""
+    """Resamples the documents once, so that all figures from one instance are paired."""
 
     def __init__(self, documents: int, seed: int = 0) -> None:
         shares = np.full(documents, 1 / documents)
@@ -58,7 +58,7 @@ class Bootstrap:
         value, samples = value - other, samples - other_samples
         if not len(samples):
             return Difference(value)
-        # Shifted to a mean of zero, the samples show what chance does where nothing differs.
+        # Shifted to a mean of zero, the samples stand for the null hypothesis.
         as_large = np.count_nonzero(abs(samples - value) >= abs(value) - _ROUNDING)
         low, high = _interval(samples)
         return Difference(value, low, high, float(as_large + 1) / (len(samples) + 1))

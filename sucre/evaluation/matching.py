@@ -1,24 +1,26 @@
 """One-to-one pairing of key and response markables, with the meanings of CorefUD's scorer."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document, Span
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
 from sucre.evaluation.alignment import empty_nodes, word_places
 from sucre.evaluation.assignment import best_cells
 
-Match: TypeAlias = Literal["exact", "partial", "head"]
 Spans: TypeAlias = tuple[Span, ...]
 Candidate: TypeAlias = tuple[int, int, float]
 """A key markable, a response markable, and how well they agree."""
+Overlap: TypeAlias = Callable[[Table, Table, Array, Array], Array]
 
 RELATION_WEIGHT = 10  # of a zero's governor with its relation, against the governor alone
 SAME_WORDS_BONUS = 1e-6  # settles ties between zeros with the same dependencies
+_TIE_BREAK = 1e-9
 
 
 class Zero(NamedTuple):
@@ -35,8 +37,16 @@ def match_markables(key: Document, response: Document, match: Match) -> tuple[Ar
     return pair_located(*locate(key, response, match), match)
 
 
+def matched_rows(key: Document, response: Document, match: Match) -> Array:
+    """For each markable of the response, the row of the key's that it matches, or NO_ROW."""
+    key_rows, response_rows = match_markables(key, response, match)
+    rows = np.full(len(response.markables), NO_ROW)
+    rows[response_rows] = key_rows
+    return rows
+
+
 def locate(key: Document, response: Document, match: Match) -> tuple[Table, Table]:
-    """Both sides' markables as `spans`, `head` and `zero`, over one numbering of the words."""
+    """Both sides' markables as tables of `spans`, `head` and `zero`, with words numbered alike."""
     if match != "exact":
         require_heads(key, "key", f"{match} matching")
     if match == "head":
@@ -153,7 +163,7 @@ def _dice(first: frozenset[str], second: frozenset[str]) -> float:
 def _pair_inexact(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
     """Pair so as to cover the greatest share of the keys' words."""
     candidates = []
-    for row, other in _around_heads(key, response, match):
+    for row, other in zip(*(rows.tolist() for rows in _around_heads(key, response, match)), strict=True):
         wanted, given, head = key["spans"][row], response["spans"][other], int(key["head"][row])
         shared = _shared(wanted, given)
         if match == "head" or (shared == _length(given) and _shared(given, ((head, head),))):
@@ -161,10 +171,10 @@ def _pair_inexact(key: Table, response: Table, match: Match) -> tuple[Array, Arr
     return _best_pairs(candidates, key, response)
 
 
-def _around_heads(key: Table, response: Table, match: Match) -> Iterable[tuple[int, int]]:
-    """Each key with the responses that have its head: as their own, or within their bounds."""
+def _around_heads(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
+    """The pairs in which the key's head is the response's head, or for `partial`, inside it."""
     if match == "exact":
-        return ()
+        return integers(()), integers(())
     firsts = lasts = response["head"]
     if match == "partial":
         firsts = integers(spans[0][0] for spans in response["spans"])
@@ -174,7 +184,7 @@ def _around_heads(key: Table, response: Table, match: Match) -> Iterable[tuple[i
     responses, found = expand_ranges(
         np.searchsorted(heads, firsts), np.searchsorted(heads, lasts + 1)
     )
-    return zip(by_head[found].tolist(), responses.tolist(), strict=True)
+    return by_head[found], responses
 
 
 def overlaps(key: Table, response: Table, key_rows: Array, response_rows: Array) -> Array:
@@ -184,10 +194,10 @@ def overlaps(key: Table, response: Table, key_rows: Array, response_rows: Array)
     return np.fromiter(shares, dtype=np.float64)
 
 
-def pair_by_overlap(key: Table, response: Table) -> tuple[Array, Array]:
-    """Pair markables with one head. Where several share it, the largest overlap goes first."""
-    rows, others = np.array(list(_around_heads(key, response, "head")), np.int64).reshape(-1, 2).T
-    order = np.argsort(-overlaps(key, response, rows, others), kind="stable")
+def pair_by_overlap(key: Table, response: Table, overlap: Overlap = overlaps) -> tuple[Array, Array]:
+    """Pair markables that have the same head, greedily, the largest overlap first."""
+    rows, others = _around_heads(key, response, "head")
+    order = np.argsort(-overlap(key, response, rows, others), kind="stable")
     partners, taken = np.full(len(key), NO_ROW), set()
     for row, other in zip(rows[order].tolist(), others[order].tolist(), strict=True):
         if partners[row] == NO_ROW and other not in taken:
@@ -195,6 +205,18 @@ def pair_by_overlap(key: Table, response: Table) -> tuple[Array, Array]:
             taken.add(other)
     paired = np.flatnonzero(partners != NO_ROW)
     return paired, partners[paired]
+
+
+def complete_by_head(
+    key: Table, response: Table, paired: tuple[Array, Array], overlap: Overlap = overlaps
+) -> Array:
+    """Each response markable's key row or NO_ROW: as already `paired`, or else by its head."""
+    found = np.full(len(response), NO_ROW)
+    found[paired[1]] = paired[0]
+    free_keys, free = np.setdiff1d(np.arange(len(key)), paired[0]), np.flatnonzero(found == NO_ROW)
+    key_rows, rows = pair_by_overlap(key.take(free_keys), response.take(free), overlap)
+    found[free[rows]] = free_keys[key_rows]
+    return found
 
 
 def _length(spans: Spans) -> int:
@@ -212,8 +234,11 @@ def _shared(first: Spans, second: Spans) -> int:
 def _best_pairs(candidates: list[Candidate], key: Table, response: Table) -> tuple[Array, Array]:
     """Of equally good markables, the one that begins first wins, then the one that ends first."""
     candidates.sort(key=lambda pair: (key["spans"][pair[0]], pair[0], response["spans"][pair[1]]))
-    keys = integers(pair[0] for pair in candidates)
-    responses = integers(pair[1] for pair in candidates)
-    ranks = np.cumsum(np.diff(keys, prepend=NO_ROW) != 0)
-    cells = best_cells(ranks, responses, np.array([pair[2] for pair in candidates]))
+    of_key, of_response, weights = Counter[int](), Counter[int](), []
+    for row, other, weight in candidates:
+        of_key[row] += 1
+        of_response[other] += 1
+        weights.append(weight + _TIE_BREAK / (of_key[row] * of_response[other]))
+    keys, responses = (integers(pair[side] for pair in candidates) for side in (0, 1))
+    cells = best_cells(keys, responses, np.array(weights))
     return keys[cells], responses[cells]

@@ -1,4 +1,7 @@
-"""The coreference metrics, all from one sparse table of what the entities have in common."""
+"""The coreference metrics, from one sparse contingency table of key and response entities.
+
+A *cell* of the table is a key entity and a response entity that share markables.
+"""
 
 from typing import NamedTuple, TypeAlias
 
@@ -39,19 +42,19 @@ def no_counts() -> Counts:
 
 
 def count_overlap(key_entities: Array, response_entities: Array) -> Counts:
-    """Count two entity numbers for each markable, NO_ROW on the side that lacks it."""
+    """The counts, from each markable's entity on both sides; NO_ROW where a side lacks it."""
     return count_weighted(key_entities, response_entities, None)
 
 
 def count_weighted(key_entities: Array, response_entities: Array, overlaps: Array | None) -> Counts:
-    """The same, given how far each markable's two sides overlap. Only the success rate asks."""
+    """The same, with each markable's span overlap, by which the success rate is weighted."""
     both = (key_entities != NO_ROW) & (response_entities != NO_ROW)
     width = int(response_entities.max(initial=0)) + 1
     codes = key_entities[both] * width + response_entities[both]
     cells, shared = np.unique(codes, return_counts=True)
-    worth = shared
+    weighted = shared
     if overlaps is not None:
-        worth = np.bincount(np.searchsorted(cells, codes), overlaps[both])
+        weighted = np.bincount(np.searchsorted(cells, codes), overlaps[both])
     key, response = _side(key_entities, cells // width), _side(response_entities, cells % width)
     sizes = key.cell_sizes + response.cell_sizes
     links = _pairs(shared)
@@ -68,10 +71,10 @@ def count_weighted(key_entities: Array, response_entities: Array, overlaps: Arra
     }
     # LEA gives a singleton one link, to itself, which is found where both sides have it alone.
     lea_links = links + (sizes == 2)
-    # The success rate credits each markable with its mates in the cell, or if alone with itself.
-    mates = worth * (shared - 1 + (sizes == 2))
+    # The success rate credits each markable for the others in its cell; a singleton, for itself.
+    successes = weighted * (shared - 1 + (sizes == 2))
     halves = [
-        (common | _weighted_numerators(side, shared, lea_links, mates), _denominators(side.sizes))
+        (common | _weighted_numerators(side, shared, lea_links, successes), _denominators(side.sizes))
         for side in (key, response)
     ]
     return np.array([part[name] for name in RATIOS for half in halves for part in half], float)
@@ -91,13 +94,13 @@ def _best_total(key: _Side, response: _Side, similarities: Array) -> float:
 
 
 def _weighted_numerators(
-    side: _Side, shared: Array, lea_links: Array, mates: Array
+    side: _Side, shared: Array, lea_links: Array, successes: Array
 ) -> dict[str, float]:
     sizes = side.cell_sizes
     return {
         "bcub": (shared * shared / sizes).sum(),
         "lea": (sizes * lea_links / np.maximum(_pairs(sizes), 1)).sum(),
-        "sr": (mates / np.maximum(sizes - 1, 1)).sum(),
+        "sr": (successes / np.maximum(sizes - 1, 1)).sum(),
     }
 
 

@@ -1,4 +1,4 @@
-"""Entities cut down to the decisions of pronoun anaphors."""
+"""Pronoun mode: reducing entities to the decisions made for pronoun anaphors."""
 
 import numpy as np
 

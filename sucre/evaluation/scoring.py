@@ -2,17 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
+from sucre.corpus.choices import Match, Mode, check_choice
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.errors import SucreError
 from sucre.corpus.links import non_singletons
 from sucre.corpus.table import Array, Table, integers
 from sucre.evaluation.alignment import empty_nodes, pair_documents
 from sucre.evaluation.matching import (
-    Match,
     identities,
     known_heads,
     locate,
@@ -45,7 +44,6 @@ __all__ = [
     "scores",
 ]
 
-Mode: TypeAlias = Literal["full", "noun", "pronoun"]
 
 
 @dataclass(frozen=True)
@@ -55,9 +53,8 @@ class Settings:
     mode: Mode = "full"
 
     def __post_init__(self) -> None:
-        for name, value, kind in (("match", self.match, Match), ("mode", self.mode, Mode)):
-            if value not in get_args(kind):
-                raise SucreError(f"there is no {name} '{value}'; {suggest(value, get_args(kind))}")
+        check_choice("kind of matching", self.match, Match)
+        check_choice("mode", self.mode, Mode)
 
 
 def scores(counts: Counts) -> dict[str, dict[str, float]]:

@@ -1,0 +1,1 @@
+"""Running a task on each document of a corpus: in this process, in several, or on Dask."""

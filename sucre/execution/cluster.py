@@ -14,65 +14,65 @@ from distributed import Client, KilledWorker, SchedulerPlugin, WorkerPlugin, get
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
-from sucre.execution.tasks import Parcel, Task, WorkerError
+from sucre.execution.tasks import PickledTask, Task, WorkerError
 
 _RELEASE = version("sucre")
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 5
 
 
-class _Delivery(WorkerPlugin):
-    """As a plug-in, the parcel goes to each worker exactly once, to one that joins later too."""
+class _TaskPlugin(WorkerPlugin):
+    """Carries the task. Dask sends a plug-in once to each worker, even to one that joins later."""
 
-    def __init__(self, parcel: Parcel) -> None:
-        self.parcel, self.release = parcel, _RELEASE
+    def __init__(self, pickled: PickledTask) -> None:
+        self.pickled, self.release = pickled, _RELEASE
 
 
-class _Withdrawal(SchedulerPlugin):
-    """Takes a client's delivery back from the workers when it leaves, even if it was killed."""
+class _CleanUpPlugin(SchedulerPlugin):
+    """Removes a client's task from the workers when the client leaves, even if it was killed."""
 
     name, idempotent = "sucre", True
 
     def remove_client(self, scheduler: Any, client: str) -> None:
-        if _delivery_name(client) in scheduler.worker_plugins:
-            withdrawing = scheduler.unregister_worker_plugin(None, _delivery_name(client))
-            self._latest = ensure_future(withdrawing)
+        if _plugin_name(client) in scheduler.worker_plugins:
+            removal = scheduler.unregister_worker_plugin(None, _plugin_name(client))
+            self._latest = ensure_future(removal)
 
 
-def _delivery_name(client: str) -> str:
+def _plugin_name(client: str) -> str:
     return f"sucre-{client}"
 
 
-def _parcel(client: str) -> Parcel:
-    delivery: Any = get_worker().plugins[_delivery_name(client)]
-    if delivery.release != _RELEASE:
+def _pickled_task(client: str) -> PickledTask:
+    plugin: Any = get_worker().plugins[_plugin_name(client)]
+    if plugin.release != _RELEASE:
         raise WorkerError(
-            f"the worker {get_worker().address} has SUCRE {_RELEASE}, not {delivery.release}; "
+            f"the worker {get_worker().address} has SUCRE {_RELEASE}, not {plugin.release}; "
             "install the same release on every machine"
         )
-    return delivery.parcel
+    return plugin.pickled
 
 
 def _run(client: str, document_id: int) -> Any:
-    return _parcel(client).run(document_id)
+    return _pickled_task(client).run(document_id)
 
 
 def _save(client: str, *results: Any) -> None:
-    _parcel(client).save(results)
+    _pickled_task(client).save(results)
 
 
 class Cluster:
     """The workers read and store the documents, so a run's results never come to this process."""
 
-    def __init__(self, client: Any, parcel: Parcel, progress: Progress) -> None:
+    def __init__(self, client: Any, pickled: PickledTask, progress: Progress) -> None:
         self._client, self._size, self._counted = client, 1, -inf
         threads = self._ask(client.nthreads).values()
         if not threads:
             progress.note("The scheduler has no workers yet; the documents wait for one.")
         elif max(threads) > 1:
             progress.note("A worker takes one document at a time; start more, with --nthreads 1.")
-        self._ask(client.register_plugin, _Withdrawal())
-        self._ask(client.register_plugin, _Delivery(parcel), _delivery_name(client.id))
+        self._ask(client.register_plugin, _CleanUpPlugin())
+        self._ask(client.register_plugin, _TaskPlugin(pickled), _plugin_name(client.id))
 
     def size(self) -> int:
         if monotonic() > self._counted + _RECOUNT_SECONDS:
@@ -106,7 +106,7 @@ def cluster(
         raise WorkerError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     with closing(client):
         try:
-            yield Cluster(client, Parcel.of(database, task), progress)
+            yield Cluster(client, PickledTask.of(database, task), progress)
         except KilledWorker:
             raise WorkerError(
                 "several workers died on the same document; they may need more memory"

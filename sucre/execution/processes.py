@@ -18,7 +18,7 @@ from typing import IO, Any
 
 from sucre.corpus.errors import SucreError
 from sucre.db.database import Database
-from sucre.execution.tasks import Parcel, Task, WorkerError
+from sucre.execution.tasks import PickledTask, Task, WorkerError
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")}
 
@@ -29,8 +29,8 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 class _Process:
-    def __init__(self, parcel: Parcel) -> None:
-        self._unsent = [parcel]
+    def __init__(self, pickled: PickledTask) -> None:
+        self._unsent = [pickled]
         self._process: Any = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -70,11 +70,11 @@ class Processes:
     def __init__(self, count: int, database: Database, task: Task[Any], stack: ExitStack) -> None:
         self._count, self._database, self._task = count, database, task
         self._idle: SimpleQueue[_Process] = SimpleQueue()
-        parcel, pipes = Parcel.of(database, task), stack.enter_context(ExitStack())
+        pickled, pipes = PickledTask.of(database, task), stack.enter_context(ExitStack())
         self._threads = ThreadPoolExecutor(count)
         stack.callback(self._threads.shutdown, cancel_futures=True)
         for _ in range(count):
-            self._idle.put(process := _Process(parcel))
+            self._idle.put(process := _Process(pickled))
             stack.callback(process.stop)
             pipes.callback(process.close)
 
@@ -115,10 +115,10 @@ def _serve() -> None:
     os.dup2(2, 1)  # what a library prints must not land among the replies
     requests: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=(requests,), daemon=True).start()
-    parcel = requests.get()
+    pickled = requests.get()
     while True:
         try:
-            reply = parcel.run(requests.get())
+            reply = pickled.run(requests.get())
         except Exception as error:
             if not isinstance(error, SucreError):
                 error.add_note(f"In a worker process:\n{traceback.format_exc()}")

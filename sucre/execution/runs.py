@@ -1,4 +1,4 @@
-"""Filling a run, document by document, so that an interrupted one can go on."""
+"""Computing and storing a run document by document, so that an interrupted one can resume."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,9 +13,9 @@ from sucre.corpus.table import Array, Table
 from sucre.db import corpora, runs
 from sucre.db.database import Database, DatabaseError
 from sucre.db.fetch import Fetcher
-from sucre.db.runs import Run, RunResult
+from sucre.db.runs import Run, RunKind, RunResult
 from sucre.execution.tasks import Task, WorkerError
-from sucre.execution.workers import ALONE, Workers
+from sucre.execution.workers import ONE_PROCESS, Workers
 
 
 def result_of(document: Document, links: Table, entities: Array | None = None) -> RunResult:
@@ -26,21 +26,23 @@ def result_of(document: Document, links: Table, entities: Array | None = None) -
 def fill_run(
     database: Database,
     wanted: Run,
+    same_options: Callable[[Run], bool],
     fetcher: Callable[[sa.Connection], Fetcher],
     compute: Callable[[Document], RunResult],
     replace: bool,
     progress: Progress,
-    workers: Workers = ALONE,
+    workers: Workers = ONE_PROCESS,
 ) -> None:
     workers.check(database)
     with database.write() as connection:
-        run = runs.start_run(connection, wanted, replace)
+        run = runs.start_run(connection, wanted, replace, same_options)
         done = runs.done_documents(connection, run)
-        ids = [each for each in corpora.document_ids(connection, run.corpus_id) if each not in done]
+        corpus = corpora.corpus_with_id(connection, run.corpus_id)
+        ids = [each for each in corpus.document_ids() if each not in done]
     if done:
         progress.note(f"Resuming run '{run.name}': {len(done):,} of its documents are done.")
     task = Task(fetcher, compute, partial(runs.store_results, of_run=run))
-    label = "Decoding" if run.kind == "decoding" else "Linking"
+    label = "Decoding" if run.kind is RunKind.DECODING else "Linking"
     try:
         workers.store(database, task, ids, progress, label)
     except (DatabaseError, WorkerError):

@@ -25,6 +25,8 @@ class WorkerError(SucreError):
 
 @dataclass
 class Task(Generic[Result]):
+    """Fetch a document, compute a result from it, and perhaps store that."""
+
     fetcher: Callable[[sa.Connection], Fetcher]
     compute: Callable[[Document], Result]
     store: Callable[[sa.Connection, Sequence[Result]], None] | None = None
@@ -45,24 +47,24 @@ class Task(Generic[Result]):
             self.store(connection, results)
 
 
-class Parcel:
-    """A task and its database's address, on their way to a worker, which unpacks them once."""
+class PickledTask:
+    """A task and its database's URL, pickled for a worker, which unpickles them on first use."""
 
-    def __init__(self, packed: bytes) -> None:
-        self._packed, self._lock = packed, Lock()
+    def __init__(self, data: bytes) -> None:
+        self._bytes, self._lock = data, Lock()
 
     @classmethod
-    def of(cls, database: Database, task: Task[Any]) -> "Parcel":
+    def of(cls, database: Database, task: Task[Any]) -> "PickledTask":
         import cloudpickle  # a user's function may be a lambda
 
         return cls(cloudpickle.dumps((database.url, task)))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Parcel, (self._packed,)
+        return PickledTask, (self._bytes,)
 
     @cached_property
-    def _unpacked(self) -> tuple[Database, Task[Any]]:
-        url, task = pickle.loads(self._packed)
+    def _loaded(self) -> tuple[Database, Task[Any]]:
+        url, task = pickle.loads(self._bytes)
         server = os.environ.get("SUCRE_WORKER_POSTGRES")
         if server and url.get_backend_name() == "postgresql":
             reached = sa.make_url(f"postgresql://{server}")
@@ -73,10 +75,10 @@ class Parcel:
 
     def run(self, document_id: int) -> Any:
         with self._lock:
-            database, task = self._unpacked
+            database, task = self._loaded
             return task.run(database, document_id)
 
     def save(self, results: Sequence[Any]) -> None:
         with self._lock:
-            database, task = self._unpacked
+            database, task = self._loaded
             task.save(database, results)

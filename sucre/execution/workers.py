@@ -1,7 +1,7 @@
 """Spreading a corpus's documents over processes or a cluster.
 
-Whoever works on them, the results are taken in the documents' order. So files and ids come out the
-same, and what an interrupted job has stored is the beginning of the whole.
+Whichever worker computes them, the results are taken in the documents' order. So files and ids come out the
+same, and what an interrupted job has stored is a prefix of the whole run.
 """
 
 from collections import deque
@@ -18,12 +18,12 @@ from sucre.db.database import Database
 from sucre.execution.tasks import Result, Task
 
 MAX_JOBS = 256
-AHEAD = 4
-"""Documents under way for each worker: enough to ride out a long one, and a bound on memory."""
+PENDING_PER_WORKER = 4
+"""Enough documents that a long one leaves no worker idle, and few enough to bound memory."""
 
 
-class Crew(Protocol):
-    """Workers that hold one task. Their futures are like those of `concurrent.futures`."""
+class Executor(Protocol):
+    """Runs one task on many documents. Its futures are like those of `concurrent.futures`."""
 
     def size(self) -> int: ...
     def submit(self, document_id: int) -> Any: ...
@@ -62,11 +62,11 @@ class Workers:
         self, database: Database, task: Task[Result], ids: Sequence[int], progress: Progress
     ) -> Iterator[Iterator[Result]]:
         """Yields the result of each document, in order."""
-        if not self.share(ids):
+        if not self.distributes(ids):
             yield (task.run(database, each) for each in ids)
             return
-        with self._crew(database, task, len(ids), progress) as crew:
-            yield (future.result() for (future,) in _finished(crew, ids, together=False))
+        with self._executor(database, task, len(ids), progress) as executor:
+            yield (future.result() for (future,) in _finished(executor, ids, together=False))
 
     def store(
         self,
@@ -77,26 +77,26 @@ class Workers:
         label: str,
     ) -> None:
         """Store the result of each document, in order."""
-        if not self.share(ids):
+        if not self.distributes(ids):
             for document_id in progress.track(ids, label):
                 task.save(database, [task.run(database, document_id)])
             return
         with (
-            self._crew(database, task, len(ids), progress) as crew,
+            self._executor(database, task, len(ids), progress) as executor,
             progress.stage(label, len(ids)) as advance,
         ):
-            for futures in _finished(crew, ids, together=True):
-                crew.save(futures)
+            for futures in _finished(executor, ids, together=True):
+                executor.save(futures)
                 for _ in futures:
                     advance()
 
-    def share(self, ids: Sequence[int]) -> bool:
+    def distributes(self, ids: Sequence[int]) -> bool:
         """Whether other processes get any of these documents."""
         return bool(ids) if self.scheduler is not None else min(self.jobs, len(ids)) > 1
 
-    def _crew(
+    def _executor(
         self, database: Database, task: Task[Any], documents: int, progress: Progress
-    ) -> AbstractContextManager[Crew]:
+    ) -> AbstractContextManager[Executor]:
         if self.scheduler is not None:
             from sucre.execution.cluster import cluster
 
@@ -106,16 +106,16 @@ class Workers:
         return processes(min(self.jobs, documents), database, task)
 
 
-ALONE = Workers()
+ONE_PROCESS = Workers()
 
 
-def _finished(crew: Crew, ids: Iterable[int], together: bool) -> Iterator[list[Any]]:
+def _finished(executor: Executor, ids: Iterable[int], together: bool) -> Iterator[list[Any]]:
     """The futures of the next document and, if `together`, of the finished ones right after it."""
     remaining, pending = iter(ids), deque[Any]()
 
     def top_up() -> None:
-        room = AHEAD * crew.size() - len(pending)
-        pending.extend(map(crew.submit, islice(remaining, max(room, 0))))
+        room = PENDING_PER_WORKER * executor.size() - len(pending)
+        pending.extend(map(executor.submit, islice(remaining, max(room, 0))))
 
     top_up()
     while pending:

@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all."""
+"""Atomic output: a file appears whole or not at all."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def _drafted(draft: Path) -> Iterator[IO[bytes]]:
+def _open_draft(draft: Path) -> Iterator[IO[bytes]]:
     """Where the system allows, the file has no name until it is whole, so a kill leaves nothing."""
     try:
         nameless = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
@@ -47,7 +47,7 @@ def binary_output(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
-        with _drafted(draft) as out:
+        with _open_draft(draft) as out:
             yield out
         draft.replace(target)
     except OSError as error:

@@ -1,0 +1,1 @@
+"""SUCRE inside other libraries."""

@@ -13,21 +13,18 @@ class Component:
 
     def __init__(self, nlp: Language, model: str | None, trust: list[str]) -> None:
         # spaCy imports this module for every pipeline, so the rest waits until it is wanted.
-        from sucre.resolver.text import cached_resolver
+        from sucre.api.text import load_resolver
 
         self._nlp, self._model, self._trust = nlp, model, trust
-        cached_resolver(model, trust)  # a bad model is refused now, and not at the first text
+        load_resolver(model, trust)  # a bad model is refused now, and not at the first text
 
     def __call__(self, doc: Doc) -> Doc:
-        from sucre.preprocess.annotators.spacy.text import from_doc
-        from sucre.report.progress import LoggedNotes
-        from sucre.resolver.text import cached_resolver, mention_chains
+        from sucre.api.text import resolve_doc
 
-        resolver = cached_resolver(self._model, self._trust)
-        response = resolver(from_doc(self._nlp, doc), LoggedNotes())
+        chains = resolve_doc(self._nlp, doc, self._model, self._trust)
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
-        for number, chain in enumerate(mention_chains(response), 1):
+        for number, chain in enumerate(chains, 1):
             spans = (doc.char_span(mention.start, mention.end) for mention in chain)
             doc.spans[f"{_GROUP}{number}"] = list(filter(None, spans))
         return doc

@@ -1,4 +1,4 @@
-"""Annotating a stored corpus, whole or not at all."""
+"""`sucre annotate`: adding annotation to a stored corpus, to all its documents or to none."""
 
 import pickle
 from collections.abc import Callable, Sequence
@@ -15,12 +15,12 @@ from sucre.corpus.columns import COLUMNS
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db import corpora
+from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.store import update_document
 from sucre.execution.tasks import Task
-from sucre.execution.workers import ALONE, Workers
+from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.registry import FORMATS, ReadOptions, read_documents
 from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator, settle_heads
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline
@@ -91,7 +91,7 @@ def annotate(
     corpus: str,
     options: AnnotateOptions,
     progress: Progress,
-    workers: Workers = ALONE,
+    workers: Workers = ONE_PROCESS,
 ) -> int:
     """Returns the number of documents.
 
@@ -99,31 +99,31 @@ def annotate(
     """
     workers.check(database)
     with database.read() as connection:
-        found = corpora.find_corpus(connection, corpus)
-        ids = corpora.document_ids(connection, found.id)
+        found = find_corpus(connection, corpus)
+        ids = found.document_ids()
     task = Task(Fetcher, partial(annotate_document, annotators_for(options, found.language)))
-    with TemporaryFile() as waiting:
+    with TemporaryFile() as spool:
         with workers.results(database, task, ids, progress) as annotated:
             for document in progress.track(annotated, "Annotating", len(ids)):
-                _set_aside(document, waiting)
-        waiting.seek(0)
+                _spool(document, spool)
+        spool.seek(0)
         with database.write() as connection:
             fetcher = Fetcher(connection, without=_FEATURES)
             for document_id in progress.track(ids, "Storing"):
-                document = pickle.load(waiting)
+                document = pickle.load(spool)
                 if not _same_rows(document, fetcher.document(document_id)):
                     raise SucreError(f"corpus '{corpus}' changed meanwhile; annotate it again")
                 update_document(connection, document)
     return len(ids)
 
 
-def _set_aside(document: Document, waiting: IO[bytes]) -> None:
+def _spool(document: Document, spool: IO[bytes]) -> None:
     try:
-        pickle.dump(document, waiting)
-        waiting.flush()
+        pickle.dump(document, spool)
+        spool.flush()
     except OSError as error:
         with suppress(OSError):  # closing tries once more to write
-            waiting.close()
+            spool.close()
         raise SucreError(
             f"cannot write to {gettempdir()}: {error.strerror}; set TMPDIR to another folder"
         ) from None

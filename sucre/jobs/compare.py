@@ -1,46 +1,36 @@
-"""One stored run against another."""
+"""`sucre compare`: one stored run against another."""
 
-from sucre.analysis.comparison import Comparison, compare
+from typing import NamedTuple
+
+from sucre.analysis.comparison import Comparison, compare_responses
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db import corpora, runs
-from sucre.db.database import Database
 from sucre.evaluation.alignment import pair_documents
-from sucre.evaluation.scoring import Settings
-from sucre.jobs.load import keys_and_responses
-from sucre.jobs.score import UNSCORED_COLUMNS
-from sucre.pipeline.options import Match, Mode
+from sucre.jobs.inputs.stored_run import StoredRun
 
 
-def compare_runs(
-    database: Database,
-    name: str,
-    other_name: str,
-    match: Match,
-    singletons: bool,
-    mode: Mode | None,
-    progress: Progress,
-) -> Comparison:
+class ComparedRuns(NamedTuple):
+    comparison: Comparison
+    run: str
+    against: str
+    limit: int
+    """How many of the fixed and the broken links to print."""
+
+
+def compare(run: StoredRun, against: str, progress: Progress) -> Comparison:
     """The runs may be of two corpora with the same words. The first one's corpus is the key."""
-    with database.read() as connection:
-        run, other = (runs.find_decoding(connection, each) for each in (name, other_name))
-        if not corpora.count_gold_markables(connection, run.corpus_id):
-            raise SucreError(f"the corpus of run '{name}' has no gold markables to score against")
-    settings = Settings(match, singletons, mode or run.options.get("mode", "full"))
-    ours, theirs = (
-        keys_and_responses(database, each, shown, "Comparing", UNSCORED_COLUMNS)
-        for each, shown in ((name, progress), (other_name, Progress()))
-    )
-    others = (response for _, response in theirs)
-    if run.corpus_id == other.corpus_id:
-        return compare(((*pair, each) for pair, each in zip(ours, others, strict=True)), settings)
-    pairs, listed = list(ours), list(others)
-    try:
-        aligned = pair_documents((key for key, _ in pairs), listed)
-    except SucreError as error:
-        raise SucreError(
-            f"runs '{name}' and '{other_name}' are of different texts: {error}"
-        ) from None
-    return compare(
-        ((*pair, each) for pair, (_, each) in zip(pairs, aligned, strict=True)), settings
-    )
+    other = StoredRun(run.corpus.connection, against)
+    run.require_gold()
+    pairs = run.keys_and_responses(progress, "Comparing")
+    others = (response for _, response in other.keys_and_responses(Progress(), "Comparing"))
+    if run.corpus.id != other.corpus.id:
+        listed = list(pairs)
+        try:
+            aligned = pair_documents((key for key, _ in listed), others)
+        except SucreError as error:
+            raise SucreError(
+                f"runs '{run.name}' and '{against}' are of different texts: {error}"
+            ) from None
+        pairs, others = iter(listed), (response for _, response in aligned)
+    triples = ((*pair, each) for pair, each in zip(pairs, others, strict=True))
+    return compare_responses(triples, run.settings)

@@ -1,37 +1,79 @@
-"""From a corpus and a model, rules or outside scores, to a stored run."""
+"""`sucre decode`: from a corpus and a model, rules or a file of link scores, to a stored run."""
 
+from collections.abc import Callable, Collection
 from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
 
 from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db import corpora
+from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
-from sucre.db.runs import Run, RunResult
+from sucre.db.fetch import Fetcher
+from sucre.db.runs import Run, RunKind, RunResult
 from sucre.execution.runs import fill_run, result_of
-from sucre.execution.workers import ALONE, Workers
-from sucre.pipeline.options import DecodeOptions
-from sucre.pipeline.plans import make_plan
-from sucre.resolver.resolver import Resolver
+from sucre.execution.workers import ONE_PROCESS, Workers
+from sucre.jobs.inputs.columns import fetcher_for
+from sucre.jobs.inputs.resolver import digest, open_resolver
+from sucre.resolver.building import DEFAULT_THRESHOLD
+from sucre.resolver.resolver import Resolution, ScoreFileResolver
+from sucre.resolver.spec import ResolverSpec
+
+Resolve = Callable[[Document], Resolution]
 
 
 def decode(
     database: Database,
     corpus: str,
     run: str,
-    options: DecodeOptions,
+    spec: ResolverSpec,
+    trust: Collection[str],
     replace: bool,
     progress: Progress,
-    workers: Workers = ALONE,
+    workers: Workers = ONE_PROCESS,
 ) -> None:
+    if bool(spec.model or spec.rules) == bool(spec.scores):
+        raise SucreError("give --model, --rules or both; or else --scores")
     with database.read() as connection:
-        found = corpora.find_corpus(connection, corpus)
-        plan = make_plan(connection, found, options, progress)
-    record = {**plan.record, "all_links": options.all_links}
-    wanted = Run(0, found.id, run, "decoding", plan.name, record, finished=False)
-    compute = partial(_decode_document, plan.resolver, options.all_links)
-    fill_run(database, wanted, plan.fetcher, compute, replace, progress, workers)
+        found = find_corpus(connection, corpus)
+        resolve, spec, fetcher = (
+            _open_scores(found, spec) if spec.scores else open_resolver(found, spec, trust, progress)
+        )
+    fill_run(
+        database,
+        Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), finished=False),
+        lambda unfinished: ResolverSpec.from_record(unfinished.options, unfinished.model) == spec,
+        fetcher,
+        partial(decode_document, resolve, spec.all_links),
+        replace,
+        progress,
+        workers,
+    )
 
 
-def _decode_document(resolver: Resolver, all_links: bool, document: Document) -> RunResult:
-    resolution = resolver(document)
+def decode_document(resolve: Resolve, all_links: bool, document: Document) -> RunResult:
+    resolution = resolve(document)
     return result_of(resolution.document, resolution.link_table(all_links), resolution.entities)
+
+
+def _open_scores(
+    corpus: StoredCorpus, given: ResolverSpec
+) -> tuple[Resolve, ResolverSpec, Callable[[sa.Connection], Fetcher]]:
+    from sucre.jobs.inputs.sheets import read_link_scores
+
+    if given.markables == "detected" or given.detector:
+        raise SucreError("--scores names gold markables by id; leave out --markables detected")
+    path, mode = Path(str(given.scores)), given.mode or "full"
+    threshold = DEFAULT_THRESHOLD if given.threshold is None else given.threshold
+    resolver = ScoreFileResolver(read_link_scores(corpus, path), threshold, mode)
+    spec = ResolverSpec(
+        scores=str(path.resolve()),
+        digest=digest(path),
+        markables="gold",
+        threshold=threshold,
+        mode=mode,
+        all_links=given.all_links,
+    )
+    return resolver, spec, fetcher_for([])

@@ -1,4 +1,4 @@
-"""The whole job on the small corpus that ships with the package."""
+"""`sucre demo`: load, train, decode and score the small corpus that ships with the package."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,32 +6,37 @@ from pathlib import Path
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.formats.registry import ReadOptions
-from sucre.jobs import decode as decoding
-from sucre.jobs import load as corpora
-from sucre.jobs import score as run_scores
-from sucre.jobs import train as training
-from sucre.pipeline.options import DecodeOptions, TrainOptions
-from sucre.report.terminal import tables as terminal
+from sucre.jobs.chains import select_documents
+from sucre.jobs.decode import decode
+from sucre.jobs.inputs.stored_run import StoredRun
+from sucre.jobs.load import load
+from sucre.jobs.score import score
+from sucre.jobs.train import train
+from sucre.report.terminal.results import chain_text, loaded_text, scores_text, trained_text
+from sucre.resolver.spec import ResolverSpec
+from sucre.resolver.training import TrainOptions
 from sucre.resources import DEMO_FOLDER
 
+MODEL = "demo.sucre"
 
-def run_demo(database: Database, model: Path, progress: Progress) -> Iterator[str]:
-    """Yields what to show: each step as the command that does it, then its result."""
+
+def demo(database: Database, progress: Progress) -> Iterator[str]:
+    """Yields a transcript: each step as the command that does it, then its result."""
     for part in ("train", "dev"):
         yield f"$ sucre load {part}.conllu --corpus demo-{part} --language en"
         path = DEMO_FOLDER / f"{part}.conllu"
-        loaded = corpora.load(database, [path], f"demo-{part}", "en", ReadOptions(), True, progress)
-        yield terminal.describe_corpus(loaded) + "\n"
+        loaded = load(database, [path], f"demo-{part}", "en", ReadOptions(), True, progress)
+        yield loaded_text(loaded) + "\n"
 
-    yield f"$ sucre train --corpus demo-train --out {model}"
-    trained = training.train(database, "demo-train", model, TrainOptions(), progress)
-    yield training.describe(trained) + "\n"
+    yield f"$ sucre train --corpus demo-train --out {MODEL}"
+    yield trained_text(train(database, "demo-train", Path(MODEL), TrainOptions(), progress)) + "\n"
 
-    yield f"$ sucre decode --corpus demo-dev --model {model} --run demo\n$ sucre score --run demo"
-    decoding.decode(database, "demo-dev", "demo", DecodeOptions(model), True, progress)
-    scores = run_scores.score_run(database, "demo", "exact", True, None, progress)
-    yield terminal.score_table(scores.total, scores.settings, scores.floor) + "\n"
+    yield f"$ sucre decode --corpus demo-dev --model {MODEL} --run demo\n$ sucre score --run demo"
+    decode(database, "demo-dev", "demo", ResolverSpec(model=MODEL), (), True, progress)
+    with database.read() as connection:
+        scores = score(StoredRun(connection, "demo"), progress)
+    yield scores_text(scores) + "\n"
 
     yield "$ sucre chains --run demo"
-    yield from map(terminal.chain_text, corpora.select_documents(database, None, "demo"))
+    yield from map(chain_text, select_documents(database, None, "demo"))
     yield '\nIt is all in the database. Try: sucre sql "SELECT * FROM link_text LIMIT 10"'

@@ -1,27 +1,30 @@
-"""Explaining one markable of a run or a corpus."""
+"""`sucre explain`: one markable of a run or a corpus, or a model as a whole."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import sqlalchemy as sa
 
-from sucre.analysis.decisions import run_settings
+from sucre.analysis.excerpts import context
 from sucre.analysis.explain.evidence import Evidence, Replay
-from sucre.analysis.explain.explainer import Explainer
-from sucre.analysis.explain.reasons import Depth
-from sucre.analysis.explain.records import Explanation, context
+from sucre.analysis.explain.explainer import Detail, Explainer
+from sucre.analysis.explain.records import Explanation
+from sucre.corpus.choices import Match
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db import corpora, runs, schema
-from sucre.db.corpora import Corpus
+from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
 from sucre.evaluation.scoring import Settings
-from sucre.pipeline.options import DecodeOptions, Match
-from sucre.pipeline.plans import staged_plan
-from sucre.pipeline.review import Review
+from sucre.jobs.inputs.replay import RunEvidence
+from sucre.jobs.inputs.resolver import open_resolver
+from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.report.terminal.tables import printable
+from sucre.analysis.explain.model_summary import ModelSummary
+from sucre.resolver.model import read_model
+from sucre.resolver.spec import ResolverSpec
+from sucre.resources import find_model
 
 _STALE = (
     "The tables have changed since the run was made, and it would now decide otherwise. "
@@ -31,8 +34,8 @@ _MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """A markable: by its id, or by its document and text."""
+class MarkableQuery:
+    """A markable as the user names it: by its id, or by its document and text."""
 
     id: int | None = None
     document: str | None = None
@@ -44,114 +47,91 @@ class Wanted:
         if not (all(by_text) if self.id is None else not any(by_text) and self.occurrence is None):
             raise SucreError("give --markable ID, or else --document NAME and --text TEXT")
 
+    def document_id(self, corpus: StoredCorpus) -> int:
+        if self.id is None:
+            return corpus.document_ids(self.document)[0]
+        if (found := corpus.document_of_markable(self.id)) is None:
+            raise SucreError(
+                f"corpus '{corpus.name}' has no markable {self.id}; "
+                "`sucre errors` gives ids, or name one by --document and --text"
+            )
+        return found
 
-@dataclass(frozen=True)
-class Subject:
-    """Whose decision to explain: a run's, or that of a model or rules on a corpus."""
-
-    run: str | None = None
-    corpus: str | None = None
-    model: Path | None = None
-    rules: str | Path | None = None
-    trust: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        resolver = self.model or self.rules
-        if (self.corpus or resolver) if self.run is not None else not (self.corpus and resolver):
-            raise SucreError("give --run NAME, or else --corpus NAME with --model or --rules")
-
-
-def explain(
-    database: Database,
-    subject: Subject,
-    wanted: Wanted,
-    match: Match,
-    depth: Depth,
-    progress: Progress,
-) -> Explanation:
-    with database.read() as connection:
-        gather = _of_corpus if subject.run is None else _of_run
-        evidence, of_key, row = gather(connection, subject, wanted, match, progress)
-    explainer = Explainer(evidence, depth)
-    rows = np.flatnonzero(evidence.decisions.partners == row) if of_key else np.array([row])
-    return next(explainer.explain(rows)) if len(rows) else explainer.explain_undetected(row)
-
-
-def _of_run(
-    connection: sa.Connection, subject: Subject, wanted: Wanted, match: Match, progress: Progress
-) -> tuple[Evidence, bool, int]:
-    run = runs.find_decoding(connection, str(subject.run))
-    review = Review(connection, run, run_settings(run, match, singletons=True))
-    number = _document_id(connection, review.corpus, wanted)
-    if note := review.restore(subject.trust, progress):
-        progress.note(note)
-    stored = review.decisions(number)
-    of_key, row = _find(wanted, stored.document, stored.key)
-    evidence = review.replay(stored) or review.stored(stored)
-    if not stored.agree(evidence.decisions):
-        progress.note(_STALE)
-    return evidence, of_key, row
-
-
-def _of_corpus(
-    connection: sa.Connection, subject: Subject, wanted: Wanted, match: Match, progress: Progress
-) -> tuple[Evidence, bool, int]:
-    corpus = corpora.find_corpus(connection, str(subject.corpus))
-    number = _document_id(connection, corpus, wanted)
-    options = DecodeOptions(subject.model, subject.rules, trust=subject.trust)
-    plan = staged_plan(connection, corpus, options, progress)
-    key, detect = plan.fetcher(connection).document(number), plan.resolver.detect
-    document = detect(key) if detect else key
-    of_key, row = _find(wanted, document, key)
-    has_gold = bool(corpora.count_gold_markables(connection, corpus.id))
-    settings = Settings(match, mode=plan.record["mode"])
-    return Replay(plan.resolver, key, document, settings, has_gold), of_key, row
-
-
-def _document_id(connection: sa.Connection, corpus: Corpus, wanted: Wanted) -> int:
-    ids = corpora.document_ids(connection, corpus.id, wanted.document)
-    if wanted.id is None:
-        return ids[0]
-    query = sa.select(schema.markable.c.document_id).where(schema.markable.c.id == wanted.id)
-    number = connection.scalar(query) if 0 <= wanted.id < 2**31 else None
-    if number not in ids:
+    def find(self, document: Document, key: Document) -> tuple[bool, int]:
+        """Whether only the key has the markable, and its row."""
+        for of_key, side in ((False, document), (True, key)):
+            if self.text is None:
+                rows = np.flatnonzero(side.markables["id"] == self.id).tolist()
+            else:
+                text = _letters(self.text)
+                rows = [r for r in range(len(side.markables)) if _letters(side.text(r)) == text]
+            if rows:
+                return of_key, self._occurrence(side, rows)
+        if self.text is None:
+            raise SucreError(f"markable {self.id} was detected by another run; give that --run")
         raise SucreError(
-            f"corpus '{corpus.name}' has no markable {wanted.id}; "
-            "`sucre errors` gives ids, or name one by --document and --text"
+            f"no markable of '{self.document}' reads '{self.text}'; "
+            "`sucre chains --singletons` lists them"
         )
-    return int(number)
+
+    def _occurrence(self, document: Document, rows: list[int]) -> int:
+        occurrence = 1 if self.occurrence is None and len(rows) == 1 else self.occurrence
+        if occurrence is not None and 1 <= occurrence <= len(rows):
+            return rows[occurrence - 1]
+        listed = "".join(
+            f"\n{place:4}  {printable(context(document, row, 6))}"
+            for place, row in enumerate(rows[:_MOST_LISTED], 1)
+        )
+        raise SucreError(
+            f"choose which '{self.text}' with --occurrence, from 1 to {len(rows)}:{listed}"
+        )
 
 
 def _letters(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def _find(wanted: Wanted, document: Document, key: Document) -> tuple[bool, int]:
-    """Whether only the key has the markable, and its row."""
-    for of_key, side in ((False, document), (True, key)):
-        if wanted.text is None:
-            rows = np.flatnonzero(side.markables["id"] == wanted.id).tolist()
-        else:
-            text = _letters(wanted.text)
-            rows = [r for r in range(len(side.markables)) if _letters(side.text(r)) == text]
-        if rows:
-            return of_key, _pick(side, rows, wanted)
-    if wanted.text is None:
-        raise SucreError(f"markable {wanted.id} was detected by another run; give that --run")
-    raise SucreError(
-        f"no markable of '{wanted.document}' reads '{wanted.text}'; "
-        "`sucre chains --singletons` lists them"
-    )
+def explain_run(
+    run: StoredRun, query: MarkableQuery, detail: Detail, trust: Collection[str], progress: Progress
+) -> Explanation:
+    number, source = query.document_id(run.corpus), RunEvidence(run)
+    source.open_resolver(trust, progress)
+    stored = source.stored(number)
+    found = query.find(stored.decisions.document, stored.decisions.key)
+    evidence = source.replay(stored.decisions) or stored
+    if not stored.decisions.agree(evidence.decisions):
+        progress.note(_STALE)
+    return _explain(evidence, detail, *found)
 
 
-def _pick(document: Document, rows: list[int], wanted: Wanted) -> int:
-    occurrence = 1 if wanted.occurrence is None and len(rows) == 1 else wanted.occurrence
-    if occurrence is not None and 1 <= occurrence <= len(rows):
-        return rows[occurrence - 1]
-    listed = (
-        f"\n{place:4}  {printable(context(document, row, 6))}"
-        for place, row in enumerate(rows[:_MOST_LISTED], 1)
-    )
-    raise SucreError(
-        f"choose which '{wanted.text}' with --occurrence, from 1 to {len(rows)}:{''.join(listed)}"
-    )
+def explain_corpus(
+    database: Database,
+    corpus: str,
+    spec: ResolverSpec,
+    match: Match,
+    query: MarkableQuery,
+    detail: Detail,
+    trust: Collection[str],
+    progress: Progress,
+) -> Explanation:
+    """Resolves the markable's document now, and stores nothing."""
+    with database.read() as connection:
+        stored = find_corpus(connection, corpus)
+        number = query.document_id(stored)
+        resolver, _, fetcher = open_resolver(stored, spec, trust, progress)
+        key, has_gold = fetcher(connection).document(number), stored.has_gold
+    document = resolver.detect(key)
+    found, settings = query.find(document, key), Settings(match, mode=resolver.candidates.mode)
+    return _explain(Replay(resolver, key, document, settings, has_gold), detail, *found)
+
+
+def _explain(evidence: Evidence, detail: Detail, of_key: bool, row: int) -> Explanation:
+    explainer = Explainer(evidence, detail)
+    rows = np.flatnonzero(evidence.decisions.key_rows == row) if of_key else np.array([row])
+    return next(explainer.explain(rows)) if len(rows) else explainer.explain_undetected(row)
+
+
+def explain_model(model: str | Path, depth: int, trust: Collection[str]) -> ModelSummary:
+    if depth < 1:
+        raise SucreError("the depth must be at least 1")
+    return ModelSummary.of(read_model(find_model(model), trust), depth)

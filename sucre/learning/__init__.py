@@ -1,1 +1,1 @@
-"""Links to learn from, the classifiers, and model files."""
+"""Link scorers, and the encodings, networks and trees that they are built from."""

@@ -1,4 +1,4 @@
-"""The ranking objective: a softmax over each group of rivals."""
+"""The listwise softmax loss, over groups of rows such as an anaphor's candidate links."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,63 +24,64 @@ def softmax(scores: Array, starts: Array, new_entity: bool = True) -> Array:
     return np.asarray(weights / (per_group(np.add, weights, starts) + new_entity))
 
 
-def doubtful(scores: Array, starts: Array, outcomes: Array | None = None) -> Array:
-    """The rows that have a chance, in the groups where no outcome is all but certain.
+def uncertain_rows(scores: Array, starts: Array, outcomes: Array | None = None) -> Array:
+    """The rows with a plausible probability, in the groups where no outcome is near certain.
 
-    `outcomes` numbers the rows of a group that come to the same thing alike.
+    Rows with equal `outcomes` link the anaphor to the same entity, so their probabilities add up.
     """
-    chances = softmax(scores, starts)
-    pooled = chances if outcomes is None else np.bincount(outcomes, chances)[outcomes]
-    still_open = per_group(np.maximum, pooled, starts) < _CERTAIN
-    return np.flatnonzero(still_open & (chances >= _PLAUSIBLE))
+    probabilities = softmax(scores, starts)
+    pooled = probabilities if outcomes is None else np.bincount(outcomes, probabilities)[outcomes]
+    uncertain = per_group(np.maximum, pooled, starts) < _CERTAIN
+    return np.flatnonzero(uncertain & (probabilities >= _PLAUSIBLE))
 
 
 @dataclass
-class Choices:
-    """Rows in groups. Any true row of a group is a right choice; with none, "new entity" is.
+class ListwiseLoss:
+    """The negative log of the probability that each group's softmax gives to its true rows.
 
-    A group of one row is a plain yes or no.
+    In a group with no true row, "new entity" is right. For one row, this is the logistic loss.
     """
 
-    truths: Array
+    labels: Array
     groups: Array
-    """Equal for the rows of a group, which stand together."""
+    """Equal for the rows of a group, which are adjacent."""
     new_entity: bool = True
 
     @classmethod
-    def joined(cls, parts: Sequence["Choices"]) -> Self:
-        """From several documents, each with its own numbers for its groups."""
+    def joined(cls, parts: Sequence["ListwiseLoss"]) -> Self:
+        """Over several documents, each of which numbers its own groups."""
         groups = [part.groups * len(parts) + number for number, part in enumerate(parts)]
-        truths = np.concatenate([part.truths for part in parts])
-        return cls(truths, np.concatenate(groups), parts[0].new_entity)
+        labels = np.concatenate([part.labels for part in parts])
+        return cls(labels, np.concatenate(groups), parts[0].new_entity)
 
     @cached_property
     def starts(self) -> Array:
         return group_starts(self.groups)
 
-    def take(self, rows: Array | slice) -> "Choices":
-        return Choices(self.truths[rows], self.groups[rows], self.new_entity)
+    def take(self, rows: Array | slice) -> "ListwiseLoss":
+        return ListwiseLoss(self.labels[rows], self.groups[rows], self.new_entity)
 
     def batches(self, groups: int) -> list[slice]:
-        """The rows, so many groups at a time."""
-        bounds = [*self.starts[::groups].tolist(), len(self.truths)]
+        """The rows, in slices of this many groups."""
+        bounds = [*self.starts[::groups].tolist(), len(self.labels)]
         return [slice(start, stop) for start, stop in pairwise(bounds)]
 
-    def gradients(self, scores: Array) -> tuple[Array, Array]:
-        chances = softmax(scores, self.starts, self.new_entity)
-        right = chances * self.truths
-        totals = np.maximum(per_group(np.add, right, self.starts), 1e-36)
-        return chances - right / totals, np.maximum(chances * (1 - chances), 1e-6)
-
-    def slopes(self, scores: Array) -> Array:
-        """The gradient alone, without the tiny values that would make products slow."""
-        gradient = self.gradients(scores.astype(np.float64))[0]
-        return np.where(abs(gradient) > 1e-9, gradient, 0).astype(np.float32)
-
-    def loss(self, scores: Array) -> float:
-        chances = softmax(scores, self.starts, self.new_entity)
-        right, any_link = (
-            np.add.reduceat(c, self.starts) for c in (chances * self.truths, chances)
+    def mean(self, scores: Array) -> float:
+        probabilities = softmax(scores, self.starts, self.new_entity)
+        true, any_link = (
+            np.add.reduceat(p, self.starts) for p in (probabilities * self.labels, probabilities)
         )
-        likelihood = np.where(np.maximum.reduceat(self.truths, self.starts), right, 1 - any_link)
+        likelihood = np.where(np.maximum.reduceat(self.labels, self.starts), true, 1 - any_link)
         return float(-np.log(np.maximum(likelihood, 1e-12)).mean())
+
+    def derivatives(self, scores: Array) -> tuple[Array, Array]:
+        """The gradient and a diagonal Hessian, as LightGBM wants them."""
+        p = softmax(scores, self.starts, self.new_entity)
+        true = p * self.labels
+        totals = np.maximum(per_group(np.add, true, self.starts), 1e-36)
+        return p - true / totals, np.maximum(p * (1 - p), 1e-6)
+
+    def gradient(self, scores: Array) -> Array:
+        """In single precision, and with tiny values flushed to 0: denormals make products slow."""
+        gradient = self.derivatives(scores.astype(np.float64))[0]
+        return np.where(abs(gradient) > 1e-9, gradient, 0).astype(np.float32)

@@ -1,35 +1,26 @@
-"""What every trained link scorer offers."""
+"""`LinkScorer`, the interface of every classifier and ranker of links."""
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from enum import StrEnum
+from typing import Any, ClassVar, NamedTuple
 
 from sucre.corpus.document import Document
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.progress import Progress
+from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
-from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.fdl.vectorized.evaluator import Entities, Evaluator, Frame
 from sucre.learning.candidates import Candidates
 
-
-class Linker(Protocol):
-    @property
-    def features(self) -> list[Feature]: ...
-
-    def score(
-        self,
-        evaluator: Evaluator,
-        blocks: Iterable[Links],
-        prune: bool = True,
-        explain: bool = False,
-    ) -> ScoredLinks: ...
-
-    def state(self) -> dict[str, Any]: ...
+WORD_BYTES = 900
+"""The memory that a word takes with all its columns, as measured."""
 
 
 @dataclass
-class Lesson:
-    """Everything that a linker is trained from."""
+class TrainingSet:
+    """Documents with gold entities, and the settings for training a scorer on them."""
 
     documents: Sequence[Document]
     features: list[Feature]
@@ -37,7 +28,7 @@ class Lesson:
     sampling: str = "paper"
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
-    cells: int = 100_000_000
+    max_values: int = 100_000_000
     """How many feature values may be in memory at once."""
     progress: Progress = field(default_factory=Progress)
     vectors: bool = False
@@ -45,6 +36,95 @@ class Lesson:
 
 
 class Trained(NamedTuple):
-    linker: Linker
+    scorer: "LinkScorer"
     held_out: dict[int, ScoredLinks]
-    """By document number: scores from a linker that had not seen the document."""
+    """By index in the training set: a document's scores from a scorer trained without it."""
+
+
+class Remainder(StrEnum):
+    """A share of a link's score that belongs to no one feature."""
+
+    VECTORS = "(vectors)"
+    BASE = "(base)"
+    OTHERS = "(all others)"
+
+
+class ExplainedScores(NamedTuple):
+    scored: ScoredLinks
+    shares: Callable[[Links], dict[str, Array]]
+    """For any links: what each feature, by name, and each `Remainder` added to their scores."""
+    entities: Entities | None = None
+    """The clustering that the features of entities were computed on."""
+
+
+class Importance(NamedTuple):
+    measure: str
+    by_feature: Mapping[str, float]
+
+
+class Branch(NamedTuple):
+    """One branch of a decision tree, with its test in the feature language."""
+
+    depth: int
+    test: str
+    confidence: float
+    leaf: bool
+
+
+class LinkScorer(ABC):
+    """`name` is always the value of --classifier. `sucre.learning.registry` maps it to a class."""
+
+    reads_vectors: ClassVar[bool] = False
+    quick_parameters: ClassVar[dict[str, Any]] = {}
+    """Parameters that trade accuracy for speed, for `ablate --quick`."""
+
+    @classmethod  # noqa: B027
+    def check(cls, name: str, parameters: dict[str, Any]) -> None:
+        """Refuse a bad name or parameter before the corpus is read."""
+
+    @classmethod
+    @abstractmethod
+    def estimate_memory(cls, words: Array, markables: Array, features: int, width: int) -> Array:
+        """The bytes that training needs for each document. `width` is that of a word vector."""
+
+    @classmethod
+    @abstractmethod
+    def train(cls, name: str, training: TrainingSet) -> Trained: ...
+
+    @classmethod
+    @abstractmethod
+    def load(
+        cls, name: str, state: dict[str, Any], features: list[Feature], trust: Collection[str]
+    ) -> "LinkScorer": ...
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """JSON values, arrays and bytes for `load`. The keys are part of the file format."""
+
+    @property
+    @abstractmethod
+    def features(self) -> list[Feature]: ...
+
+    @abstractmethod
+    def score(
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
+    ) -> ScoredLinks:
+        """Confidences from 0 to 1. With `prune`, unlikely links may be left out."""
+
+    @abstractmethod
+    def explain(
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
+    ) -> ExplainedScores:
+        """The same scores, with their attribution to features."""
+
+    def importance(self) -> Importance:
+        """How much the scorer relies on each feature, if it can say."""
+        return Importance("", {})
+
+    def decision_paths(self, frame: Frame) -> list[list[str]]:
+        """For a decision tree: the tests that each link passes."""
+        return [[] for _ in range(frame.size)]
+
+    def branches(self, depth: int) -> list[Branch]:
+        """For a decision tree: its top `depth` levels."""
+        return []

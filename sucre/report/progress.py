@@ -46,7 +46,7 @@ def _bar(label: str, total: int | None) -> Iterator[Callable[[], None]]:
 
 @contextmanager
 def _lines(label: str, total: int | None) -> Iterator[Callable[[], None]]:
-    """Quick work says nothing."""
+    """A line every few seconds, and none for a quick stage."""
     done, due = 0, monotonic() + _QUIET_SECONDS
 
     def advance() -> None:

@@ -1,0 +1,1 @@
+"""A document in, entities out; the model, its training and its file. It uses no database."""

@@ -23,7 +23,7 @@ def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
     """The same state always gives the same bytes."""
     members: dict[str, bytes] = {}
 
-    def set_aside(value: object) -> dict[str, str]:
+    def as_member(value: object) -> dict[str, str]:
         name = f"{len(members)}.{'npy' if isinstance(value, np.ndarray) else 'bin'}"
         if isinstance(value, np.ndarray):
             np.save(buffer := BytesIO(), value, allow_pickle=False)
@@ -33,7 +33,7 @@ def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
         members[name] = value
         return {"$member": name}
 
-    members[_STATE] = json.dumps(state, default=set_aside, indent=1, ensure_ascii=False).encode()
+    members[_STATE] = json.dumps(state, default=as_member, indent=1, ensure_ascii=False).encode()
     checksums = {name: sha256(data).hexdigest() for name, data in members.items()}
     manifest = json.dumps({"format": FORMAT, "sha256": checksums}, indent=1).encode()
     with ZipFile(out, "w") as archive:
@@ -42,8 +42,6 @@ def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
 
 
 def read_archive(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise SucreError(f"there is no model file '{path}'; make one with `sucre train`")
     try:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

@@ -3,85 +3,93 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+from sucre.corpus.choices import Markables, Mode
 from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError
-from sucre.detection.learned.detector import Detector
+from sucre.detection.learned.detector import LearnedDetector
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.program import Program
-from sucre.fdl.trust import only_trusting
-from sucre.learning.scorer import Linker
+from sucre.learning.registry import find_scorer
+from sucre.learning.scorer import LinkScorer
+from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.archive import read_archive, write_archive
 
 
 @dataclass
-class Description:
-    """How a model was trained, and so how it decodes."""
+class ModelDescription:
+    """How a model was trained, and so how it decodes. The field names are keys in its file."""
 
     classifier: str
-    mode: str
+    mode: Mode
     window: int
-    markables: str
+    markables: Markables
     singletons: bool
     language: str | None
     annotation: str
     """Where the training corpus's tags and syntax came from."""
     resources: list[str]
-    """What else was applied to it that the features read, such as `wordnet`."""
+    """The corpus's other annotation that the features read, such as `wordnet`."""
     seed: int
     encoder: str | None = None
-    """Whose word vectors it reads."""
+    """The Hugging Face model whose word vectors it reads."""
     threshold: float = 0.5
     singleton_threshold: float = 0.5
-    """The least confidence at which a detected markable with no mate stays in the response."""
+    """The least confidence at which a detected singleton stays in the response."""
     held_out_f1: float | None = None
+
+    def mismatches(self, annotation: str, language: str | None) -> list[str]:
+        """Warnings of how a text with this annotation and language differs from the training's."""
+        notes = []
+        if annotation != self.annotation:
+            notes.append(
+                f"The model was trained on '{self.annotation}' annotation, but this text has "
+                f"'{annotation}'. Their tags and labels differ, which costs accuracy; "
+                "annotate both alike, or retrain."
+            )
+        if language and self.language and language_code(language) != language_code(self.language):
+            notes.append(
+                f"The model was trained on '{self.language}', but this text is '{language}'."
+            )
+        return notes
 
 
 @dataclass
 class Model:
-    description: Description
+    description: ModelDescription
     user_columns: dict[str, tuple[Column, ...]]
     """Those of the training database, which fix what the slots f10, f11… mean."""
     program: Program
-    linker: Linker
-    detector: Detector | None = None
+    scorer: LinkScorer
+    detector: LearnedDetector | None = None
 
     def write(self, out: IO[bytes]) -> None:
         state = {
             "description": asdict(self.description),
             "user_columns": self.user_columns,
             "features": self.program.text,
-            "linker": self.linker.state(),
+            "linker": self.scorer.state(),
             "detector": self.detector and self.detector.state(),
         }
         write_archive(state, out)
 
 
 def read_model(path: Path, trust: Collection[str] = ()) -> Model:
+    """It imports only the packages in `trust`, whatever the file names."""
     state = read_archive(path)
     try:
-        description = Description(**state["description"])
+        description = ModelDescription(**state["description"])
         user_columns = {
             level: tuple(Column(name, kind) for name, kind, _ in columns)
             for level, columns in state["user_columns"].items()
         }
-        with only_trusting(trust):
-            program = compile_text(state["features"], user_columns, "its features")
-            linker = _linker(description.classifier, state["linker"], program, trust)
-            detector = state["detector"] and Detector.from_state(state["detector"], user_columns)
+        program = compile_text(state["features"], user_columns, "its features", trust)
+        name, detector = description.classifier, state["detector"]
+        scorer = find_scorer(name).load(name, state["linker"], program.at("link"), trust)
+        detector = detector and LearnedDetector.from_state(detector, user_columns, trust)
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):
         raise SucreError(f"{path} is not a SUCRE model, or is damaged") from None
-    return Model(description, user_columns, program, linker, detector)
-
-
-def _linker(name: str, state: dict[str, Any], program: Program, trust: Collection[str]) -> Linker:
-    if name == "ranker":
-        from sucre.learning.ranker.scorer import Ranker
-
-        return Ranker.from_state(state, program.at("link"))
-    from sucre.learning.pairwise.scorer import Pairwise
-
-    return Pairwise.from_state(name, state, program.at("link"), trust)
+    return Model(description, user_columns, program, scorer, detector)

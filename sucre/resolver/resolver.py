@@ -1,26 +1,24 @@
-"""What turns one document into entities. It holds no database, so any process can run it."""
+"""From one document to its entities: detection, candidate links, their scores, and clustering."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.document import Document
+from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks, entities_of, non_singletons
 from sucre.corpus.table import Array, Table, objects
-from sucre.fdl.program import Rule
+from sucre.detection.detector import Detector
+from sucre.fdl.program import Rule, RuleKind
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
-from sucre.learning.scorer import Linker
+from sucre.learning.scorer import LinkScorer
 from sucre.resolver.clustering.best_first import best_first
-from sucre.resolver.clustering.rule_engine import RuleEngine
+from sucre.resolver.clustering.rule_engine import apply_rules
 
-Detect: TypeAlias = Callable[[Document], Document]
-"""Gives the document with a detector's markables in place of its own."""
-
-_ANAPHORS_A_BLOCK = 600
+_BLOCK_ANAPHORS = 600
 
 
 class Resolution(NamedTuple):
@@ -29,7 +27,7 @@ class Resolution(NamedTuple):
     scored: ScoredLinks
     antecedents: Array
     entities: Array
-    """Numbered from 0 in order of appearance; -1 for a markable that the response leaves out."""
+    """Numbered from 0 in order of appearance; NO_ROW for a markable that the response omits."""
 
     def link_table(self, all_links: bool) -> Table:
         links, confidence = self.scored[:2]
@@ -38,78 +36,83 @@ class Resolution(NamedTuple):
         return table if all_links else table.take(chosen)
 
     def response(self) -> Document:
-        markables = self.document.markables.with_columns(
-            entity=objects(map(str, self.entities + 1))
-        )
-        return self.document.with_markables(markables.take(self.entities >= 0))
+        entities = objects(map(str, self.entities + 1))
+        markables = self.document.markables.with_columns(entity=entities)
+        return self.document.with_markables(markables.take(self.entities != NO_ROW))
 
 
-class Resolver(Protocol):
-    def __call__(self, document: Document, explain: bool = False) -> Resolution: ...
-
-
-def number_entities(antecedents: Array, keep_alone: Array | bool) -> Array:
-    """`keep_alone` says which markables stay in the response if they end up with no mate."""
+def number_entities(antecedents: Array, keep_singleton: Array | bool) -> Array:
+    """`keep_singleton` masks the markables that stay in the response even if nothing corefers."""
     firsts = entities_of(antecedents)
-    kept = non_singletons(firsts) | keep_alone
-    entities = np.full(len(firsts), -1)
+    kept = non_singletons(firsts) | keep_singleton
+    entities = np.full(len(firsts), NO_ROW)
     entities[kept] = np.unique(firsts[kept], return_inverse=True)[1]
     return entities
 
 
-def _in_blocks(links: Links) -> Iterator[Links]:
-    bounds = [*links.anaphor_starts()[::_ANAPHORS_A_BLOCK], links.size]
-    return (links.take(np.arange(start, stop)) for start, stop in pairwise(bounds))
-
-
 @dataclass
-class StagedResolver:
-    """Detection, candidate links, their scores, and the decisions. Any stage can be swapped.
+class Resolver:
+    """With a scorer, the rules are constraints on it; without one, they decide alone."""
 
-    With a linker, the rules are constraints on it; without one, they decide alone.
-    """
-
-    linker: Linker | None
+    scorer: LinkScorer | None
     candidates: Candidates
     threshold: float
     rules: Sequence[Rule] = ()
     singleton_threshold: float = 0.0
-    """A markable with no mate needs this much of a detector's confidence; infinity drops all."""
+    """A singleton needs this much confidence from the detector. Infinity drops them all."""
     prune: bool = True
-    detect: Detect | None = None
+    detector: Detector | None = None
 
-    def __call__(self, document: Document, explain: bool = False) -> Resolution:
-        return self.link(self.detect(document) if self.detect else document, explain)
+    def __call__(self, document: Document) -> Resolution:
+        return self.link(self.detect(document))
 
-    def link(self, document: Document, explain: bool = False) -> Resolution:
+    def detect(self, document: Document) -> Document:
+        return self.detector.detect(document) if self.detector else document
+
+    def link(self, document: Document) -> Resolution:
         """Resolve the markables that the document has."""
         evaluator, scored = Evaluator(document), None
-        if self.linker:
-            blocks = self.candidates.blocks(evaluator)
-            scored = self.linker.score(evaluator, blocks, self.prune, explain)
+        if self.scorer:
+            scored = self.scorer.score(evaluator, self.candidates.blocks(evaluator), self.prune)
+        return self.cluster(evaluator, scored)
+
+    def cluster(
+        self, evaluator: Evaluator, scored: ScoredLinks | None, explain: bool = False
+    ) -> Resolution:
+        """Choose antecedents by these scores and the rules. `explain` keeps the rules' values."""
+        document = evaluator.document
         if scored is None or self.rules:
-            engine = RuleEngine(self.rules, self.threshold)
             blocks = self.candidates.blocks(evaluator)
-            if scored and not explain and all(rule.kind == "demolish" for rule in self.rules):
+            if scored and not explain and all(r.kind is RuleKind.DEMOLISH for r in self.rules):
                 blocks = _in_blocks(scored.links)  # no rule could make any other link
-            scored, antecedents = engine.resolve(evaluator, blocks, scored, explain)
+            scored, antecedents = apply_rules(
+                self.rules, self.threshold, evaluator, blocks, scored, explain
+            )
         else:
             antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
-        confidence = np.nan_to_num(document.markables["confidence"].astype(np.float64), nan=1.0)
-        entities = number_entities(antecedents, confidence >= self.singleton_threshold)
+        entities = number_entities(antecedents, self.keeps_singleton(document))
         return Resolution(document, scored, antecedents, entities)
+
+    def keeps_singleton(self, document: Document) -> Array:
+        confidence = np.nan_to_num(document.markables["confidence"].astype(np.float64), nan=1.0)
+        return np.asarray(confidence >= self.singleton_threshold)
+
+
+def _in_blocks(links: Links) -> Iterator[Links]:
+    bounds = [*links.anaphor_starts()[::_BLOCK_ANAPHORS], links.size]
+    return (links.take(np.arange(start, stop)) for start, stop in pairwise(bounds))
 
 
 @dataclass
-class ScoresResolver:
-    """Decodes the link scores of an outside learner."""
+class ScoreFileResolver:
+    """Best-first clustering of an outside learner's link scores."""
 
     by_document: dict[int, tuple[Array, Array, Array]]
     """By document id: the two markable ids of each link, and its score."""
     threshold: float
     mode: str = "full"
 
-    def __call__(self, document: Document, explain: bool = False) -> Resolution:
+    def __call__(self, document: Document) -> Resolution:
         ids, none = document.markables["id"], np.zeros(0, dtype=np.int64)
         *ends, scores = self.by_document.get(document.features["id"], (none, none, none))
         order = np.argsort(ids)

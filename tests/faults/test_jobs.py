@@ -15,7 +15,7 @@ from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.execution import runs, workers
-from sucre.execution.tasks import Parcel, Task
+from sucre.execution.tasks import PickledTask, Task
 from sucre.execution.workers import Workers
 from sucre.jobs import extract as feature_tables
 from tests.faults import work
@@ -72,7 +72,7 @@ def test_a_worker_may_reach_the_server_by_another_address(on_server, monkeypatch
     with closing(Database(on_server)) as database, socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))  # ours, and not listening
         database.url = database.url.set(host="127.0.0.1", port=reserved.getsockname()[1])
-        assert Parcel.of(database, Task(Fetcher, lambda each: each.features["id"])).run(3) == 3
+        assert PickledTask.of(database, Task(Fetcher, lambda each: each.features["id"])).run(3) == 3
 
 
 def test_the_first_documents_error_comes_back(in_file):
@@ -105,9 +105,9 @@ def test_only_a_few_results_wait_at_a_time():
             (future := Future()).set_result(document_id)
             return future
 
-    crew, taken = Instant(), []
-    for futures in workers._finished(crew, range(100), together=True):
-        assert crew.submitted - len(taken) <= 2 * workers.AHEAD * crew.size()
+    executor, taken = Instant(), []
+    for futures in workers._finished(executor, range(100), together=True):
+        assert executor.submitted - len(taken) <= 2 * workers.PENDING_PER_WORKER * executor.size()
         taken += [future.result() for future in futures]
     assert taken == list(range(100))
 

@@ -87,7 +87,7 @@ def test_admitted_links(mode, words, window, admitted, block_size):
     candidates = Candidates(window, compile_text("\n".join(lines)).admissions, mode)
     with (
         patch.object(links, "BLOCK_LINKS", block_size),
-        patch.object(far_links, "_MOST_AT_ONCE", block_size),
+        patch.object(far_links, "_LINKS_AT_ONCE", block_size),
     ):
         found = listed(candidates.blocks(Evaluator(document_of(words))))
     pairs = pairs_in_mode(words, mode)

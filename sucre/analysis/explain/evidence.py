@@ -1,33 +1,28 @@
-"""What is known of why a document was resolved as it was: from a run's links, or from a replay."""
+"""What an explanation is made from: a run's stored links, or a replay of its resolver."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, TypeAlias
 
 import numpy as np
 
 from sucre.analysis.decisions import Decisions
-from sucre.analysis.explain.reasons import link_reasons, tree_paths
-from sucre.analysis.explain.records import Reason
+from sucre.analysis.explain.reasons import link_reasons
+from sucre.analysis.explain.records import Fate, Reason
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import Links, ScoredLinks, entities_of, join_links, nearest_coreferent
+from sucre.corpus.links import ScoredLinks, entities_of, nearest_coreferent
 from sucre.corpus.table import Array, objects
 from sucre.evaluation.scoring import Settings
-from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.fdl.program import RuleKind
+from sucre.fdl.vectorized.evaluator import Entities, Evaluator
 from sucre.learning.candidates import roles
-from sucre.learning.pairwise.scorer import Pairwise
-from sucre.learning.scorer import Linker
-from sucre.resolver.clustering.rule_evaluation import Hearing
-from sucre.resolver.resolver import StagedResolver
-
-Grounds: TypeAlias = tuple[list[Reason], list[str]]
-"""A link's reasons, and its path through a decision tree."""
+from sucre.resolver.clustering.rule_evaluation import RuleEvaluation
+from sucre.resolver.resolver import Resolver
 
 
 @dataclass
 class Evidence:
-    """Scores with no reasons: all that a run stores."""
+    """Scores with no reasons, which is all that a run stores."""
 
     decisions: Decisions
     scored: ScoredLinks
@@ -35,129 +30,86 @@ class Evidence:
     considered: Array | None = None
     """How many candidates each markable had."""
 
-    def grounds(self, rows: Array, most: int) -> Iterator[Grounds]:
-        """For these rows of `scored`."""
+    def reasons(self, rows: Array, most: int) -> Iterator[tuple[list[Reason], list[str]]]:
+        """For these rows of `scored`: each link's reasons, and its path through a decision tree."""
         return repeat(([], []))
 
     def passes(self, confidence: float) -> bool:
         return confidence >= self.threshold
 
-    def unscored(self) -> list[tuple[Array, str]]:
-        """Where a correct antecedent may have been lost, the latest stage first.
+    def unscored_antecedents(self) -> list[tuple[Array, Fate]]:
+        """Where an unscored true antecedent may have been lost, the latest stage first.
 
-        Each stage has every markable's nearest one that got so far, and the fate to report.
+        For each stage: every markable's nearest true antecedent that reached it, and the fate.
         """
-        return [(nearest_coreferent(self.decisions.gold_entities), "not stored")]
-
-
-class _Observed:
-    """A linker with an evaluator of its own, which so keeps the entities that its features saw."""
-
-    def __init__(self, linker: Linker, evaluator: Evaluator) -> None:
-        self._linker, self._evaluator, self.state = linker, evaluator, linker.state
-        self.features = linker.features
-        # Such a linker scores each link alone, so shares can wait for the few that are shown.
-        self._lazy = isinstance(linker, Pairwise)
-
-    def score(
-        self,
-        evaluator: Evaluator,
-        blocks: Iterable[Links],
-        prune: bool = True,
-        explain: bool = False,
-    ) -> ScoredLinks:
-        self.scored = self._linker.score(self._evaluator, blocks, prune, not self._lazy)
-        return self.scored._replace(rule_values=None)
-
-    def shares(self, links: Links) -> dict[str, Array]:
-        if self._lazy:
-            return self._linker.score(self._evaluator, [links], explain=True).rule_values or {}
-        rows, shares = self.scored.rows_of(links), self.scored.rule_values or {}
-        return {name: np.append(values, 0)[rows] for name, values in shares.items()}
+        return [(nearest_coreferent(self.decisions.gold_entities), Fate.NOT_STORED)]
 
 
 class Replay(Evidence):
     """Resolves the document's markables again, and keeps the reasons."""
 
     def __init__(
-        self,
-        resolver: StagedResolver,
-        key: Document,
-        document: Document,
-        settings: Settings,
-        has_gold: bool,
+        self, resolver: Resolver, key: Document, document: Document, settings: Settings, has_gold: bool
     ) -> None:
         self._resolver, self._evaluator = resolver, Evaluator(document)
-        self._observed: Any = resolver.linker and _Observed(resolver.linker, self._evaluator)
-        resolution = replace(resolver, linker=self._observed).link(document, explain=True)
-        entities = objects(str(e + 1) if e >= 0 else None for e in resolution.entities.tolist())
-        resolved = document.with_markables(document.markables.with_columns(entity=entities))
-        decisions = Decisions(key, resolved, resolution.antecedents, settings, has_gold)
-        considered = np.zeros(len(entities), dtype=np.int64)
-        super().__init__(decisions, resolution.scored, resolver.threshold, considered)
-        self._in_window = np.full(len(entities), NO_ROW)
-        for links in resolver.candidates.blocks(self._evaluator):
-            np.add.at(considered, links.second, 1)
-            correct = links.take(links.coreferent(decisions.gold_entities))
-            np.maximum.at(self._in_window, correct.second, correct.first)
-        if resolver.rules:
-            entities = entities_of(resolution.antecedents)
-            self._add(list(self._outranked(Evaluator(document), entities)))
-            self._blame_entities(entities)
+        scorer, blocks = resolver.scorer, resolver.candidates.blocks(self._evaluator)
+        self._model = scorer.explain(self._evaluator, blocks, resolver.prune) if scorer else None
+        scored = self._model.scored if self._model else None
+        resolution = resolver.cluster(self._evaluator, scored, explain=True)
 
-    def _outranked(self, evaluator: Evaluator, entities: Array) -> Iterator[ScoredLinks]:
-        """The rule engine keeps its best links only; this hears the best correct one again."""
+        labels = objects(None if e == NO_ROW else str(e + 1) for e in resolution.entities.tolist())
+        resolved = document.with_markables(document.markables.with_columns(entity=labels))
+        decisions = Decisions(key, resolved, resolution.antecedents, settings, has_gold)
+        self._in_window, considered = resolver.candidates.nearest_coreferent(
+            self._evaluator, decisions.gold_entities
+        )
+        super().__init__(decisions, resolution.scored, resolver.threshold, considered)
+        if resolver.rules:
+            entities = Entities(entities_of(resolution.antecedents))
+            self.scored = ScoredLinks.merged([self.scored, *self._best_true_links(entities)])
+            self._spread_demolitions(entities.labels)
+
+    def _best_true_links(self, entities: Entities) -> Iterator[ScoredLinks]:
+        """The rule engine keeps only its best links. Score a true one where it kept none."""
         gold, kept = self.decisions.gold_entities, self.scored.links
         lacking = self._in_window != NO_ROW
         lacking[kept.second[kept.coreferent(gold)]] = False
-        evaluator.set_entities(entities, np.arange(len(entities)))
-        for links in self._resolver.candidates.blocks(evaluator, lacking):
-            prior = self._observed and self._observed.scored.confidence_of(links, -np.inf)
-            hearing = Hearing(self._resolver.rules, evaluator, links, prior)
-            confidence = hearing.verdict(entities).confidence
+        for links in self._resolver.candidates.blocks(self._evaluator, lacking):
+            of_model = self._model.scored.confidence_of(links, -np.inf) if self._model else None
+            evaluation = RuleEvaluation(self._resolver.rules, self._evaluator, links, of_model)
+            confidence = evaluation.scores(entities).confidence
             rows = np.flatnonzero(links.coreferent(gold) & np.isfinite(confidence))
             rows = rows[links.take(rows).ranks(confidence[rows]) == 0]
-            shares = {name: values[rows] for name, values in hearing.shares().items()}
-            yield ScoredLinks(links.take(rows), confidence[rows], shares)
+            yield ScoredLinks(links, confidence, evaluation.values(entities)).take(rows)
 
-    def _add(self, more: list[ScoredLinks]) -> None:
-        parts = [self.scored, *more]
-        links = join_links(each.links for each in parts)
-        order, tables = np.lexsort(links), [each.rule_values or {} for each in parts]
-        shares = {name: np.concatenate([t[name] for t in tables])[order] for name in tables[0]}
-        confidence = np.concatenate([each.confidence for each in parts])[order]
-        self.scored = ScoredLinks(links.take(order), confidence, shares)
+    def _spread_demolitions(self, labels: Array) -> None:
+        """A rule that demolishes one link is a reason for all the anaphor's links to that entity."""
+        links, confidence, rule_values = self.scored
+        pairs = links.anaphor_entity_pairs(labels)
+        for rule, values in (rule_values or {}).items():
+            if rule.kind is RuleKind.DEMOLISH:
+                values[np.isin(pairs, pairs[values != 0]) & (confidence == 0)] = 1
 
-    def _blame_entities(self, entities: Array) -> None:
-        """A rule that demolishes one link is a reason for all of the anaphor's to that entity."""
-        links, confidence, shares = (
-            self.scored.links,
-            self.scored.confidence,
-            self.scored.rule_values,
-        )
-        meetings = links.anaphor_entity_pairs(entities)
-        for name, values in (shares or {}).items():
-            if name.startswith("demolish "):
-                values[np.isin(meetings, meetings[values != 0]) & (confidence == 0)] = 1
-
-    def grounds(self, rows: Array, most: int) -> Iterator[Grounds]:
-        links = self.scored.links.take(rows)
-        shares = {name: values[rows] for name, values in (self.scored.rule_values or {}).items()}
-        if self._observed and links.size:
-            shares |= self._observed.shares(links)
-        frame = self._evaluator.links(*links)
-        reasons = link_reasons(self._resolver, frame, shares, most)
-        return zip(reasons, tree_paths(self._resolver.linker, frame), strict=True)
+    def reasons(self, rows: Array, most: int) -> Iterator[tuple[list[Reason], list[str]]]:
+        (links, _, rule_values), scorer = self.scored.take(rows), self._resolver.scorer
+        if not (scorer and self._model and links.size):
+            frame = self._evaluator.links(*links)
+            return ((each, []) for each in link_reasons(frame, (), {}, rule_values or {}, most))
+        frame = self._evaluator.links(links.first, links.second, self._model.entities)
+        shares = self._model.shares(links)
+        reasons = link_reasons(frame, scorer.features, shares, rule_values or {}, most)
+        return zip(reasons, scorer.decision_paths(frame), strict=True)
 
     def passes(self, confidence: float) -> bool:
         """With rules alone, a link that just meets the threshold is not made."""
-        return super().passes(confidence) and bool(self._observed or confidence > self.threshold)
+        return super().passes(confidence) and bool(self._model or confidence > self.threshold)
 
-    def unscored(self) -> list[tuple[Array, str]]:
+    def unscored_antecedents(self) -> list[tuple[Array, Fate]]:
         gold = self.decisions.gold_entities
         antecedents, anaphors = roles(self.decisions.document, self._resolver.candidates.mode)
+        in_mode = np.where(anaphors, nearest_coreferent(gold, antecedents), NO_ROW)
         return [
-            (self._in_window, "pruned"),
-            (np.where(anaphors, nearest_coreferent(gold, antecedents), NO_ROW), "outside window"),
-            (nearest_coreferent(gold), "other mode"),
+            (self._in_window, Fate.PRUNED),
+            (in_mode, Fate.OUTSIDE_WINDOW),
+            (nearest_coreferent(gold), Fate.OTHER_MODE),
         ]

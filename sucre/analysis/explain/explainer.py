@@ -1,34 +1,48 @@
 """From the evidence on one document to an explanation of each markable."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
+from sucre.analysis.excerpts import context, short_text
 from sucre.analysis.explain.evidence import Evidence
-from sucre.analysis.explain.reasons import Depth
-from sucre.analysis.explain.records import Candidate, Explanation, context, mention, short_text
+from sucre.analysis.explain.records import Candidate, Explanation, Fate, Mention, ReasonKind
 from sucre.corpus.document import NO_ROW
+from sucre.corpus.errors import SucreError
 from sucre.corpus.links import nearest_coreferent
 from sucre.corpus.table import Array
 
-_RULED_OUT = {"demolish": "demolished", "access": "inaccessible"}
-"""The fate of a link that has a reason of this kind."""
+_RULED_OUT = {ReasonKind.DEMOLISHED: Fate.DEMOLISHED, ReasonKind.INACCESSIBLE: Fate.INACCESSIBLE}
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How many candidates to list, for how many of them to give reasons, and how many reasons."""
+
+    candidates: int = 5
+    explained: int = 3
+    reasons: int = 8
+
+    def __post_init__(self) -> None:
+        if min(self.candidates, self.explained, self.reasons) < 1:
+            raise SucreError("the numbers of candidates and of reasons must be at least 1")
 
 
 class Explainer:
-    def __init__(self, evidence: Evidence, depth: Depth) -> None:
-        self._evidence, self._decisions, self._depth = evidence, evidence.decisions, depth
+    def __init__(self, evidence: Evidence, detail: Detail) -> None:
+        self._evidence, self._decisions, self._detail = evidence, evidence.decisions, detail
         self._gold_previous = nearest_coreferent(self._decisions.key.entity_numbers())
-        self._unscored = evidence.unscored()
+        self._unscored = evidence.unscored_antecedents()
         errors = self._decisions.errors
         self._errors = {e.response: e.kind for e in errors if e.response != NO_ROW}
         self._missed = {e.key: e.kind for e in errors if e.response == NO_ROW}
 
     def _shown(self, anaphors: Array) -> Array:
-        """The best links of these anaphors, with the chosen one and the best correct one."""
+        """The rows of these anaphors' best links, with the chosen one and the best correct one."""
         links, confidence = self._evidence.scored[:2]
         chosen = self._decisions.antecedents[links.second] == links.first
-        shown = chosen | (links.ranks(confidence) < self._depth.candidates)
+        shown = chosen | (links.ranks(confidence) < self._detail.candidates)
         correct = np.flatnonzero(links.coreferent(self._decisions.gold_entities))
         shown[correct[links.take(correct).ranks(confidence[correct]) == 0]] = True
         rows = np.flatnonzero(shown & np.isin(links.second, anaphors))
@@ -40,44 +54,43 @@ class Explainer:
         links = scored.links.take(rows)
         correct = links.coreferent(decisions.gold_entities)
         places = np.arange(len(rows)) - np.searchsorted(links.second, links.second)
-        detailed, right = places < self._depth.explained, np.flatnonzero(correct)
+        detailed, right = places < self._detail.explained, np.flatnonzero(correct)
         detailed[right[links.take(right).anaphor_starts()]] = True
-        grounds = self._evidence.grounds(rows[detailed], self._depth.reasons)
+        reasons = self._evidence.reasons(rows[detailed], self._detail.reasons)
         found: dict[int, list[Candidate]] = {}
         for place, (first, second) in enumerate(zip(*(e.tolist() for e in links), strict=True)):
             candidate = Candidate(
-                mention(decisions.document, first),
+                Mention.of(decisions.document, first),
                 float(scored.confidence[rows[place]]),
                 bool(decisions.antecedents[second] == first),
                 bool(correct[place]) if decisions.has_gold else None,
-                *(next(grounds) if detailed[place] else ([], [])),
+                *(next(reasons) if detailed[place] else ([], [])),
             )
             found.setdefault(second, []).append(candidate)
         return found
 
-    def _fate(self, row: int, candidate: Candidate) -> str:
+    def _fate(self, row: int, candidate: Candidate) -> Fate:
         if candidate.chosen:
-            return "chosen"
-        kinds = (each.name.split()[0] for each in candidate.reasons if each.share is None)
-        if fate := next(filter(None, map(_RULED_OUT.get, kinds)), None):
+            return Fate.CHOSEN
+        if fate := next(filter(None, (_RULED_OUT.get(r.kind) for r in candidate.reasons)), None):
             return fate
         if not self._evidence.passes(candidate.confidence):
-            return "below threshold"
+            return Fate.BELOW_THRESHOLD
         # Only a postponed markable, whose entity has grown since, leaves a passing link unmade.
-        return "demolished" if self._decisions.antecedents[row] == NO_ROW else "outscored"
+        return Fate.DEMOLISHED if self._decisions.antecedents[row] == NO_ROW else Fate.OUTSCORED
 
-    def _gold_fate(self, row: int, candidates: list[Candidate]) -> tuple[int, str]:
+    def _gold_fate(self, row: int, candidates: list[Candidate]) -> tuple[int, Fate]:
         """The key's row for the gold antecedent that came closest, and what became of it."""
-        partners = self._decisions.partners
-        if partners[row] == NO_ROW:
-            return NO_ROW, "false markable" if self._decisions.has_gold else "no gold"
+        key_rows = self._decisions.key_rows
+        if key_rows[row] == NO_ROW:
+            return NO_ROW, Fate.FALSE_MARKABLE if self._decisions.has_gold else Fate.NO_GOLD
         if best := next((each for each in candidates if each.correct), None):
-            return partners[best.markable.row], self._fate(row, best)
+            return key_rows[best.markable.row], self._fate(row, best)
         for nearest, fate in self._unscored:
             if nearest[row] != NO_ROW:
-                return partners[nearest[row]], fate
-        previous = self._gold_previous[partners[row]]
-        return previous, "new" if previous == NO_ROW else "undetected"
+                return key_rows[nearest[row]], fate
+        previous = self._gold_previous[key_rows[row]]
+        return previous, Fate.NEW if previous == NO_ROW else Fate.UNDETECTED
 
     def _decision(self, row: int, considered: int | None) -> str:
         document, chosen = self._decisions.document, self._decisions.antecedents[row]
@@ -98,28 +111,28 @@ class Explainer:
             error = self._errors.get(decisions.response_rows[row])
             yield Explanation(
                 key.name,
-                mention(document, row),
+                Mention.of(document, row),
                 context(document, row),
                 self._decision(row, considered),
                 self._evidence.threshold,
                 considered,
                 candidates,
-                None if gold == NO_ROW else mention(key, int(gold)),
+                None if gold == NO_ROW else Mention.of(key, int(gold)),
                 fate,
-                error or self._missed.get(decisions.partners[row]),
+                error or self._missed.get(decisions.key_rows[row]),
             )
 
     def explain_undetected(self, key_row: int) -> Explanation:
         key, gold = self._decisions.key, int(self._gold_previous[key_row])
         return Explanation(
             key.name,
-            mention(key, key_row),
+            Mention.of(key, key_row),
             context(key, key_row),
             "None: the detector did not find this markable.",
             self._evidence.threshold,
             0,
             [],
-            None if gold == NO_ROW else mention(key, gold),
-            "new" if gold == NO_ROW else "anaphor undetected",
+            None if gold == NO_ROW else Mention.of(key, gold),
+            Fate.NEW if gold == NO_ROW else Fate.ANAPHOR_UNDETECTED,
             self._missed.get(key_row),
         )

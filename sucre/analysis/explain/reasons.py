@@ -1,84 +1,64 @@
-"""From a resolver's shares to the few reasons worth reading."""
+"""Choosing the few features and rules that best account for each link's score."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from sucre.analysis.explain.records import Reason
-from sucre.corpus.errors import SucreError
+from sucre.analysis.explain.records import Reason, ReasonKind
 from sucre.corpus.table import Array
-from sucre.fdl.program import Rule
+from sucre.fdl.program import Feature, Rule, RuleKind
 from sucre.fdl.vectorized.evaluator import Frame
-from sucre.learning.inspection import features_of, tree_rules
-from sucre.learning.pairwise.scorer import Pairwise
-from sucre.learning.scorer import Linker
-from sucre.resolver.clustering.rule_engine import CONSTRAINTS
-from sucre.resolver.resolver import StagedResolver
+from sucre.learning.scorer import Remainder
 
-OTHERS = "(all others)"
-_WEIGHTED = ("promote", "demote")
-
-
-@dataclass(frozen=True)
-class Depth:
-    """How many candidates to list, for how many of them to give reasons, and how many reasons."""
-
-    candidates: int = 5
-    explained: int = 3
-    reasons: int = 8
-
-    def __post_init__(self) -> None:
-        if min(self.candidates, self.explained, self.reasons) < 1:
-            raise SucreError("the numbers of candidates and of reasons must be at least 1")
-
-
-def _by_heading(rules: Sequence[Rule]) -> dict[str, Rule]:
-    return {f"{rule.kind} {rule.name}": rule for rule in rules}
+_OUTRIGHT = {RuleKind.DEMOLISH: ReasonKind.DEMOLISHED, RuleKind.CERTIFY: ReasonKind.CERTIFIED}
 
 
 def link_reasons(
-    resolver: StagedResolver, frame: Frame, shares: Mapping[str, Array], most: int
+    frame: Frame,
+    features: Sequence[Feature],
+    shares: Mapping[str, Array],
+    rule_values: Mapping[Rule, Array],
+    most: int,
 ) -> Iterator[list[Reason]]:
-    """For each link of the frame: the rules that decide outright, then the largest shares.
+    """For each link of the frame: the rules that decide outright, then the `most` largest shares.
 
-    A share in brackets belongs to no feature. It is always listed, on top of the `most` others.
+    A `Remainder` is always listed, and does not count towards those.
     """
-    rules = _by_heading(resolver.rules)
-    features = features_of(resolver.linker) if resolver.linker else {}
-    deciding = [name for name in shares if name in rules and rules[name].kind in CONSTRAINTS]
-    access = [name for name in shares if name in rules and rules[name].kind == "access"]
-    names = [name for name in shares if name not in rules or rules[name].kind in _WEIGHTED]
-    table = np.array([shares[name] for name in names]).reshape(len(names), frame.size).T
+    trees = {feature.name: feature.tree for feature in features}
+    outright = [rule for rule in rule_values if rule.kind in _OUTRIGHT]
+    access = [rule for rule in rule_values if rule.kind is RuleKind.ACCESS]
+    weighted = [rule for rule in rule_values if rule.kind in (RuleKind.PROMOTE, RuleKind.DEMOTE)]
+    terms: list[Rule | str] = [*weighted, *shares]
+    rows = [*map(rule_values.__getitem__, weighted), *shares.values()]
+    table = np.array(rows).reshape(len(terms), frame.size).T
     largest_first = np.argsort(-abs(table), axis=1, kind="stable")
-    bracketed = np.array([name.startswith("(") for name in names], dtype=bool)[largest_first]
-    listed = bracketed | (np.cumsum(~bracketed, axis=1) <= most)
+    remainders = np.array([isinstance(each, Remainder) for each in terms], bool)[largest_first]
+    listed = remainders | (np.cumsum(~remainders, axis=1) <= most)
 
     @cache
     def values(name: str) -> list[Any]:
-        return list(frame.python(features[name].tree).tolist())
+        return list(frame.python(trees[name]).tolist())
 
-    def reason(link: int, name: str, share: float) -> Reason:
-        if name in rules:
-            return Reason(name, share / rules[name].weight, share)
-        return Reason(name, values(name)[link] if name in features else None, share)
+    def reason(link: int, term: Rule | str, share: float) -> Reason:
+        if isinstance(term, Rule):
+            return Reason(_heading(term), share / term.weight, share)
+        if isinstance(term, Remainder):
+            return Reason(term.value, None, share, ReasonKind.REMAINDER)
+        return Reason(term, values(term)[link], share)
 
     for link, row in enumerate(table):
         columns, others = largest_first[link, listed[link]], largest_first[link, ~listed[link]]
-        reasons = [Reason(name, True, None) for name in deciding if shares[name][link]]
-        if not any(shares[name][link] for name in access):
-            reasons += [Reason(name, False, None) for name in access]
-        reasons += [reason(link, names[c], float(row[c])) for c in columns if row[c]]
+        fired = (rule for rule in outright if rule_values[rule][link])
+        reasons = [Reason(_heading(rule), True, None, _OUTRIGHT[rule.kind]) for rule in fired]
+        if not any(rule_values[rule][link] for rule in access):
+            reasons += [Reason(_heading(r), False, None, ReasonKind.INACCESSIBLE) for r in access]
+        reasons += [reason(link, terms[c], float(row[c])) for c in columns if row[c]]
         if row[others].any():
-            reasons.append(Reason(OTHERS, None, float(row[others].sum())))
+            reasons.append(reason(link, Remainder.OTHERS, float(row[others].sum())))
         yield reasons
 
 
-def tree_paths(linker: Linker | None, frame: Frame) -> list[list[str]]:
-    """Each link's tests, if the linker is a decision tree."""
-    rules = tree_rules(linker)
-    if not rules or not isinstance(linker, Pairwise) or not frame.size:
-        return [[] for _ in range(frame.size)]
-    return list(map(rules.path, linker.encoder.encode(frame)))
+def _heading(rule: Rule) -> str:
+    return f"{rule.kind} {rule.name}"

@@ -1,29 +1,40 @@
-"""Why a markable was resolved as it was: the record that the terminal and the page show."""
+"""The explanation of one markable, as the terminal, the report and --json all show it."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, field
+from enum import Enum, auto
+from typing import Any, Self
 
+from sucre.analysis.excerpts import short_text
 from sucre.corpus.document import Document
 
-FATES = {
-    "chosen": "It was chosen.",
-    "outscored": "It lost to another candidate.",
-    "below threshold": "Its confidence did not pass the threshold.",
-    "not stored": "The run stored no score for it.",
-    "pruned": "It was pruned before the model looked at it closely.",
-    "demolished": "A demolishing rule ruled out its entity.",
-    "inaccessible": "No access rule lets the anaphor reach it.",
-    "outside window": "It is outside the window of candidates.",
-    "undetected": "It was not detected, nor any other earlier markable of its entity.",
-    "other mode": "This mode does not consider the link.",
-    "anaphor undetected": "The anaphor itself was not detected.",
-    "new": "None: in the key, this markable starts an entity.",
-    "false markable": "None: the key does not have this markable.",
-    "no gold": "Unknown: the corpus has no gold markables.",
-}
-"""What became of the gold antecedent."""
 
-_CONTEXT_WORDS, _SHOWN_WORDS = 30, 12
+class Fate(Enum):
+    """What became of the gold antecedent. The name is its code in JSON, and the value its text."""
+
+    CHOSEN = "It was chosen."
+    OUTSCORED = "It lost to another candidate."
+    BELOW_THRESHOLD = "Its confidence did not pass the threshold."
+    NOT_STORED = "The run stored no score for it."
+    PRUNED = "It was pruned before the model looked at it closely."
+    DEMOLISHED = "A demolishing rule ruled out its entity."
+    INACCESSIBLE = "No access rule lets the anaphor reach it."
+    OUTSIDE_WINDOW = "It is outside the window of candidates."
+    UNDETECTED = "It was not detected, nor any other earlier markable of its entity."
+    OTHER_MODE = "This mode does not consider the link."
+    ANAPHOR_UNDETECTED = "The anaphor itself was not detected."
+    NEW = "None: in the key, this markable starts an entity."
+    FALSE_MARKABLE = "None: the key does not have this markable."
+    NO_GOLD = "Unknown: the corpus has no gold markables."
+
+
+class ReasonKind(Enum):
+    WEIGHTED = auto()
+    """A feature, or a promoting or demoting rule."""
+    REMAINDER = auto()
+    """A share that belongs to no one feature, and so has no value."""
+    CERTIFIED = auto()
+    DEMOLISHED = auto()
+    INACCESSIBLE = auto()
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,13 @@ class Mention:
     sentence: int
     row: int
 
+    @classmethod
+    def of(cls, document: Document, row: int) -> Self:
+        markables = document.markables
+        number, sentence = markables["id"][row], document.words["sentence"][markables["begin"][row]]
+        known = None if number is None else int(number)
+        return cls(known, short_text(document, row), int(sentence) + 1, row)
+
 
 @dataclass(frozen=True)
 class Reason:
@@ -41,6 +59,15 @@ class Reason:
     value: bool | float | str | None
     share: float | None
     """What it added to the score. A rule that decides outright has none."""
+    kind: ReasonKind = ReasonKind.WEIGHTED
+
+    @property
+    def value_text(self) -> str:
+        if self.value is None:
+            return "" if self.kind is ReasonKind.REMAINDER else "missing"
+        if isinstance(self.value, bool):
+            return str(self.value).lower()
+        return self.value if isinstance(self.value, str) else f"{self.value:.4g}"
 
 
 @dataclass(frozen=True)
@@ -65,61 +92,15 @@ class Explanation:
     """How many candidates it had, of which `candidates` are the best. A stored run does not say."""
     candidates: list[Candidate]
     gold_antecedent: Mention | None
-    gold_fate: str
+    gold_fate: Fate
     error: str | None = None
 
+    @property
+    def candidates_heading(self) -> str:
+        shown, considered = len(self.candidates), self.considered
+        count = "Stored links" if considered is None else f"Candidates: {shown} of {considered}"
+        return f"{count}; threshold {self.threshold:.3f}"
 
-class Example(NamedTuple):
-    """An error, in words."""
-
-    document: str
-    markable_id: int
-    kind: str
-    form: str
-    distance: str
-    context: str
-    chosen: str | None
-    gold: str | None
-
-
-def short_text(document: Document, row: int) -> str:
-    """A markable's words, with the middle of a long one left out."""
-    strings = document.words["string"]
-    spans = [strings[begin : end + 1] for begin, end in document.spans(row)]
-    half = _SHOWN_WORDS // 2
-    return " … ".join(
-        " ".join([*span[:half], "…", *span[-half:]] if len(span) > _SHOWN_WORDS + 1 else span)
-        for span in spans
-    )
-
-
-def mention(document: Document, row: int) -> Mention:
-    markables = document.markables
-    number, sentence = markables["id"][row], document.words["sentence"][markables["begin"][row]]
-    known = None if number is None else int(number)
-    return Mention(known, short_text(document, row), int(sentence) + 1, row)
-
-
-def context(document: Document, row: int, reach: int = _CONTEXT_WORDS) -> str:
-    """The markable in brackets, with up to `reach` words of its sentence on each side."""
-    strings, sentences = document.words["string"], document.words["sentence"]
-    begin, end = int(document.markables["begin"][row]), int(document.markables["end"][row])
-    start, stop = sentences.searchsorted([sentences[begin], sentences[end] + 1])
-    before = ["…"] * int(start < begin - reach) + list(strings[max(start, begin - reach) : begin])
-    after = list(strings[end + 1 : min(stop, end + 1 + reach)])
-    after += ["…"] * int(stop > end + 1 + reach)
-    return " ".join([*before, f"[{short_text(document, row)}]", *after])
-
-
-def value_text(reason: Reason) -> str:
-    if reason.value is None:
-        return "" if reason.name.startswith("(") else "missing"
-    if isinstance(reason.value, bool):
-        return str(reason.value).lower()
-    return reason.value if isinstance(reason.value, str) else f"{reason.value:.4g}"
-
-
-def candidates_heading(explanation: Explanation) -> str:
-    shown, considered = len(explanation.candidates), explanation.considered
-    count = "Stored links" if considered is None else f"Candidates: {shown} of {considered}"
-    return f"{count}; threshold {explanation.threshold:.3f}"
+    def as_dict(self) -> dict[str, Any]:
+        plain = asdict(self, dict_factory=lambda items: {k: v for k, v in items if k != "kind"})
+        return plain | {"gold_fate": self.gold_fate.name.lower().replace("_", " ")}

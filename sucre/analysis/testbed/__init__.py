@@ -1,0 +1,1 @@
+"""The test-bed: how many points each stage loses, measured by making it perfect."""

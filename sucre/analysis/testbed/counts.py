@@ -1,18 +1,18 @@
-"""Counting what each stage of the chain does to a document, and summing that into a test-bed."""
+"""The test-bed's counts for one document, and their sums with bootstrap intervals."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from sucre.analysis.errors import counterparts
 from sucre.analysis.testbed.results import STAGES, Stage, Testbed
+from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import entities_of
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate, Statistic
 from sucre.evaluation.matching import (
-    Match,
+    matched_rows,
     locate,
     overlaps,
     pair_by_overlap,
@@ -21,14 +21,14 @@ from sucre.evaluation.matching import (
 from sucre.evaluation.metrics import Counts, no_counts, score
 from sucre.evaluation.scoring import Settings, conll_f1, count, count_paired
 
-Tally: TypeAlias = dict[str, Counts]
-"""One document's counts: of the `chain`, of each perfect stage, and of the functions below."""
+StageCounts: TypeAlias = dict[str, Counts]
+"""One document's counts: of the whole `chain` of stages, with each stage perfect, and those below."""
 
 _KINDS_OF_MATCHING = ("exact", "head", "overlap")
 _LEAST_OVERLAP = 0.5
 
 
-def _count_by_kind(key: Document, response: Document) -> Tally:
+def _count_by_kind(key: Document, response: Document) -> StageCounts:
     keys, responses = locate(key, response, "head")
     keys["entity"], responses["entity"] = key.entity_numbers(), response.entity_numbers()
     key_rows, rows = pair_by_overlap(keys, responses)
@@ -40,25 +40,25 @@ def _count_by_kind(key: Document, response: Document) -> Tally:
     }
 
 
-def count_detected(key: Document, detected: Document, response: Document) -> Tally:
-    """The detector's markables, and the response that was made of them."""
+def count_detected(key: Document, detected: Document, response: Document) -> StageCounts:
+    """Counts of the detector's markables, and for SR1, of the response made from them."""
     return _count_by_kind(key, detected) | {"sr1": _count_by_kind(key, response)["head"]}
 
 
-def count_on_gold(key: Document, response: Document, settings: Settings) -> Tally:
-    """A response that was made of the key's markables."""
+def count_on_gold(key: Document, response: Document, settings: Settings) -> StageCounts:
+    """Counts of a response that was made from the key's markables."""
     return {"sr2": count(key, response, Settings()), "gold": count(key, response, settings)}
 
 
 def true_entities(key: Document, found: Document, match: Match) -> Array:
     """Each found markable's entity in the key; NO_ROW for a false one."""
-    return np.append(key.entity_numbers(), NO_ROW)[counterparts(key, found, match)]
+    return np.append(key.entity_numbers(), NO_ROW)[matched_rows(key, found, match)]
 
 
 def relink(entities: Array, true: Array, antecedents: Array) -> Array:
-    """Label each markable with a row of its entity, once the true ones take these antecedents.
+    """New entity labels, after the `true` markables are linked to these antecedents.
 
-    A false markable is the detector's fault, so it is not set free: it follows the nearest true
+    A false markable is the detector's fault, so it stays an error: it follows the nearest true
     markable of the entity that it was in, an earlier one by preference.
     """
     order, places = np.argsort(entities, kind="stable"), np.arange(len(entities))
@@ -76,11 +76,11 @@ def _success_rate(counts: Counts) -> float:
 
 
 def summarise(
-    tallies: Sequence[Tally], settings: Settings, notes: Mapping[str, str], seed: int = 0
+    documents: Sequence[StageCounts], settings: Settings, notes: Mapping[str, str], seed: int = 0
 ) -> Testbed:
     """`notes` says, by stage, why it is absent or how to read it."""
-    bootstrap = Bootstrap(len(tallies), seed)
-    rows = {name: [tally[name] for tally in tallies] for name in tallies[0]}
+    bootstrap = Bootstrap(len(documents), seed)
+    rows = {name: [counts[name] for counts in documents] for name in documents[0]}
 
     def estimate(name: str, statistic: Statistic) -> Estimate | None:
         return bootstrap.estimate(rows[name], statistic) if name in rows else None
@@ -95,7 +95,7 @@ def summarise(
 
     kinds = [kind for kind in _KINDS_OF_MATCHING if kind in rows]
     return Testbed(
-        documents=len(tallies),
+        documents=len(documents),
         settings=settings,
         markables="detected" if kinds else "gold",
         conll=bootstrap.estimate(rows["chain"], conll_f1),

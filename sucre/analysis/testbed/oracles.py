@@ -1,4 +1,4 @@
-"""The chain of one document, as it is and with each stage in turn made perfect."""
+"""Oracle experiments: resolving one document as usual, and with each stage in turn made perfect."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sucre.analysis.testbed.counts import (
-    Tally,
+    StageCounts,
     count_detected,
     count_on_gold,
     relink,
@@ -20,13 +20,13 @@ from sucre.evaluation.scoring import Settings, count
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
 from sucre.preprocess.prepare import describe_markables
-from sucre.resolver.resolver import Resolution, StagedResolver, number_entities
+from sucre.resolver.resolver import Resolution, Resolver, number_entities
 
 _FROM_THE_HEAD = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Widened(Candidates):
+class _ExtendedCandidates(Candidates):
     extra: Links
 
     def blocks(self, evaluator: Evaluator, only: Array | None = None) -> Iterator[Links]:
@@ -39,7 +39,7 @@ class _Widened(Candidates):
             yield waiting
 
 
-def _apart(entities: Array) -> Array:
+def _with_own_entities(entities: Array) -> Array:
     """A markable with no entity gets one of its own."""
     return np.where(
         entities == NO_ROW, entities.max(initial=0) + 1 + np.arange(len(entities)), entities
@@ -47,7 +47,7 @@ def _apart(entities: Array) -> Array:
 
 
 def with_heads(document: Document, heads: Array) -> Document:
-    """What follows from a head is derived again where it moves. NO_ROW asks the syntax for one."""
+    """Set the heads, NO_ROW meaning the syntax's, and derive again the columns that use them."""
     markables = document.markables
     placed = replace(document, markables=markables.with_columns(head=heads))
     describe_markables(placed)
@@ -67,25 +67,18 @@ def _with_heads_of(source: Document, document: Document) -> Document:
     return with_heads(document, heads)
 
 
-class Chain:
-    """`given` has the gold markables on the chain's syntax; `gold`, if known, on gold syntax."""
+class Oracles:
+    """`given` has the gold markables and the resolver's syntax; `gold`, if known, gold syntax."""
 
     def __init__(
-        self, resolver: StagedResolver, given: Document, gold: Document | None, settings: Settings
+        self, resolver: Resolver, given: Document, gold: Document | None, settings: Settings
     ) -> None:
         self._resolver, self._gold, self._settings = resolver, gold, settings
         self._key = _with_heads_of(gold, given) if gold else given
         self._resolution = resolver(given)
         self._found = self._resolution.document
         self._true = true_entities(self._key, self._found, settings.match)
-        self._reachable = self._nearest_true_candidates()
-
-    def _nearest_true_candidates(self) -> Array:
-        nearest, entities = np.full(len(self._true), NO_ROW), _apart(self._true)
-        for links in self._resolver.candidates.blocks(Evaluator(self._found)):
-            true = links.take(links.coreferent(entities))
-            np.maximum.at(nearest, true.second, true.first)
-        return nearest
+        self._reachable, _ = resolver.candidates.nearest_coreferent(Evaluator(self._found), _with_own_entities(self._true))
 
     def _link(self, document: Document) -> Resolution:
         return self._resolution if document is self._found else self._resolver.link(document)
@@ -98,24 +91,23 @@ class Chain:
         """An anaphor with no true antecedent among its candidates gains the nearest one."""
         candidates = self._resolver.candidates
         antecedents, anaphors = roles(self._found, candidates.mode)
-        mates = nearest_coreferent(_apart(self._true), antecedents)
-        stranded = np.flatnonzero(anaphors & (mates != NO_ROW) & (self._reachable == NO_ROW))
-        if not len(stranded):
+        nearest = nearest_coreferent(_with_own_entities(self._true), antecedents)
+        out_of_reach = np.flatnonzero(anaphors & (nearest != NO_ROW) & (self._reachable == NO_ROW))
+        if not len(out_of_reach):
             return self._resolution
-        widened = _Widened(**vars(candidates), extra=Links(mates[stranded], stranded))
+        widened = _ExtendedCandidates(**vars(candidates), extra=Links(nearest[out_of_reach], out_of_reach))
         return replace(self._resolver, candidates=widened).link(self._found)
 
     def perfect_links(self) -> Resolution:
         """A true markable takes a true antecedent if one is a candidate, and otherwise none."""
-        labels = relink(_apart(self._resolution.entities), self._true != NO_ROW, self._reachable)
-        confidence = self._found.markables["confidence"].astype(float)
-        kept = np.nan_to_num(confidence, nan=1.0) >= self._resolver.singleton_threshold
+        labels = relink(_with_own_entities(self._resolution.entities), self._true != NO_ROW, self._reachable)
+        kept = self._resolver.keeps_singleton(self._found)
         return self._resolution._replace(entities=number_entities(labels, kept))
 
-    def tally(self) -> Tally:
+    def count(self) -> StageCounts:
         key, settings = self._key, self._settings
         on_gold = self._link(key)
-        tally = count_on_gold(key, on_gold.response(), settings)
+        counts = count_on_gold(key, on_gold.response(), settings)
         stages = {
             "chain": self._resolution,
             "window": self.perfect_window(),
@@ -123,11 +115,11 @@ class Chain:
         }
         if self._gold:
             stages["preprocessing"] = self._resolver(self._gold)
-        if self._resolver.detect:
-            tally |= count_detected(key, self._found, self._resolution.response())
+        if self._resolver.detector:
+            counts |= count_detected(key, self._found, self._resolution.response())
             spans = with_heads(key, np.full(len(key.markables), NO_ROW))
             stages["detection"] = on_gold if spans is key else self._link(spans)
             stages["heads"] = self.perfect_heads()
-        return tally | {
+        return counts | {
             name: count(key, each.response(), settings) for name, each in stages.items()
         }

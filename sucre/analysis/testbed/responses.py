@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from sucre.analysis.testbed.counts import (
-    Tally,
+    StageCounts,
     count_detected,
     count_on_gold,
     relink,
@@ -34,52 +34,10 @@ from sucre.preprocess.prepare import prepare
 
 Pairs = Sequence[tuple[Document, Document]]
 
-_INSIDE = dict.fromkeys(("preprocessing", "heads", "window"), "a response does not show it")
+_UNOBSERVED = dict.fromkeys(("preprocessing", "heads", "window"), "a response does not show it")
 
 
-def find_key(connection: sa.Connection, name: str) -> corpora.Corpus:
-    corpus = corpora.find_corpus(connection, name)
-    if not corpora.count_gold_markables(connection, corpus.id):
-        raise SucreError(f"corpus '{name}' has no gold markables to measure against")
-    return corpus
-
-
-def testbed_of_files(
-    database: Database,
-    corpus: str,
-    response: Path,
-    gold_response: Path | None,
-    options: ReadOptions,
-    settings: Settings,
-    progress: Progress,
-) -> Testbed:
-    """`gold_response` is what the same system made of the key's markables."""
-    with database.read() as connection:
-        found, fetcher = find_key(connection, corpus), Fetcher(connection, UNSCORED_COLUMNS)
-        ids = corpora.document_ids(connection, found.id)
-        keys = [fetcher.document(each) for each in progress.track(ids, "Reading")]
-
-    def read(path: Path) -> Pairs:
-        responses = read_documents([path], replace(options, response=True), progress.note)
-        return [(key, _headed(key, each)) for key, each in pair_documents(keys, responses)]
-
-    pairs, on_gold = read(response), read(gold_response) if gold_response else None
-    if on_gold and (stray := _with_own_markables(on_gold)):
-        raise SucreError(
-            f"{gold_response}: document '{stray}' has markables that the key lacks, but "
-            "--gold-response is for the system's output on the gold markables"
-        )
-    return _measure(pairs, on_gold, settings)
-
-
-def testbed_of_stored_response(
-    database: Database, run_name: str, settings: Settings, progress: Progress
-) -> Testbed:
-    pairs = keys_and_responses(database, run_name, progress, "Reading", UNSCORED_COLUMNS)
-    return _measure(list(pairs), None, settings)
-
-
-def _headed(key: Document, response: Document) -> Document:
+def with_response_heads(key: Document, response: Document) -> Document:
     """Heads that the file does not give come from its syntax, or else from the key's."""
     if response.words["deprel"].astype(bool).any() or len(key.words) != len(response.words):
         return prepare(response, key.features["language"])
@@ -88,7 +46,7 @@ def _headed(key: Document, response: Document) -> Document:
     return headed
 
 
-def _with_own_markables(pairs: Iterable[tuple[Document, Document]]) -> str | None:
+def with_extra_markables(pairs: Iterable[tuple[Document, Document]]) -> str | None:
     """The name of the first response with a markable that is not the key's."""
     for key, response in pairs:
         if len(match_markables(key, response, "exact")[0]) < len(response.markables):
@@ -96,25 +54,26 @@ def _with_own_markables(pairs: Iterable[tuple[Document, Document]]) -> str | Non
     return None
 
 
-def _measure(pairs: Pairs, on_gold: Pairs | None, settings: Settings) -> Testbed:
-    tallies, notes = [_count_links(*pair, settings) for pair in pairs], dict(_INSIDE)
+def measure_responses(pairs: Pairs, on_gold: Pairs | None, settings: Settings) -> Testbed:
+    """Each pair is a key and a response. `on_gold` has the responses to the key's markables."""
+    documents, notes = [_count_links(*pair, settings) for pair in pairs], dict(_UNOBSERVED)
     complete = all(len(key.markables) == len(response.markables) for key, response in pairs)
-    if on_gold is None and complete and not _with_own_markables(pairs):
+    if on_gold is None and complete and not with_extra_markables(pairs):
         notes["detection"] = "the response has the gold markables"
-        for tally, pair in zip(tallies, pairs, strict=True):
-            tally |= count_on_gold(*pair, settings)
-        return summarise(tallies, settings, notes)
-    for tally, (key, response) in zip(tallies, pairs, strict=True):
-        tally |= count_detected(key, response, response)
+        for counts, pair in zip(documents, pairs, strict=True):
+            counts |= count_on_gold(*pair, settings)
+        return summarise(documents, settings, notes)
+    for counts, (key, response) in zip(documents, pairs, strict=True):
+        counts |= count_detected(key, response, response)
     if on_gold is None:
         notes["detection"] = "it needs the system's output on gold markables, as --gold-response"
-    for tally, pair in zip(tallies, on_gold or (), strict=False):
-        tally |= count_on_gold(*pair, settings)
-        tally["detection"] = tally["gold"]
-    return summarise(tallies, settings, notes)
+    for counts, pair in zip(documents, on_gold or (), strict=False):
+        counts |= count_on_gold(*pair, settings)
+        counts["detection"] = counts["gold"]
+    return summarise(documents, settings, notes)
 
 
-def _count_links(key: Document, response: Document, settings: Settings) -> Tally:
+def _count_links(key: Document, response: Document, settings: Settings) -> StageCounts:
     true = true_entities(key, response, settings.match)
     labels = relink(response.entity_numbers(), true != NO_ROW, nearest_coreferent(true))
     perfect = response.markables.with_columns(entity=np.asarray(labels, dtype=object))

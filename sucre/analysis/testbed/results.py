@@ -1,4 +1,4 @@
-"""What the test-bed finds. All figures are in percent."""
+"""The test-bed's results, in percent. The *chain* is the sequence of stages from text to entities."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple

@@ -1,0 +1,1 @@
+"""The learned detector, which follows the annotation scheme of its training corpus."""

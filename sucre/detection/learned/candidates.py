@@ -1,7 +1,7 @@
-"""Markable candidates from the dependency trees, cut the way a corpus's scheme cuts them.
+"""Candidate spans from the dependency trees, for the learned detector to choose among.
 
-A candidate is a head with some of its dependents on each side. Which words head markables, and
-after which dependents a markable may stop, is counted in the training corpus.
+A candidate is a head with some of its dependents on each side. A *cut* is a place where it may
+begin or end. Which words head markables, and which cuts they use, is counted in training.
 """
 
 from collections import Counter
@@ -17,15 +17,17 @@ from sucre.preprocess.prepare import describe_markables
 from sucre.preprocess.syntax.dependencies import Syntax, climb
 
 _RAREST_HEAD, _RAREST_CUT, _ENOUGH_CASES = 0.04, 0.02, 8
-_MOST_CUTS = 6
+_MAX_CUTS = 6
 """On each side of a head, which keeps a list of a thousand items from being quadratic."""
 
 
-class Scheme(NamedTuple):
+class CandidateScheme(NamedTuple):
+    """What a corpus marks. The field names are keys in the model file."""
+
     heads: list[str]
-    """The kinds of word that head markables."""
+    """The kinds of word that head markables, as a tag and a relation: "N nsubj"."""
     unused_cuts: list[str]
-    """The kinds of place where markables could begin or end, but do not."""
+    """The kinds of cut at which markables hardly ever begin or end."""
 
 
 class _Cuts(NamedTuple):
@@ -89,7 +91,7 @@ def _cuts(document: Document, heads: Array) -> tuple[_Cuts, _Cuts]:
     return sides[0], sides[1]
 
 
-def learn_scheme(documents: Iterable[Document]) -> Scheme:
+def learn_scheme(documents: Iterable[Document]) -> CandidateScheme:
     kinds, headed, offered, taken = (Counter[str]() for _ in range(4))
     for document in documents:
         markables, size = document.markables, len(document.words)
@@ -100,28 +102,29 @@ def learn_scheme(documents: Iterable[Document]) -> Scheme:
             gold = markables["head"] * size + markables[edge]
             offered.update(cuts.kinds)
             taken.update(cuts.kinds[np.isin(cuts.heads * size + cuts.words, gold)])
-    return Scheme(
+    return CandidateScheme(
         sorted(kind for kind, count in headed.items() if count >= _RAREST_HEAD * kinds[kind]),
         sorted(k for k, n in offered.items() if n >= _ENOUGH_CASES and taken[k] < _RAREST_CUT * n),
     )
 
 
-def _usable(cuts: _Cuts, heads: Array, scheme: Scheme) -> tuple[Array, Array, Array]:
+def _usable(cuts: _Cuts, heads: Array, scheme: CandidateScheme) -> tuple[Array, Array, Array]:
     """The words of the cuts to try, and each head's range of them. No head is left without one."""
     kept = ~among(cuts.kinds, scheme.unused_cuts)
     kept |= (cuts.words == cuts.heads) & ~np.isin(cuts.heads, cuts.heads[kept])
     owners, words = cuts.heads[kept], cuts.words[kept]
     starts, stops = np.searchsorted(owners, heads), np.searchsorted(owners, heads, "right")
     places = np.arange(len(owners)) - np.repeat(starts, stops - starts)
-    kept = (places < _MOST_CUTS - 1) | (np.diff(owners, append=NO_ROW) != 0)
+    kept = (places < _MAX_CUTS - 1) | (np.diff(owners, append=NO_ROW) != 0)
     before = np.append(0, np.cumsum(kept))
     return words[kept], before[starts], before[stops]
 
 
-def find_candidates(document: Document, scheme: Scheme) -> Document:
-    """Candidates with the same `rivalry` compete, and stand together. They are not in text order.
+def find_candidates(document: Document, scheme: CandidateScheme) -> Document:
+    """The candidates as markables, sorted by `group`. A group holds at most one true markable.
 
-    A head has two rivalries where it opens a coordination: "Ann" and "Ann and Bob".
+    A group is a head's candidates. A head has two groups where it opens a coordination, as in
+    "Ann" and "Ann and Bob".
     """
     heads = np.flatnonzero(among(_head_kinds(document), scheme.heads))
     (begins, *left), (ends, *right) = (
@@ -143,7 +146,7 @@ def find_candidates(document: Document, scheme: Scheme) -> Document:
         "head": head,
         "head_given": np.ones(len(head), dtype=bool),
         "entity": objects([None] * len(head)),
-        "rivalry": 2 * head + (end >= first_conjunct[head]),
+        "group": 2 * head + (end >= first_conjunct[head]),
     }
     candidates = document.with_markables(Table(len(head), columns))
     describe_markables(candidates, syntax)

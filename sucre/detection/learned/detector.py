@@ -1,124 +1,98 @@
-"""The learned detector, which picks markables among candidates by their markable features.
+"""The learned detector: it scores candidate spans by their markable features.
 
-A network scores every candidate, and trees correct the scores that leave room for doubt.
+A network scores every candidate, and boosted trees correct the uncertain scores. A softmax then
+picks one span from each group of candidates that share a head.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.progress import Progress
+from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, group_starts
+from sucre.detection.learned.candidates import CandidateScheme, find_candidates
 from sucre.fdl.compiler import UserColumns, compile_text
-from sucre.fdl.program import Program
+from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosted.training import Boosting
 from sucre.learning.boosted.trees import Correction
-from sucre.learning.encoding.encoder import FOLDS, Encoder, TrainingMatrix
-from sucre.learning.listwise import Choices, doubtful, softmax
+from sucre.learning.encoding.encoder import Encoder
+from sucre.learning.listwise import softmax, uncertain_rows
 from sucre.learning.neural.network import Network
-from sucre.learning.neural.training import Sample, train_network
 from sucre.learning.neural.vector_layer import candidate_vectors
+from sucre.preprocess.syntax.dependencies import Syntax
 
-LEAST_CONFIDENCE = 0.15
-"""Doubtful markables go on to the linker, since finding an antecedent is evidence for one."""
+MIN_CONFIDENCE = 0.15
+"""Low, since an uncertain markable that then finds an antecedent is probably a true one."""
 
-_EPOCHS, _ROUNDS = 6, 110
-_SETTINGS = {
-    "learning_rate": 0.12,
-    "num_leaves": 40,
-    "max_depth": 9,
-    "feature_fraction": 0.4,
-    "lambda_l2": 10.0,
-    "cat_smooth": 20.0,
-    "max_cat_threshold": 16,
-    "extra_trees": True,
-}
+NO_SYNTAX = "has no syntax to find markables in; add it with `sucre annotate`"
+
+
+def has_syntax(document: Document) -> bool:
+    return bool(Syntax(document).parsed.any())
 
 
 @dataclass
-class Detector:
-    scheme: dict[str, list[str]]
-    """Which candidates to propose: see `sucre.detection.learned.candidates`."""
+class LearnedDetector:
+    scheme: CandidateScheme
     source: str
+    """The text of its feature file."""
     encoder: Encoder
     network: Network
     correction: Correction
 
-    def scores(self, candidates: Document) -> Array:
+    def detect(self, document: Document) -> Document:
+        if not has_syntax(document) and len(document.words) > len(document.sentences):
+            raise SucreError(f"document '{document.name}' {NO_SYNTAX}")
+        candidates = find_candidates(document, self.scheme)
+        return document.with_markables(choose(candidates.markables, self._scores(candidates)))
+
+    def trees(self) -> list[Node]:
+        return [feature.tree for feature in self.encoder.features]
+
+    def _scores(self, candidates: Document) -> Array:
         matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
         vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
         scores = self.network.scores(matrix, vectors)
-        rows = doubtful(scores, group_starts(candidates.markables["rivalry"]))
+        rows = uncertain_rows(scores, group_starts(candidates.markables["group"]))
         scores[rows] = self.correction.apply(scores[rows], matrix[rows])
         return scores
 
     def state(self) -> dict[str, Any]:
-        learned = {
-            name: getattr(self, name).state() for name in ("encoder", "network", "correction")
+        return {
+            "scheme": self.scheme._asdict(),
+            "features": self.source,
+            "encoder": self.encoder.state(),
+            "network": self.network.state(),
+            "correction": self.correction.state(),
         }
-        return {"scheme": self.scheme, "features": self.source, **learned}
 
     @classmethod
-    def from_state(cls, state: dict[str, Any], user_columns: UserColumns) -> Self:
-        features = compile_text(state["features"], user_columns, "its detector").at("markable")
-        encoder = Encoder.from_state(state["encoder"], features)
-        learned = Network.from_state(state["network"]), Correction.from_state(state["correction"])
-        return cls(state["scheme"], state["features"], encoder, *learned)
+    def from_state(
+        cls, state: dict[str, Any], user_columns: UserColumns, trust: Collection[str]
+    ) -> Self:
+        program = compile_text(state["features"], user_columns, "its detector", trust)
+        return cls(
+            CandidateScheme(**state["scheme"]),
+            state["features"],
+            Encoder.from_state(state["encoder"], program.at("markable")),
+            Network.from_state(state["network"]),
+            Correction.from_state(state["correction"]),
+        )
 
 
 def choose(candidates: Table, scores: Array) -> Table:
-    """The winner of each rivalry, in text order, with the chance that it holds a markable."""
+    """Each group's best span, in text order, with the probability that the group has a markable."""
     if not len(candidates):
         return candidates.with_columns(confidence=np.zeros(0))
-    starts = group_starts(candidates["rivalry"])
+    starts = group_starts(candidates["group"])
     confidence = np.add.reduceat(softmax(scores, starts), starts)
-    winners = np.lexsort((-scores, candidates["rivalry"]))[starts]
-    chosen = candidates.take(winners).with_columns(confidence=confidence)
-    chosen = chosen.take(confidence >= LEAST_CONFIDENCE)
+    best = np.lexsort((-scores, candidates["group"]))[starts]
+    chosen = candidates.take(best).with_columns(confidence=confidence)
+    chosen = chosen.take(confidence >= MIN_CONFIDENCE)
     chosen = chosen.take(np.lexsort((-chosen["confidence"], -chosen["end"], chosen["begin"])))
-    new_span = (np.diff(chosen["begin"], prepend=-1) != 0) | (
-        np.diff(chosen["end"], prepend=-1) != 0
-    )
-    return chosen.take(new_span)
-
-
-def train_detector(
-    examples: Iterable[tuple[Document, Array]],
-    scheme: dict[str, list[str]],
-    program: Program,
-    with_vectors: bool,
-    seed: int,
-    progress: Progress,
-) -> tuple[Detector, list[Array]]:
-    """Each example is a document of candidates, and which of them are right.
-
-    Also gives each document's scores from a detector that had not seen it.
-    """
-    collected, choices, vectors = TrainingMatrix(program.at("markable")), [], []
-    for number, (candidates, right) in enumerate(examples):
-        collected.add(Evaluator(candidates).atomic("markable"), number)
-        choices.append(Choices(right, candidates.markables["rivalry"]))
-        vectors.append(candidate_vectors(candidates) if with_vectors else None)
-    joined, bounds = Choices.joined(choices), np.cumsum([len(c.truths) for c in choices])[:-1]
-    encoder, matrix, numbers = collected.finish(joined.truths)
-    samples = list(map(Sample, np.split(matrix, bounds), vectors, choices))
-    network, by_document = train_network(
-        samples, encoder.categorical, _EPOCHS, seed, progress, "Training the detector's network"
-    )
-    scores = np.concatenate(by_document)
-    rows = doubtful(scores, joined.starts)
-    settings = {**_SETTINGS, "seed": seed}
-    boosting = Boosting(matrix[rows], encoder.categorical, joined.take(rows), settings)
-    correction, scores[rows] = boosting.correct(
-        scores[rows],
-        _ROUNDS,
-        numbers[rows] % FOLDS,
-        FOLDS,
-        progress,
-        "Training the detector's trees",
-    )
-    return Detector(scheme, program.text, encoder, network, correction), np.split(scores, bounds)
+    # Where two groups chose one span, the more confident stays.
+    new_begin, new_end = (np.diff(chosen[edge], prepend=-1) != 0 for edge in ("begin", "end"))
+    return chosen.take(new_begin | new_end)

@@ -1,98 +1,93 @@
-"""Detecting markables, and learning to."""
+"""Training the learned detector on a corpus's gold markables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
-from sucre.corpus.document import Document
+from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array, Table, expand_ranges, objects
-from sucre.detection.learned.candidates import Scheme, find_candidates, learn_scheme
-from sucre.detection.learned.detector import Detector, choose, train_detector
+from sucre.corpus.table import Array, Table, integers, objects
+from sucre.detection.learned.candidates import find_candidates, learn_scheme
+from sucre.detection.learned.detector import NO_SYNTAX, LearnedDetector, choose, has_syntax
+from sucre.evaluation.matching import complete_by_head
 from sucre.fdl.program import Program
-from sucre.pipeline.options import TrainOptions
-from sucre.preprocess.syntax.dependencies import Syntax
+from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.learning.boosted.training import Booster
+from sucre.learning.encoding.encoder import FOLDS, TrainingMatrix
+from sucre.learning.listwise import ListwiseLoss, uncertain_rows
+from sucre.learning.neural.training import DocumentRows, train_network
+from sucre.learning.neural.vector_layer import candidate_vectors
 
-_NO_SYNTAX = "has no syntax to find markables in; add it with `sucre annotate`"
-
-
-def _lacks_syntax(document: Document) -> bool:
-    return not Syntax(document).parsed.any()
-
-
-@dataclass
-class LearnedDetection:
-    detector: Detector
-
-    def __call__(self, document: Document) -> Document:
-        if _lacks_syntax(document) and len(document.words) > len(document.sentences):
-            raise SucreError(f"document '{document.name}' {_NO_SYNTAX}")
-        candidates = find_candidates(document, Scheme(**self.detector.scheme))
-        return document.with_markables(
-            choose(candidates.markables, self.detector.scores(candidates))
-        )
+_EPOCHS, _ROUNDS = 6, 110
+_SETTINGS = {
+    "learning_rate": 0.12,
+    "num_leaves": 40,
+    "max_depth": 9,
+    "feature_fraction": 0.4,
+    "lambda_l2": 10.0,
+    "cat_smooth": 20.0,
+    "max_cat_threshold": 16,
+    "extra_trees": True,
+}
 
 
-def counterparts(gold: Table, found: Table) -> Array:
-    """For each found markable, the gold one that it stands for, or -1.
+def train_detector(
+    keys: Sequence[Document], program: Program, vectors: bool, seed: int, progress: Progress
+) -> tuple[LearnedDetector, list[Document]]:
+    """The detector, and each document with its out-of-fold markables in their gold entities.
 
-    A gold markable goes to the one with its span, or else to the closest with its head.
+    A link scorer that is trained on those meets the same detection errors as in new text.
     """
-    matched = np.full(len(found), -1)
-    order = np.argsort(found["head"], kind="stable")
-    heads = found["head"][order]
-    ranges = np.searchsorted(heads, gold["head"]), np.searchsorted(heads, gold["head"], "right")
-    gold_rows, places = expand_ranges(*ranges)
-    found_rows = order[places]
-    ends, begins = ((gold[edge][gold_rows], found[edge][found_rows]) for edge in ("end", "begin"))
-    overlaps = (np.minimum(*ends) - np.maximum(*begins) + 1) / (
-        np.maximum(*ends) - np.minimum(*begins) + 1
-    )
-    by_span = {span: row for row, span in enumerate(zip(found["begin"], found["end"], strict=True))}
-    exact = [
-        (row, by_span[span])
-        for row, span in enumerate(zip(gold["begin"], gold["end"], strict=True))
-        if span in by_span
-    ]
-    best_first = np.argsort(-overlaps, kind="stable")
-    near = zip(gold_rows[best_first].tolist(), found_rows[best_first].tolist(), strict=True)
-    placed: set[int] = set()
-    for gold_row, found_row in chain(exact, near):
-        if gold_row not in placed and matched[found_row] < 0:
-            placed.add(gold_row)
-            matched[found_row] = gold_row
-    return matched
-
-
-def with_gold_entities(key: Document, found: Table) -> Document:
-    """A false markable has no entity."""
-    entities = objects([*map(str, key.entity_numbers().tolist()), None])
-    return key.with_markables(
-        found.with_columns(entity=entities[counterparts(key.markables, found)])
-    )
-
-
-def has_vectors(documents: Sequence[Document]) -> bool:
-    return all("vector" in document.words for document in documents)
-
-
-def learn_detector(
-    keys: Sequence[Document], program: Program, options: TrainOptions, progress: Progress
-) -> tuple[Detector, list[Document]]:
-    """The detector, and the documents with the markables it would find had it never seen them."""
-    if all(map(_lacks_syntax, keys)):
-        raise SucreError(f"the corpus {_NO_SYNTAX}")
+    if not any(map(has_syntax, keys)):
+        raise SucreError(f"the corpus {NO_SYNTAX}")
     scheme = learn_scheme(keys)
     candidates = [
         find_candidates(key, scheme) for key in progress.track(keys, "Finding candidates")
     ]
-    pairs = progress.track(list(zip(keys, candidates, strict=True)), "Describing candidates")
-    examples = ((each, counterparts(key.markables, each.markables) >= 0) for key, each in pairs)
-    detector, scores = train_detector(
-        examples, scheme._asdict(), program, has_vectors(keys), options.seed, progress
+    collected, losses = TrainingMatrix(program.at("markable")), []
+    for number, each in enumerate(progress.track(candidates, "Describing candidates")):
+        collected.add(Evaluator(each).atomic("markable"), number)
+        labels = gold_rows(keys[number].markables, each.markables) != NO_ROW
+        losses.append(ListwiseLoss(labels, each.markables["group"]))
+    loss, bounds = ListwiseLoss.joined(losses), np.cumsum([len(e.labels) for e in losses])[:-1]
+    encoder, matrix, numbers = collected.finish(loss.labels)
+
+    inputs = (candidate_vectors(each) if vectors else None for each in candidates)
+    samples = list(map(DocumentRows, np.split(matrix, bounds), inputs, losses))
+    network, by_document = train_network(
+        samples, encoder.categorical, _EPOCHS, seed, progress, "Training the detector's network"
     )
-    found = (choose(each.markables, own) for each, own in zip(candidates, scores, strict=True))
-    return detector, [with_gold_entities(*pair) for pair in zip(keys, found, strict=True)]
+    scores = np.concatenate(by_document)
+    rows = uncertain_rows(scores, loss.starts)
+    booster = Booster(matrix[rows], encoder.categorical, loss.take(rows), _SETTINGS | {"seed": seed})
+    folds, label = numbers[rows] % FOLDS, "Training the detector's trees"
+    correction, scores[rows] = booster.correct(scores[rows], _ROUNDS, folds, FOLDS, progress, label)
+
+    detected = [
+        _with_gold_entities(key, choose(each.markables, own))
+        for key, each, own in zip(keys, candidates, np.split(scores, bounds), strict=True)
+    ]
+    return LearnedDetector(scheme, program.text, encoder, network, correction), detected
+
+
+def gold_rows(gold: Table, found: Table) -> Array:
+    """For each found markable, the gold one with its span, or else the closest with its head."""
+    by_span = {span: row for row, span in enumerate(zip(found["begin"], found["end"], strict=True))}
+    exact: dict[int, int] = {}
+    for row, span in enumerate(zip(gold["begin"], gold["end"], strict=True)):
+        if span in by_span:
+            exact.setdefault(by_span[span], row)
+    return complete_by_head(gold, found, (integers(exact.values()), integers(exact)), _jaccard)
+
+
+def _jaccard(gold: Table, found: Table, gold_rows: Array, rows: Array) -> Array:
+    ends, begins = ((gold[edge][gold_rows], found[edge][rows]) for edge in ("end", "begin"))
+    common = np.minimum(*ends) - np.maximum(*begins) + 1
+    return np.asarray(common / (np.maximum(*ends) - np.minimum(*begins) + 1))
+
+
+def _with_gold_entities(key: Document, found: Table) -> Document:
+    """A false markable has no entity."""
+    entities = objects([*map(str, key.entity_numbers().tolist()), None])
+    return key.with_markables(found.with_columns(entity=entities[gold_rows(key.markables, found)]))

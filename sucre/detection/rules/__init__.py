@@ -1,0 +1,1 @@
+"""The rule detectors, over dependencies or constituent trees. They need no training."""

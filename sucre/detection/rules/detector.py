@@ -1,6 +1,6 @@
 """The rule detectors, which find markables in a document's syntax."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,14 +11,26 @@ from sucre.corpus.table import Array
 from sucre.detection.rules.conventions import Conventions
 from sucre.detection.rules.dependencies import DependencyDetector
 from sucre.detection.rules.trees import TreeDetector
+from sucre.fdl.tree import Node
 from sucre.preprocess import resources
 from sucre.preprocess.prepare import describe_markables
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.syntax.grammar import required_grammar
 
-__all__ = ["DETECTORS", "Conventions", "default_detector", "detect_markables"]
-
 DETECTORS = ("dependencies", "trees")
+
+
+@dataclass(frozen=True)
+class RuleDetector:
+    name: str | None
+    """One of DETECTORS, or None for the one that suits each document."""
+    conventions: Conventions
+
+    def detect(self, document: Document) -> Document:
+        return detect_markables(document, self.name, self.conventions)
+
+    def trees(self) -> list[Node]:
+        return []
 
 
 def default_detector(document: Document) -> str:
@@ -70,7 +82,7 @@ def _rules(document: Document, detector: str, syntax: Syntax) -> DependencyDetec
 
 
 def _close_pairs(found: Array, document: Document) -> None:
-    """Take in a bracket or quotation mark at either edge whose partner is inside."""
+    """Widen each span over an adjacent bracket or quotation mark whose partner is inside it."""
     strings = np.append(document.words["string"], "")
     sentences = np.append(document.words["sentence"], -1)
     begins, ends = found[:, 0], found[:, 1]

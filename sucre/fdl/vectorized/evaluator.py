@@ -1,11 +1,10 @@
-"""Evaluates typed trees over one document.
+"""The NumPy back end: evaluates typed trees over one document.
 
-What depends on one markable or word is computed once for all of them, then gathered by link.
+An expression of one markable or word is computed once for all of them, then gathered by link.
 """
 
-from collections.abc import Callable
-from contextvars import ContextVar
-from functools import cache
+from copy import copy
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from sucre.fdl.vectorized.sequences import Items, Sequences
 from sucre.fdl.vectorized.values import TRUE, missing_value, padded, truth, truth_as_number
 
 
-class Entities:
+class Chains:
     """The markables sorted by entity, so that any stretch of a chain is one range."""
 
     def __init__(self, labels: Array) -> None:
@@ -34,61 +33,80 @@ class Entities:
         return Sequences(self._items, *bounds)
 
 
+class Entities:
+    """The clustering so far, as a label for each markable. Labels are below the markable count.
+
+    `e1` and `corefer` read `labels`. `e2` reads `later_labels`; by default, the anaphor alone.
+    """
+
+    def __init__(self, labels: Array, later_labels: Array | None = None) -> None:
+        self.labels = labels
+        self._later_labels = np.arange(len(labels)) if later_labels is None else later_labels
+
+    @cached_property
+    def earlier(self) -> Chains:
+        return Chains(self.labels)
+
+    @cached_property
+    def later(self) -> Chains:
+        return Chains(self._later_labels)
+
+
 class Evaluator:
+    """Makes the frames of one document, which share what is computed for each markable or word."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.rows = Rows(document)
         self.strings = self.rows.strings
+        self.singletons = Entities(np.arange(len(document.markables)))
         self._levels: dict[str, Frame] = {}
-        self.entity_version = 0
-        alone = np.arange(len(document.markables))
-        self.set_entities(alone, alone)
 
-    def set_entities(self, earlier: Array, later: Array) -> None:
-        """Label the markables with their entities for `e1` and `e2`, by numbers below len()."""
-        self.earlier, self.later = Entities(earlier), Entities(later)
-        self._labels = earlier
-        self.entity_version += 1
-
-    def entity_of_words(self, words: Array) -> Array:
-        """The entity of the shortest markable that each word heads, or -1."""
-        return np.append(self._labels, -1)[self.rows.headed[words]]
-
-    def links(self, first: Array, second: Array) -> "Frame":
-        return link_frame.get()(self, len(first), {M1: first, M2: second})
-
-    def level(self, level: str) -> "Frame":
-        """Every row of a level, and last the missing row."""
-        if level not in self._levels:
-            indices = padded(np.arange(len(self.rows.tables[level])), level)
-            self._levels[level] = Frame(self, len(indices), {each(level): indices}, whole=True)
-        return self._levels[level]
+    def links(self, first: Array, second: Array, entities: Entities | None = None) -> "Frame":
+        return Frame(self, len(first), {M1: first, M2: second}, entities or self.singletons)
 
     def atomic(self, level: str) -> "Frame":
         """Every row of a level, for its atomic features."""
         indices = np.arange(len(self.rows.tables[level]))
-        return Frame(self, len(indices), {each(level): indices})
+        return Frame(self, len(indices), {each(level): indices}, self.singletons)
+
+    def for_all_rows(self, level: str, node: Node, entities: Entities) -> Any:
+        """The node's value on every row of a level, and last on the missing row."""
+        if level not in self._levels:
+            rows = padded(np.arange(len(self.rows.tables[level])), level)
+            self._levels[level] = Frame(self, len(rows), {each(level): rows}, entities, whole=True)
+        if node.uses_entities:
+            self._levels[level] = self._levels[level].given(entities)
+        return self._levels[level][node]
 
 
 class Frame:
     """Rows that give each variable a value. Sub-expressions are computed once a frame."""
 
     def __init__(
-        self, evaluator: Evaluator, size: int, variables: dict[Node, Array], whole: bool = False
+        self,
+        evaluator: Evaluator,
+        size: int,
+        variables: dict[Node, Array],
+        entities: Entities,
+        whole: bool = False,
     ) -> None:
         self.evaluator, self.size, self.variables = evaluator, size, variables
-        self._whole = whole
+        self._entities, self._whole = entities, whole
         self._values: dict[Node, Any] = dict(variables)
         self._entity_values: dict[Node, Any] = {}
-        self._entity_version = evaluator.entity_version
+
+    def given(self, entities: Entities) -> "Frame":
+        """The same rows under other entities. Values that do not read entities stay shared."""
+        if entities is self._entities:
+            return self
+        frame = copy(self)
+        frame._entities, frame._entity_values = entities, {}
+        return frame
 
     def __getitem__(self, node: Node) -> Any:
         """The node's values, as `values.py` lays them out."""
-        known = self._values
-        if node.uses_entities:
-            if self._entity_version != self.evaluator.entity_version:
-                self._entity_values, self._entity_version = {}, self.evaluator.entity_version
-            known = self._entity_values
+        known = self._entity_values if node.uses_entities else self._values
         if node not in known:
             known[node] = self._compute(node)
         return known[node]
@@ -106,10 +124,11 @@ class Frame:
         return self.evaluator.strings.to_python(self[node], node.type.kind)
 
     def _compute(self, node: Node) -> Any:
-        evaluator = self.evaluator
+        evaluator, entities = self.evaluator, self._entities
         if not self._whole and (alone := _of_one_row(node)):
             variable, general = alone
-            return evaluator.level(variable.type.kind)[general][self.variables[variable]]
+            values = evaluator.for_all_rows(variable.type.kind, general, entities)
+            return values[self.variables[variable]]
         match node.op:
             case "constant" if node.type.is_string:
                 return np.full(self.size, evaluator.strings.code(str(node.value)))
@@ -119,14 +138,15 @@ class Frame:
             case "document":
                 return np.zeros(self.size, dtype=np.int64)
             case "earlier_entity":
-                return evaluator.earlier.stretch(self[node.args[0]], 0, self[node.args[1]])
+                return entities.earlier.stretch(self[node.args[0]], 0, self[node.args[1]])
             case "later_entity":
                 anaphors, count = self[node.args[0]], len(evaluator.document.markables)
-                return evaluator.later.stretch(anaphors, np.maximum(anaphors, 0), count)
+                return entities.later.stretch(anaphors, np.maximum(anaphors, 0), count)
             case "corefer":
-                ours, theirs = (evaluator.entity_of_words(self[arg]) for arg in node.args)
+                labels = np.append(entities.labels, -1)  # for a word that heads no markable
+                ours, theirs = (labels[evaluator.rows.headed[self[arg]]] for arg in node.args)
                 return truth(ours == theirs, (ours < 0) | (theirs < 0))
-            case "if" if _is_laborious(node.args[1]):
+            case "if" if _is_costly(node.args[1]):
                 return self._only_where_needed(node)
             case "filter" | "map":
                 return self._over_items(node)
@@ -140,7 +160,7 @@ class Frame:
         )
         if len(rows):
             variables = {variable: each[rows] for variable, each in self.variables.items()}
-            values[rows] = Frame(self.evaluator, len(rows), variables, self._whole)[then]
+            values[rows] = Frame(self.evaluator, len(rows), variables, self._entities, self._whole)[then]
         return values
 
     def _over_items(self, node: Node) -> Sequences:
@@ -148,25 +168,21 @@ class Frame:
         variables = {}
         if node.op == "filter" and (sides := _lookup_sides(body, node.bound)):
             items = sequences.items.values
-            keys = Frame(self.evaluator, len(items), {node.bound: items})[sides[0]]
+            keys = Frame(self.evaluator, len(items), {node.bound: items}, self._entities)[sides[0]]
             return sequences.where_equal(keys, self[sides[1]])
         if outer := body.variables - {node.bound}:
             sequences, rows = sequences.unshared()
             variables = {variable: self.variables[variable][rows] for variable in outer}
         items = sequences.items.values
-        frame = Frame(self.evaluator, len(items), {**variables, node.bound: items})
+        frame = Frame(self.evaluator, len(items), {**variables, node.bound: items}, self._entities)
         if node.op == "filter":
             return sequences.keep(frame.holds(body))
         return Sequences(Items(frame[body]), sequences.starts, sequences.stops)
 
 
-link_frame: ContextVar[Callable[..., Frame]] = ContextVar("link_frame", default=Frame)
-"""Makes the frames of links. The feature cache puts its own here."""
-
-
 @cache
 def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
-    """If it depends on one word or markable alone: that one, and the same tree for every row."""
+    """If the tree reads only one word or markable: that variable, and the tree for any row."""
     if len(tree.variables) != 1:
         return None
     (variable,) = tree.variables
@@ -175,8 +191,8 @@ def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
 
 
 @cache
-def _is_laborious(tree: Node) -> bool:
-    """Whether it goes through a sequence or text for each row, so that rows are worth skipping."""
+def _is_costly(tree: Node) -> bool:
+    """Whether it scans a sequence or a text for each row, so that rows are worth skipping."""
     parts = (part for part in walk([tree]) if part.variables == tree.variables)
     return tree.type.is_value and any(part.op in ("join", "overlap", "substring") for part in parts)
 

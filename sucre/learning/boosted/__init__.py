@@ -1,0 +1,1 @@
+"""Gradient-boosted trees: trained by LightGBM, and stored and run as NumPy arrays."""

@@ -1,4 +1,4 @@
-"""LightGBM's trees, turned into our arrays."""
+"""Converting LightGBM's dumped trees to `Trees`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ def from_lightgbm(trees: Sequence[dict[str, Any]], column_count: int) -> Trees:
     """From the `tree_info` of a dumped model."""
     nodes = [tree["tree_structure"] for tree in trees]
     children, places, depths = [], [(tree, 0) for tree in range(len(trees))], [0] * len(trees)
-    for number, (tree, depth) in enumerate(places):  # it grows as it is gone through
+    for number, (tree, depth) in enumerate(places):  # breadth first: the list is the queue
         node, depths[tree] = nodes[number], depth
         children.append((number, number) if "leaf_value" in node else (len(nodes), len(nodes) + 1))
         if "leaf_value" not in node:
@@ -58,6 +58,6 @@ def _mark_left(node: dict[str, Any], edges: Array, goes_right: Array) -> None:
         goes_right[_categories(node)] = False
         return
     goes_right[: edges.searchsorted(node["threshold"], "right")] = False
-    # Where training had no missing value, LightGBM takes one for 0.
+    # Where training had no missing value, LightGBM treats one as 0.
     learned = node["missing_type"] == "NaN"
     goes_right[-1] = not (node["default_left"] if learned else node["threshold"] >= 0)

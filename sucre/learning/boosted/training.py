@@ -1,4 +1,4 @@
-"""Growing gradient-boosted trees that rank an anaphor's candidates against each other."""
+"""Training gradient-boosted trees with LightGBM, under the listwise softmax loss."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,25 +9,29 @@ from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.boosted.conversion import from_lightgbm
 from sucre.learning.boosted.trees import Correction, Trees
-from sucre.learning.listwise import Choices
+from sucre.learning.listwise import ListwiseLoss
 
 if TYPE_CHECKING:  # it imports scikit-learn and pandas, so it waits until there is training to do
     import lightgbm
 
 _PATIENCE = 30
 _NETWORK_WEIGHTS: tuple[float, ...] = (0.5, 0.0)
-"""Trees and network do best with an equal say; on a small corpus, the trees may alone."""
+"""The weights to try for the network's score. On a small corpus, the trees may do best alone."""
 
 
-class Boosting:
-    """A matrix, binned once, from which trees are fitted on any of the rows."""
+class Booster:
+    """A LightGBM data set, binned once, on whose folds trees are trained."""
 
     def __init__(
-        self, matrix: Array, categorical: Sequence[int], choices: Choices, settings: dict[str, Any]
+        self,
+        matrix: Array,
+        categorical: Sequence[int],
+        loss: ListwiseLoss,
+        settings: dict[str, Any],
     ) -> None:
         import lightgbm
 
-        self._choices, self._matrix = choices, matrix
+        self._loss, self._matrix = loss, matrix
         leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
         self._settings = {
             "min_data_in_leaf": leaf_rows,
@@ -56,28 +60,25 @@ class Boosting:
         stop_early: bool = False,
         on_round: Callable[[], None] = lambda: None,
     ) -> Trees:
-        """Trees that add to the `base` scores, from all rows but the masked ones.
-
-        With `stop_early`, they end when more no longer help on those.
-        """
+        """Boost from the `base` scores, on all rows but the `unseen`, which early stopping uses."""
         import lightgbm
 
         held = np.zeros(len(self._matrix), dtype=bool) if unseen is None else unseen
         if self._data is None:
             return from_lightgbm([], self._matrix.shape[1])
         starts = np.broadcast_to(base, len(held))
-        learned, learned_starts = self._choices.take(~held), starts[~held]
-        watched, watched_starts = self._choices.take(held), starts[held]
+        train, train_base = self._loss.take(~held), starts[~held]
+        valid, valid_base = self._loss.take(held), starts[held]
         booster = lightgbm.train(
             {
                 **self._settings,
-                "objective": lambda scores, _: learned.gradients(scores + learned_starts),
+                "objective": lambda scores, _: train.derivatives(scores + train_base),
                 "early_stopping_round": _PATIENCE if stop_early else 0,
             },
             self._subset(~held),
             rounds,
             valid_sets=[self._subset(held)] if stop_early else None,
-            feval=lambda scores, _: ("loss", watched.loss(scores + watched_starts), False),
+            feval=lambda scores, _: ("loss", valid.mean(scores + valid_base), False),
             callbacks=[lambda _: on_round()],
         )
         return from_lightgbm(booster.dump_model()["tree_info"], self._matrix.shape[1])
@@ -91,9 +92,9 @@ class Boosting:
         progress: Progress,
         label: str,
     ) -> tuple[Correction, Array]:
-        """A correction of a network's scores, and for the first few folds, its held-out results.
+        """Trees that correct a network's scores, and out-of-fold scores for `fold_count` folds.
 
-        The first fold also decides the network's weight, and how many rounds are worth it.
+        The first fold also decides the network's weight, and the number of rounds.
         """
         corrected, weights = scores.copy(), _NETWORK_WEIGHTS
         with progress.stage(label, rounds * (fold_count + len(weights))) as advance:
@@ -108,7 +109,7 @@ class Boosting:
                     continue
                 tried = [attempt(weight, unseen, fold == 0) for weight in weights]
                 results = [each.apply(scores[unseen], self._matrix[unseen]) for each in tried]
-                best = int(np.argmin([*map(self._choices.take(unseen).loss, results)]))
+                best = int(np.argmin([*map(self._loss.take(unseen).mean, results)]))
                 corrected[unseen], weights = results[best], (weights[best],)
                 if fold == 0:
                     rounds = min(rounds, round(tried[best].trees.rounds * 1.15) + 10)

@@ -15,12 +15,12 @@ _ROWS_AT_ONCE = 200
 
 @dataclass
 class Trees:
-    """A test reads which range a column's value is in. The last range is for a missing value."""
+    """Values are binned first, so each split is a table look-up. The last bin is for missing."""
 
     edges: list[Array]
-    """For each column, the upper ends of its ranges."""
+    """For each column, the upper ends of its bins."""
     gains: Array
-    """For each column, how much its tests cut the loss in training."""
+    """For each column, how much its splits cut the loss in training."""
     roots: Array
     depths: Array
     """Of each tree, the deepest first."""
@@ -29,6 +29,7 @@ class Trees:
     children: Array
     """A leaf is both its own children."""
     goes_right: Array
+    """By node and bin."""
     values: Array
 
     @property
@@ -41,54 +42,54 @@ class Trees:
         return np.where(self.goes_right, right, left).astype(np.int32).ravel()
 
     def _blocks(self, matrix: Array) -> Iterator[tuple[slice, Array, Array]]:
-        """A few rows at a time: their ranges, and their nodes in each tree, at first the roots."""
-        ranges = np.zeros(matrix.shape, dtype=np.uint8)
+        """A few rows at a time: their bins, and their current node in each tree, the root."""
+        bins = np.zeros(matrix.shape, dtype=np.uint8)
         for column, edges in enumerate(self.edges):
             if len(edges):
-                ranges[:, column] = edges.searchsorted(matrix[:, column])
-        ranges[np.isnan(matrix)] = self.goes_right.shape[1] - 1
+                bins[:, column] = edges.searchsorted(matrix[:, column])
+        bins[np.isnan(matrix)] = self.goes_right.shape[1] - 1
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
-            some = ranges[rows := slice(start, start + _ROWS_AT_ONCE)]
+            some = bins[rows := slice(start, start + _ROWS_AT_ONCE)]
             yield rows, some, np.repeat(self.roots[:, None], len(some), axis=1)
 
-    def _descend(self, ranges: Array, nodes: Array, depth: int) -> None:
+    def _descend(self, bins: Array, nodes: Array, depth: int) -> None:
         """Move the nodes one level down, in the trees that go so deep."""
         nodes = nodes[: np.count_nonzero(self.depths > depth)]
         cells = self.columns.take(nodes)
-        cells += np.arange(0, ranges.size, ranges.shape[1])
+        cells += np.arange(0, bins.size, bins.shape[1])
         nodes *= self.goes_right.shape[1]
-        nodes += ranges.take(cells)
+        nodes += bins.take(cells)
         nodes[:] = self._next.take(nodes)
 
     def scores(self, matrix: Array) -> Array:
         scores = np.zeros(len(matrix))
-        for rows, ranges, nodes in self._blocks(matrix):
+        for rows, bins, nodes in self._blocks(matrix):
             for depth in range(self.depths.max(initial=0)):
-                self._descend(ranges, nodes, depth)
+                self._descend(bins, nodes, depth)
             scores[rows] = self.values.take(nodes).sum(0)
         return scores
 
     def contributions(self, matrix: Array) -> Array:
-        """Each column's share of each score, and last the share that all rows have.
+        """Each column's share of each score, and last the bias.
 
-        A test gets what it changed of its tree's value, on the way down to the leaf.
+        On the way down to the leaf, each split's column is credited with the change in value.
         """
         shares = np.zeros((len(matrix), matrix.shape[1] + 1))
         shares[:, -1] = self.values[self.roots].sum()
-        for rows, ranges, nodes in self._blocks(matrix):
+        for rows, bins, nodes in self._blocks(matrix):
             for depth in range(self.depths.max(initial=0)):
                 before = nodes.copy()
-                self._descend(ranges, nodes, depth)
-                cells = self.columns[before] + np.arange(0, ranges.size, ranges.shape[1])
+                self._descend(bins, nodes, depth)
+                cells = self.columns[before] + np.arange(0, bins.size, bins.shape[1])
                 changes = (self.values[nodes] - self.values[before]).ravel()
-                totals = np.bincount(cells.ravel(), changes, ranges.size)
-                shares[rows, :-1] += totals.reshape(ranges.shape)
+                totals = np.bincount(cells.ravel(), changes, bins.size)
+                shares[rows, :-1] += totals.reshape(bins.shape)
         return shares
 
 
 @dataclass
 class Correction:
-    """Trees that start from a part of a network's score."""
+    """Trees that were boosted from a network's weighted score."""
 
     network_weight: float
     trees: Trees

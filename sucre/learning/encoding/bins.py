@@ -1,4 +1,8 @@
-"""A matrix as cells: one for each category value, each range of a number, and each absence."""
+"""Binning and one-hot encoding.
+
+A *cell* is one column of the one-hot matrix. Each feature has a cell for each category value or
+range of numbers, and one for a missing value.
+"""
 
 from collections.abc import Sequence
 
@@ -8,11 +12,11 @@ from scipy.sparse import csr_matrix
 from sucre.corpus.table import Array, integers
 
 _BINS, _SMALLEST = 12, 4
-_MOST_EDGES = _BINS - 2 + _SMALLEST
+_MAX_EDGES = _BINS - 2 + _SMALLEST
 
 
 def bin_edges(matrix: Array, categorical: Sequence[int]) -> list[Array]:
-    """For each column, the upper ends of its ranges."""
+    """For each column, the upper ends of its bins."""
     return [_edges(column, index in categorical) for index, column in enumerate(matrix.T)]
 
 
@@ -33,14 +37,14 @@ def cell_count(edges: list[Array]) -> int:
 
 
 def bin_cells(matrix: Array, edges: list[Array]) -> Array:
-    """Each value's cell, numbered through all the columns."""
+    """The index of each value's cell."""
     sizes = integers(map(len, edges))
     ranges = np.zeros(matrix.shape[::-1], dtype=np.uint8)
     columns = np.ascontiguousarray(matrix.T)
     for size in np.unique(sizes).tolist():
         alike = np.flatnonzero(sizes == size)
         values = columns[alike]
-        if size > _MOST_EDGES:  # only a category has so many, and they are 0, 1, 2…
+        if size > _MAX_EDGES:  # only a category has so many, and they are 0, 1, 2…
             found = np.fmin(values, size).astype(np.uint8)
         else:
             found = np.zeros(values.shape, dtype=np.uint8)
@@ -52,7 +56,7 @@ def bin_cells(matrix: Array, edges: list[Array]) -> Array:
 
 
 def indicators(cells: Array, count: int, values: Array | None = None) -> csr_matrix:
-    """A row for each row of cells, with a 1, or the given value, in each of its cells."""
+    """The sparse one-hot matrix of these cells, with `values` in place of the ones if given."""
     values = np.ones(cells.shape, dtype=np.float32) if values is None else values
     starts = np.arange(len(cells) + 1, dtype=np.int32) * cells.shape[1]
     return csr_matrix((values.ravel(), cells.ravel(), starts), (len(cells), count))

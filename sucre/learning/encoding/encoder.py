@@ -1,7 +1,8 @@
 """Feature values to a matrix of floats, one column a feature, with NaN for missing.
 
-A category becomes its number in a vocabulary. A text becomes a statistic: how often the training
-rows with that text were positive.
+A category becomes its number in a vocabulary. A text is target-encoded: it becomes the
+smoothed log-odds that a training row with that text is positive. Texts are known by a hash, so a
+model holds no text of its corpus.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,21 +16,38 @@ from sucre.corpus.table import Array, integers
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Frame
-from sucre.learning.text_keys import NO_KEY, text_keys
 
 FOLDS = 4
-"""Training documents are dealt into this many folds. The first is held out for tuning."""
+"""Training document i is in fold i % FOLDS. The first is held out for tuning."""
 
 RARE = 0
 """The number of every category value outside the vocabulary."""
 
-_MOST_VALUES = 120
-_FEWEST_ROWS = 2
+_VOCABULARY_SIZE = 120
+_MIN_COUNT = 2
 _PRIOR_WEIGHT = 4.0
 _LARGEST = 1e30
 
 Lookup = Callable[[Frame, Node], Array]
 """Gives the numbers that stand for a category's or a text's values."""
+
+
+NO_KEY = 0
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def text_keys(frame: Frame, text: Node) -> Array:
+    """A hash of each text. That of a concatenation is mixed from its parts', which is quicker."""
+    if text.op == "concatenate":
+        left, right = (text_keys(frame, part) for part in text.args)
+        joined = ((left ^ (left >> np.uint64(29))) * _MIX + right) | np.uint64(1)
+        return np.asarray(joined * ((left != NO_KEY) & (right != NO_KEY)))
+    if text.op == "if":
+        condition, then, *otherwise = text.args
+        other = text_keys(frame, otherwise[0]) if otherwise else np.uint64(NO_KEY)
+        return np.where(frame.holds(condition), text_keys(frame, then), other)
+    return frame.evaluator.strings.checksums(frame[text])
 
 
 def _matrix(frame: Frame, features: Sequence[Feature], lookups: dict[str, Lookup]) -> Array:
@@ -66,7 +84,7 @@ def _statistic(keys: Array, values: Array) -> Lookup:
 def _log_odds(positives: Array, totals: Array, prior: float) -> Array:
     rate = (positives + _PRIOR_WEIGHT * prior) / (totals + _PRIOR_WEIGHT)
     # Rounded, or a tree could tell the folds apart by the last digits.
-    return np.where(totals >= _FEWEST_ROWS, np.round(np.log(rate / (1 - rate)), 1), np.nan)
+    return np.where(totals >= _MIN_COUNT, np.round(np.log(rate / (1 - rate)), 1), np.nan)
 
 
 @dataclass
@@ -113,7 +131,7 @@ class Encoder:
 
 
 class TrainingMatrix:
-    """Collects the rows of many documents, then learns their encoding."""
+    """Collects the rows of many documents, then fits an `Encoder` to them."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self.features = list(features)
@@ -125,7 +143,7 @@ class TrainingMatrix:
         }
         self._blocks: list[Array] = []
         self._documents: list[Array] = []
-        self._blind: dict[str, dict[str, Array]] = {}
+        self._held_out_statistics: dict[str, dict[str, Array]] = {}
 
     def add(self, frame: Frame, document_number: int) -> None:
         def numbering(seen: dict[str, int]) -> Lookup:
@@ -160,18 +178,20 @@ class TrainingMatrix:
                 keys = np.concatenate([np.zeros(0, np.uint64), *self._keys.pop(feature.name)])
                 rows = np.flatnonzero(keys != NO_KEY)
                 learned = _learn_statistic(keys[rows], labels[rows], documents[rows] % FOLDS)
-                statistics[feature.name], self._blind[feature.name], column[rows] = learned
+                statistics[feature.name], self._held_out_statistics[feature.name], column[rows] = (
+                    learned
+                )
         return Encoder(self.features, vocabularies, statistics), matrix, documents
 
-    def blind_encoder(self, encoder: Encoder) -> Encoder:
-        """The same, with statistics that leave out the first fold."""
-        return Encoder(encoder.features, encoder.vocabularies, self._blind)
+    def held_out_encoder(self, encoder: Encoder) -> Encoder:
+        """The same encoder, with text statistics that leave out the first fold."""
+        return Encoder(encoder.features, encoder.vocabularies, self._held_out_statistics)
 
 
 def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Array]:
     counts = np.bincount(codes, minlength=len(strings))
-    ranked = sorted(np.flatnonzero(counts >= _FEWEST_ROWS), key=lambda c: (-counts[c], strings[c]))
-    kept = ranked[:_MOST_VALUES]
+    ranked = sorted(np.flatnonzero(counts >= _MIN_COUNT), key=lambda c: (-counts[c], strings[c]))
+    kept = ranked[:_VOCABULARY_SIZE]
     numbers = np.full(len(strings), RARE)
     numbers[kept] = RARE + 1 + np.arange(len(kept))
     return [strings[code] for code in kept], numbers[codes]
@@ -180,9 +200,9 @@ def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Arra
 def _learn_statistic(
     keys: Array, labels: Array, folds: Array
 ) -> tuple[dict[str, Array], dict[str, Array], Array]:
-    """The table, the table without the first fold, and the values of the training rows.
+    """Target encoding: its table, the same without the first fold, and the training rows' values.
 
-    A training row gets the statistic of the other folds, never that of its own document.
+    A training row gets the out-of-fold statistic, so its own label never leaks into it.
     """
     keys, codes = np.unique(keys, return_inverse=True)
     cells, shape = codes * FOLDS + folds, (len(keys), FOLDS)

@@ -1,0 +1,1 @@
+"""A small feed-forward network, trained and run in NumPy."""

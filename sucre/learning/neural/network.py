@@ -1,7 +1,7 @@
-"""A small neural scorer, in NumPy. It errs in other places than trees do, so the two add up.
+"""A feed-forward scorer. Its errors differ from those of trees, so the two combine well.
 
-Each feature's bin has a learned vector, and a row's vectors are summed, with what the word vectors
-say if there are any. Two layers then give the score.
+Each feature's bin has an embedding. A row's embeddings are summed, with the output of the vector
+layer if there are word vectors. Two ReLU layers then give the score.
 """
 
 from collections.abc import Iterator
@@ -12,15 +12,15 @@ import numpy as np
 
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_cells, cell_count, indicators
-from sucre.learning.neural.optimizer import Weights, dropped
+from sucre.learning.neural.optimizer import Weights, dropout
 from sucre.learning.neural.vector_layer import VectorLayer, Vectors
 
-_DROPPED_FEATURES, _DROPPED_UNITS = 0.15, 0.2
+_FEATURE_DROPOUT, _UNIT_DROPOUT = 0.15, 0.2
 _ROWS_AT_ONCE = 10_000
 
 
-class Pass:
-    """One pass forward, which keeps what the pass back needs. With `random`, it drops units out."""
+class ForwardPass:
+    """The scores of some rows, and what backpropagation needs. `random` turns dropout on."""
 
     def __init__(
         self,
@@ -30,27 +30,27 @@ class Pass:
         random: np.random.Generator | None = None,
     ) -> None:
         self._weights = weights
-        present = dropped(np.ones(cells.shape, dtype=np.float32), _DROPPED_FEATURES, random)
+        present = dropout(np.ones(cells.shape, dtype=np.float32), _FEATURE_DROPOUT, random)
         self._cells = indicators(cells, len(weights["bins"]), present)
         summed = self._cells @ weights["bins"]
         self.vector_layer = VectorLayer(weights, vectors, random) if vectors else None
         if self.vector_layer:
             summed += self.vector_layer.output
-        self._gate = dropped((summed > 0).astype(np.float32), _DROPPED_UNITS, random)
+        self._gate = dropout((summed > 0).astype(np.float32), _UNIT_DROPOUT, random)
         self._first = summed * self._gate
         self._second = np.maximum(self._first @ weights["second"] + weights["bias"], 0)
         self.scores = self._second @ weights["out"] + weights["out_bias"]
 
-    def slopes(self, of_scores: Array) -> tuple[Array, Array]:
+    def backward(self, d_scores: Array) -> tuple[Array, Array]:
         """The gradients at the inputs of the first and the second layer."""
-        second = np.outer(of_scores, self._weights["out"]) * (self._second > 0)
+        second = np.outer(d_scores, self._weights["out"]) * (self._second > 0)
         return (second @ self._weights["second"].T) * self._gate, second
 
-    def gradients(self, of_scores: Array) -> Weights:
-        summed, second = self.slopes(of_scores)
+    def gradients(self, d_scores: Array) -> Weights:
+        summed, second = self.backward(d_scores)
         found = {
-            "out": of_scores @ self._second,
-            "out_bias": of_scores.sum(keepdims=True),
+            "out": d_scores @ self._second,
+            "out_bias": d_scores.sum(keepdims=True),
             "second": self._first.T @ second,
             "bias": second.sum(0),
             "bins": self._cells.T @ summed,
@@ -64,38 +64,44 @@ class Network:
     frequencies: Array
     """The share of the training rows in each cell."""
     members: list[Weights]
-    """Their scores are averaged."""
+    """An ensemble, whose scores are averaged."""
 
     @property
     def reads_vectors(self) -> bool:
         return "project" in self.members[0]
 
     def _passes(
-        self, matrix: Array, vectors: Vectors | None
-    ) -> Iterator[tuple[slice, Array, Weights, Pass]]:
+        self, matrix: Array, vectors: Vectors | None, binned: bool = False
+    ) -> Iterator[tuple[slice, Array, Weights, ForwardPass]]:
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            cells = bin_cells(matrix[rows], self.edges)
+            cells = matrix[rows] if binned else bin_cells(matrix[rows], self.edges)
             for weights in self.members:
-                yield rows, cells, weights, Pass(weights, cells, vectors and vectors.take(rows))
+                yield (
+                    rows,
+                    cells,
+                    weights,
+                    ForwardPass(weights, cells, vectors and vectors.take(rows)),
+                )
 
-    def scores(self, matrix: Array, vectors: Vectors | None) -> Array:
+    def scores(self, matrix: Array, vectors: Vectors | None, binned: bool = False) -> Array:
+        """If `binned`, the matrix holds cells already, and not feature values."""
         scores = np.zeros(len(matrix))
-        for rows, _, _, forward in self._passes(matrix, vectors):
+        for rows, _, _, forward in self._passes(matrix, vectors, binned):
             scores[rows] += forward.scores
         return scores / len(self.members)
 
     def contributions(self, matrix: Array, vectors: Vectors | None) -> Array:
         """Each column's share of each score, then that of the vectors, then the rest.
 
-        Near a row the network is linear. A column's share is what its value adds there, over what
-        its mean value would.
+        This is gradient times input: a ReLU network is linear near a row, and a column's share is
+        what its embedding adds there, over what its mean embedding would.
         """
         shares = np.zeros((len(matrix), matrix.shape[1] + 2))
         for rows, cells, weights, forward in self._passes(matrix, vectors):
-            slopes = forward.slopes(np.ones_like(forward.scores))[0]
-            own = np.take_along_axis(slopes @ self._centred(weights).T, cells, axis=1)
-            read = (slopes * forward.vector_layer.output).sum(1) if forward.vector_layer else 0
+            gradient = forward.backward(np.ones_like(forward.scores))[0]
+            own = np.take_along_axis(gradient @ self._centred(weights).T, cells, axis=1)
+            read = (gradient * forward.vector_layer.output).sum(1) if forward.vector_layer else 0
             shares[rows, :-2] += own
             shares[rows, -2] += read
             shares[rows, -1] += forward.scores - own.sum(1) - read

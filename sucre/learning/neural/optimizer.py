@@ -1,4 +1,4 @@
-"""Gradient descent, for the small networks that NumPy trains."""
+"""What training a network needs: initial weights, dropout and AdamW."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
@@ -10,28 +10,28 @@ from sucre.corpus.table import Array
 Weights: TypeAlias = dict[str, Array]
 Batch = TypeVar("Batch")
 
-_DECAY = 0.05
-_FEWEST_STEPS, _MOST_REPEATS = 450, 3
+_WEIGHT_DECAY = 0.05
+_MIN_STEPS, _MAX_REPEATS = 450, 3
 
 
 def normal(random: np.random.Generator, deviation: float, *shape: int) -> Array:
     return random.normal(0, deviation, shape).astype(np.float32)
 
 
-def dropped(values: Array, share: float, random: np.random.Generator | None) -> Array:
-    """In training, a share of the values become 0 and the others make up for them."""
+def dropout(values: Array, rate: float, random: np.random.Generator | None) -> Array:
+    """Inverted dropout. Without `random`, as in prediction, it does nothing."""
     if random is None:
         return values
-    kept = np.frombuffer(random.bytes(values.size), np.uint8) >= int(256 * share)
-    return np.asarray(values * kept.reshape(values.shape) * np.float32(1 / (1 - share)))
+    kept = np.frombuffer(random.bytes(values.size), np.uint8) >= int(256 * rate)
+    return np.asarray(values * kept.reshape(values.shape) * np.float32(1 / (1 - rate)))
 
 
 def count_steps(batches: int, epochs: int) -> int:
-    """A small corpus is gone through more often."""
-    return batches * epochs * min(max(_FEWEST_STEPS // max(batches * epochs, 1), 1), _MOST_REPEATS)
+    """A small corpus gets more epochs, so that it has enough steps."""
+    return batches * epochs * min(max(_MIN_STEPS // max(batches * epochs, 1), 1), _MAX_REPEATS)
 
 
-def descend(
+def adamw(
     weights: Weights,
     gradients: Callable[[Batch], Weights],
     batches: Sequence[Batch],
@@ -40,13 +40,13 @@ def descend(
     random: np.random.Generator,
     on_step: Callable[[], None],
 ) -> None:
-    """AdamW, in place. The rate rises quickly, and then falls to nothing."""
+    """Update the weights in place. The learning rate has a short warm-up and a linear decay."""
     moments = {name: (np.zeros_like(each), np.zeros_like(each)) for name, each in weights.items()}
     steps, order = count_steps(len(batches), epochs), list[int]()
     for step in range(1, steps + 1):
         order = order or random.permutation(len(batches)).tolist()
         now = rate * min(20 * step / steps, 1 - (step - 1) / steps)
-        # The moments are kept as plain sums, which saves two passes over each.
+        # The moments omit their factors (1 - beta), which cancel here. That saves two passes.
         scale = np.float32(now * np.sqrt(1 - 0.99**step) / (1 - 0.9**step))
         for name, gradient in gradients(batches[order.pop()]).items():
             total, squares = moments[name]
@@ -59,6 +59,6 @@ def descend(
             total += 1e-20
             change = np.divide(total, np.sqrt(squares, out=gradient), out=gradient)
             change *= scale
-            weights[name] *= np.float32(1 - now * _DECAY)
+            weights[name] *= np.float32(1 - now * _WEIGHT_DECAY)
             weights[name] -= change
         on_step()

@@ -1,4 +1,4 @@
-"""Training the network, fold by fold."""
+"""Training the network, with cross-validation for out-of-fold scores."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,22 +10,22 @@ from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count
 from sucre.learning.encoding.encoder import FOLDS
-from sucre.learning.listwise import Choices
+from sucre.learning.listwise import ListwiseLoss
 from sucre.learning.neural import vector_layer
-from sucre.learning.neural.network import Network, Pass
-from sucre.learning.neural.optimizer import Weights, count_steps, descend, normal
+from sucre.learning.neural.network import ForwardPass, Network
+from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal
 from sucre.learning.neural.vector_layer import Vectors
 
-_HIDDEN, _RATE = 96, 3e-3
-_ROWS_A_STEP, _FEWEST_GROUPS_A_STEP = 600, 128
+_HIDDEN, _LEARNING_RATE = 96, 3e-3
+_BATCH_ROWS, _MIN_BATCH_GROUPS = 600, 128
 
 
-class Sample(NamedTuple):
-    """One document's rows."""
+class DocumentRows(NamedTuple):
+    """One document's training rows."""
 
     matrix: Array
     vectors: Vectors | None
-    choices: Choices
+    loss: ListwiseLoss
 
 
 def initial_weights(
@@ -42,17 +42,17 @@ def initial_weights(
 
 
 def train_network(
-    samples: Sequence[Sample],
+    samples: Sequence[DocumentRows],
     categorical: Sequence[int],
     epochs: int,
     seed: int,
     progress: Progress,
     label: str,
 ) -> tuple[Network, list[Array]]:
-    """Also gives each sample's scores, from a network that had not seen its fold.
+    """The network, and each document's out-of-fold scores.
 
-    Vectors make each network's errors more its own, so with them the folds' networks together
-    are the model. Without, one network learns from all the folds.
+    With word vectors, the folds' networks differ enough to be a good ensemble, and are the model.
+    Without, one more network is trained on all the folds.
     """
     stride = 1 + sum(len(sample.matrix) for sample in samples) // 100_000
     some = np.concatenate([sample.matrix[::stride] for sample in samples])
@@ -60,37 +60,43 @@ def train_network(
     counts = np.bincount(bin_cells(some, edges).ravel(), minlength=cell_count(edges))
     frequencies = (counts / max(len(some), 1)).astype(np.float32)
     vectors = [sample.vectors for sample in samples if sample.vectors]
-    folds: list[list[Sample]] = [[] for _ in range(FOLDS)]
-    for number, sample in enumerate(samples):
-        cells = bin_cells(sample.matrix, edges)
-        groups = _ROWS_A_STEP * len(sample.choices.starts) // max(len(cells), 1)
-        groups = max(groups, _FEWEST_GROUPS_A_STEP)
+    folds: list[list[DocumentRows]] = [[] for _ in range(FOLDS)]
+    binned = [sample._replace(matrix=bin_cells(sample.matrix, edges)) for sample in samples]
+    for number, sample in enumerate(binned):
+        cells = sample.matrix
+        groups = _BATCH_ROWS * len(sample.loss.starts) // max(len(cells), 1)
+        groups = max(groups, _MIN_BATCH_GROUPS)
         folds[number % FOLDS] += [
-            Sample(
-                cells[rows], sample.vectors and sample.vectors.take(rows), sample.choices.take(rows)
+            DocumentRows(
+                cells[rows], sample.vectors and sample.vectors.take(rows), sample.loss.take(rows)
             )
-            for rows in sample.choices.batches(groups)
+            for rows in sample.loss.batches(groups)
         ]
-    # What each network learns from: all but one fold, or with None, everything.
+    # Each network leaves out one fold, or with None, nothing.
     left_out: list[int | None] = [fold for fold in range(FOLDS) if folds[fold]]
     left_out = [None] if len(left_out) < 2 else left_out if vectors else [*left_out, None]
-    lessons = {
+    batches_without = {
         unseen: [batch for fold in range(FOLDS) if fold != unseen for batch in folds[fold]]
         for unseen in left_out
     }
     trained: dict[int | None, Weights] = {}
-    steps = sum(count_steps(len(batches), epochs) for batches in lessons.values())
+    steps = sum(count_steps(len(batches), epochs) for batches in batches_without.values())
     with progress.stage(label, steps) as advance:
-        for unseen, batches in lessons.items():
+        for unseen, batches in batches_without.items():
             trained[unseen] = weights = initial_weights(edges, vectors, random)
             gradients = partial(_gradients, weights, random)
-            descend(weights, gradients, batches, epochs, _RATE, random, advance)
+            adamw(weights, gradients, batches, epochs, _LEARNING_RATE, random, advance)
     members = [trained[None]] if None in trained else list(trained.values())
-    blind = [Network(edges, frequencies, [trained.get(fold, members[0])]) for fold in range(FOLDS)]
-    scores = [blind[n % FOLDS].scores(each.matrix, each.vectors) for n, each in enumerate(samples)]
+    by_fold = [
+        Network(edges, frequencies, [trained.get(fold, members[0])]) for fold in range(FOLDS)
+    ]
+    scores = [
+        by_fold[n % FOLDS].scores(each.matrix, each.vectors, binned=True)
+        for n, each in enumerate(binned)
+    ]
     return Network(edges, frequencies, members), scores
 
 
-def _gradients(weights: Weights, random: np.random.Generator, batch: Sample) -> Weights:
-    forward = Pass(weights, batch.matrix, batch.vectors, random)
-    return forward.gradients(batch.choices.slopes(forward.scores))
+def _gradients(weights: Weights, random: np.random.Generator, batch: DocumentRows) -> Weights:
+    forward = ForwardPass(weights, batch.matrix, batch.vectors, random)
+    return forward.gradients(batch.loss.gradient(forward.scores))

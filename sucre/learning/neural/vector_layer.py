@@ -1,4 +1,4 @@
-"""The part of the network that reads word vectors. It compares learned projections of them."""
+"""The layer that reads word vectors: linear projections of them, and their elementwise products."""
 
 from typing import NamedTuple
 
@@ -8,26 +8,27 @@ from sucre.corpus.document import Document
 from sucre.corpus.links import Links
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import indicators
-from sucre.learning.neural.optimizer import Weights, dropped, normal
+from sucre.learning.neural.optimizer import Weights, dropout, normal
 
 _PROJECTED = 128
-_DROPPED = 0.5
+_DROPOUT = 0.5
 _INPUT_LENGTH = 2.4
-"""Short inputs make the projection learn slowly, which keeps it from overfitting."""
+"""The norm of a standardised input. A small one slows the projection, against overfitting."""
 
 
 class Vectors(NamedTuple):
-    """What each row reads: some rows of a table. The first is compared with each of the others."""
+    """The vectors of each row's parts: a link's anaphor and antecedent, or a span's words."""
 
     table: Array
     parts: Array
+    """Indices into `table`, by part and row. The first part is compared with each other one."""
 
     def take(self, rows: slice | Array) -> "Vectors":
         return Vectors(self.table, self.parts[:, rows])
 
 
 def link_vectors(document: Document, links: Links) -> Vectors:
-    """A markable is its head, its first word, and the mean of its words."""
+    """A markable's vector joins those of its head and first word, and the mean of its words."""
     vectors, markables = document.words["vector"], document.markables
     spans = np.empty((len(markables), 3, vectors.shape[1]), dtype=np.float16)
     spans[:, 0], spans[:, 1] = vectors[markables["head"]], vectors[markables["begin"]]
@@ -55,7 +56,7 @@ def initial_weights(samples: list[Vectors], hidden: int, random: np.random.Gener
 
 
 class VectorLayer:
-    """One pass. Each part has a projection of its own, and one that all parts share."""
+    """A forward pass. Each part has a projection of its own, and one that all parts share."""
 
     def __init__(
         self, weights: Weights, vectors: Vectors, random: np.random.Generator | None
@@ -65,7 +66,7 @@ class VectorLayer:
         standard = vectors.table[used].astype(np.float32)
         standard -= weights["mean"]
         standard *= weights["scale"]
-        self._inputs = dropped(standard, _DROPPED, random)
+        self._inputs = dropout(standard, _DROPOUT, random)
         *projections, shared = np.hsplit(self._inputs @ weights["project"], len(self._rows) + 1)
         self._own = [each[rows] for each, rows in zip(projections, self._rows, strict=True)]
         self._shared = [shared[rows] for rows in self._rows]
@@ -73,21 +74,21 @@ class VectorLayer:
         self._terms = np.hstack([*self._own, *products])
         self.output = self._terms @ weights["compare"]
 
-    def gradients(self, of_output: Array) -> Weights:
+    def gradients(self, d_output: Array) -> Weights:
         parts = len(self._rows)
-        terms = np.hsplit(of_output @ self._weights["compare"].T, 3 * parts - 2)
-        own = _through_products(self._own, terms[parts : 2 * parts - 1])
-        shared = _through_products(self._shared, terms[2 * parts - 1 :])
+        terms = np.hsplit(d_output @ self._weights["compare"].T, 3 * parts - 2)
+        own = _product_gradients(self._own, terms[parts : 2 * parts - 1])
+        shared = _product_gradients(self._shared, terms[2 * parts - 1 :])
         gathers = [indicators(rows[:, None], len(self._inputs)).T for rows in self._rows]
         projected = [gathers[part] @ (own[part] + terms[part]) for part in range(parts)]
         projected.append(sum(gathers[part] @ shared[part] for part in range(parts)))
         return {
-            "compare": self._terms.T @ of_output,
+            "compare": self._terms.T @ d_output,
             "project": self._inputs.T @ np.hstack(projected),
         }
 
 
-def _through_products(factors: list[Array], of_products: list[Array]) -> list[Array]:
+def _product_gradients(factors: list[Array], d_products: list[Array]) -> list[Array]:
     """The gradient of each factor, where the first was multiplied by each of the others."""
-    first = sum(each * other for each, other in zip(of_products, factors[1:], strict=True))
-    return [np.asarray(first), *(each * factors[0] for each in of_products)]
+    first = sum(each * other for each, other in zip(d_products, factors[1:], strict=True))
+    return [np.asarray(first), *(each * factors[0] for each in d_products)]

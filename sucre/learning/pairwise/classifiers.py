@@ -5,7 +5,9 @@ scikit-learn that trained it.
 """
 
 import warnings
-from dataclasses import dataclass, fields
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -28,14 +30,22 @@ class Examples:
         return Examples(self.matrix[rows], self.categorical, labels, weights, self.seed)
 
 
-class Arrays:
-    """A dataclass of arrays and lists of arrays, which is its own saved state."""
-
-    def state(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
+class Classifier(ABC):
+    """A fitted classifier. It is a dataclass, whose field names are keys in the model file."""
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
+    @abstractmethod
+    def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self: ...
+
+    @abstractmethod
+    def predict(self, matrix: Array, shares: Array | None = None) -> Array:
+        """Each row's confidence. `shares`, if given, is filled with each feature's contribution."""
+
+    def state(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any], trust: Collection[str] = ()) -> Self:
         return cls(**state)
 
 
@@ -60,9 +70,9 @@ def fit_estimator(
 
 
 def category_rates(examples: Examples) -> list[Array]:
-    """For each category column, the share of positives with each value; empty for the others.
+    """Target encoding: for each category column, the smoothed rate of positives for each value.
 
-    Ordered so, one threshold is the best two-way split of the values.
+    In that order, a threshold finds the best two-way split of the values. Other columns get none.
     """
     rates = [np.zeros(0)] * examples.matrix.shape[1]
     prior = np.average(examples.labels, weights=examples.weights)
@@ -84,7 +94,7 @@ def with_rates(matrix: Array, rates: list[Array]) -> Array:
 
 
 @dataclass
-class DecisionTree(Arrays):
+class DecisionTree(Classifier):
     rates: list[Array]
     columns: Array
     thresholds: Array
@@ -93,9 +103,10 @@ class DecisionTree(Arrays):
     right: Array
     missing_left: Array
     chances: Array
+    """Each node's probability that a link is coreferent."""
 
     @classmethod
-    def fit(cls, examples: Examples, parameters: dict[str, Any]) -> Self:
+    def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
         from sklearn.tree import DecisionTreeClassifier
 
         rates = category_rates(examples)
@@ -104,12 +115,12 @@ class DecisionTree(Arrays):
         tree = fit_estimator(
             estimator, parameters, with_rates(examples.matrix, rates), examples
         ).tree_
-        chances = tree.value[:, 0, -1] / tree.value[:, 0].sum(axis=1)
+        probabilities = tree.value[:, 0, -1] / tree.value[:, 0].sum(axis=1)
         branches = tree.children_left, tree.children_right, tree.missing_go_to_left.astype(bool)
-        return cls(rates, tree.feature, tree.threshold, *branches, chances)
+        return cls(rates, tree.feature, tree.threshold, *branches, probabilities)
 
     def predict(self, matrix: Array, shares: Array | None = None) -> Array:
-        """`shares`, if given, gets what each test on the way added to the chance."""
+        """A feature's share is the change in probability at its splits, on the way to the leaf."""
         matrix, nodes = with_rates(matrix, self.rates), np.zeros(len(matrix), dtype=np.int64)
         rows = np.arange(len(matrix))
         while len(rows := rows[self.left[nodes[rows]] > nodes[rows]]):
@@ -125,8 +136,8 @@ class DecisionTree(Arrays):
 
 
 @dataclass
-class Linear(Arrays):
-    """A weight for each category value, each range of a number, and each feature's absence."""
+class Linear(Classifier):
+    """Naive Bayes, a linear SVM or logistic regression, on one-hot bins of the features."""
 
     edges: list[Array]
     weights: Array
@@ -139,7 +150,7 @@ class Linear(Arrays):
         estimator = fit_estimator(_linear_estimator(name), parameters, ones, examples)
         if name != "bayes":
             return cls(edges, estimator.coef_[0].astype(np.float64), np.array(estimator.intercept_))
-        # Naive Bayes is so sure of itself that chances would round to 1 and tie; this tempers it.
+        # A temperature: naive Bayes is so overconfident that probabilities would tie at 1.
         scale = np.sqrt(len(edges))
         weights = np.diff(estimator.feature_log_prob_, axis=0)[0] / scale
         # Smoothing alone would make a value that was never seen speak for the rarer class.

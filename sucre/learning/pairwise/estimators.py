@@ -13,6 +13,7 @@ import numpy as np
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
 from sucre.learning.pairwise.classifiers import (
+    Classifier,
     Examples,
     category_rates,
     fit_estimator,
@@ -42,24 +43,25 @@ def make_estimator(path: str, parameters: dict[str, Any]) -> Any:
 
 
 @dataclass
-class Estimator:
-    """It gets dense columns from 0 to 1, and one more to mark the gaps of each that has some."""
+class Estimator(Classifier):
+    """Its input is dense and scaled from 0 to 1, with an indicator column for missing values."""
 
     estimator: Any
     rates: list[Array]
     low: Array
     high: Array
     gapped: Array
+    """Which columns had missing values in training."""
 
     @classmethod
-    def fit(cls, path: str, examples: Examples, parameters: dict[str, Any]) -> Self:
+    def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
         rates = category_rates(examples)
         matrix = with_rates(examples.matrix, rates)
         low, high = (np.nan_to_num(end.reduce(matrix)) for end in (np.fmin, np.fmax))
         gapped = np.asarray(np.isnan(matrix).any(axis=0))
-        made = cls(make_estimator(path, parameters), rates, low, high, gapped)
+        made = cls(make_estimator(name, parameters), rates, low, high, gapped)
         del matrix
-        seeded = {name: value for name, value in parameters.items() if name == "random_state"}
+        seeded = {key: value for key, value in parameters.items() if key == "random_state"}
         fit_estimator(made.estimator, seeded, made._dense(examples.matrix), examples)
         return made
 
@@ -96,7 +98,7 @@ class Estimator:
         return {**vars(self), "estimator": saved}
 
     @classmethod
-    def from_state(cls, state: dict[str, Any], trust: Collection[str]) -> Self:
+    def from_state(cls, state: dict[str, Any], trust: Collection[str] = ()) -> Self:
         """Types outside scikit-learn are imported only if `trust` names them or their package."""
         import skops.io
 

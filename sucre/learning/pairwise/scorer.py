@@ -1,8 +1,9 @@
-"""Linkers that classify each link on its own."""
+"""The mention-pair scorers: a decision tree, linear models, and any imported estimator."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -10,131 +11,124 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.links import Links, ScoredLinks, join_links
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
-from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.candidates import training_links
-from sucre.learning.encoding.encoder import FOLDS, Encoder, TrainingMatrix
-from sucre.learning.pairwise.classifiers import DecisionTree, Examples, Linear
-from sucre.learning.pairwise.estimators import Estimator
-from sucre.learning.scorer import Lesson, Trained
+from sucre.fdl.vectorized.evaluator import Evaluator, Frame
+from sucre.learning.encoding.bins import cell_count
+from sucre.learning.encoding.encoder import FOLDS, Encoder
+from sucre.learning.pairwise.classifiers import Classifier, DecisionTree, Linear
+from sucre.learning.pairwise.estimators import Estimator, make_estimator
+from sucre.learning.pairwise.sampling import sample_examples
+from sucre.learning.pairwise.tree_rules import TreeRules
+from sucre.learning.scorer import (
+    WORD_BYTES,
+    Branch,
+    ExplainedScores,
+    Importance,
+    LinkScorer,
+    Trained,
+    TrainingSet,
+)
 
-LINEAR = ("bayes", "svm", "maxent")
+AnyClassifier = TypeVar("AnyClassifier", bound=Classifier)
 
-# scikit-learn copies the matrix. Its linear solvers do so twice, in doubles with indices.
-_TREE_COPIES, _OTHER_COPIES = 3, 5
+_DOCUMENTS_SHARE = 0.3
+"""Of the memory budget. The rest is left for the sample of links."""
 
 
 @dataclass
-class Pairwise:
+class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
+    """It leaves out features of entities, since it scores all links before any is made."""
+
     encoder: Encoder
-    classifier: DecisionTree | Linear | Estimator
+    classifier: AnyClassifier
+
+    classifier_type: ClassVar[Any]
+    matrix_copies: ClassVar[int] = 5
+    """Of the matrix in memory: scikit-learn's linear solvers copy it twice, in doubles."""
+
+    @classmethod
+    def estimate_memory(cls, words: Array, markables: Array, features: int, width: int) -> Array:
+        return words * (WORD_BYTES / _DOCUMENTS_SHARE)
+
+    @classmethod
+    def train(cls, name: str, training: TrainingSet) -> Trained:
+        encoder, held_out_encoder, examples, numbers = sample_examples(training, cls.matrix_copies)
+        if examples.labels.all():
+            raise SucreError(
+                "every training link is coreferent; a classifier needs some that are not"
+            )
+        fit, held_out = cls.classifier_type.fit, {}
+        with training.progress.stage(f"Training {name}", 2) as advance:
+            seen = numbers % FOLDS != 0
+            if len(np.unique(examples.labels[seen])) == 2:
+                scorer = cls(held_out_encoder, fit(name, examples.take(seen), training.parameters))
+                for number in range(0, len(training.documents), FOLDS):
+                    evaluator = Evaluator(training.documents[number])
+                    blocks = training.candidates.blocks(evaluator)
+                    held_out[number] = scorer.score(evaluator, blocks)
+            advance()
+            return Trained(cls(encoder, fit(name, examples, training.parameters)), held_out)
+
+    @classmethod
+    def load(
+        cls, name: str, state: dict[str, Any], features: list[Feature], trust: Collection[str]
+    ) -> Self:
+        encoder = Encoder.from_state(state["encoder"], features)
+        return cls(encoder, cls.classifier_type.from_state(state["classifier"], trust))
+
+    def state(self) -> dict[str, Any]:
+        return {"encoder": self.encoder.state(), "classifier": self.classifier.state()}
 
     @property
     def features(self) -> list[Feature]:
         return self.encoder.features
 
     def score(
-        self,
-        evaluator: Evaluator,
-        blocks: Iterable[Links],
-        prune: bool = True,
-        explain: bool = False,
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
     ) -> ScoredLinks:
-        names = [feature.name for feature in self.encoder.features]
-        scored, confidences, tables = [], [np.zeros(0)], [np.zeros((0, len(names)))]
+        scored, confidences = [], [np.zeros(0)]
         for links in blocks:
-            matrix = self.encoder.encode(evaluator.links(*links))
-            if explain:
-                tables.append(np.zeros((links.size, len(names))))
-            confidences.append(self.classifier.predict(matrix, tables[-1] if explain else None))
             scored.append(links)
-        shares = dict(zip(names, np.concatenate(tables).T, strict=True)) if explain else None
-        return ScoredLinks(join_links(scored), np.concatenate(confidences), shares)
+            matrix = self.encoder.encode(evaluator.links(*links))
+            confidences.append(self.classifier.predict(matrix))
+        return ScoredLinks(join_links(scored), np.concatenate(confidences))
 
-    def state(self) -> dict[str, Any]:
-        return {"encoder": self.encoder.state(), "classifier": self.classifier.state()}
+    def explain(
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
+    ) -> ExplainedScores:
+        def shares(shown: Links) -> dict[str, Array]:
+            table = np.zeros((shown.size, len(self.features)))
+            self.classifier.predict(self.encoder.encode(evaluator.links(*shown)), table)
+            return {each.name: column for each, column in zip(self.features, table.T, strict=True)}
+
+        return ExplainedScores(self.score(evaluator, blocks), shares)
+
+
+class TreeScorer(PairwiseScorer[DecisionTree]):
+    classifier_type, matrix_copies = DecisionTree, 3
+
+    def importance(self) -> Importance:
+        tested = self.classifier.columns[self.classifier.left >= 0]
+        return Importance("tests in the tree", Counter(self.features[c].name for c in tested))
+
+    def decision_paths(self, frame: Frame) -> list[list[str]]:
+        return list(map(TreeRules(self.encoder, self.classifier).path, self.encoder.encode(frame)))
+
+    def branches(self, depth: int) -> list[Branch]:
+        return list(TreeRules(self.encoder, self.classifier).branches(depth))
+
+
+class LinearScorer(PairwiseScorer[Linear]):
+    classifier_type = Linear
+
+    def importance(self) -> Importance:
+        stops = np.cumsum([cell_count([edges]) for edges in self.classifier.edges])
+        weights = zip(self.features, np.split(self.classifier.weights, stops[:-1]), strict=True)
+        return Importance("range of weights", {f.name: float(np.ptp(own)) for f, own in weights})
+
+
+class EstimatorScorer(PairwiseScorer[Estimator]):
+    classifier_type = Estimator
 
     @classmethod
-    def from_state(
-        cls, name: str, state: dict[str, Any], features: list[Feature], trust: Collection[str]
-    ) -> Self:
-        encoder, saved = Encoder.from_state(state["encoder"], features), state["classifier"]
-        if name == "tree":
-            return cls(encoder, DecisionTree.from_state(saved))
-        return cls(
-            encoder,
-            Linear.from_state(saved) if name in LINEAR else Estimator.from_state(saved, trust),
-        )
-
-
-def _distances(links: Links, labels: Array) -> Array:
-    """What makes a link less worth keeping. Positives are rare, so they count as near."""
-    return np.where(labels, 1, links.second - links.first)
-
-
-def _reach(lesson: Lesson, budget: int) -> float:
-    """Keeping each link with the chance reach / distance fills the budget."""
-    counts = np.zeros(max(len(document.markables) for document in lesson.documents) + 1)
-    for document in lesson.documents:
-        entities = document.entity_numbers()
-        for links in training_links(document, lesson.sampling, lesson.candidates.mode):
-            distances = _distances(links, links.coreferent(entities))
-            counts += np.bincount(distances, minlength=len(counts))
-    if counts.sum() <= budget:
-        return np.inf
-    lesson.progress.note(
-        f"To stay within memory, training uses a weighted sample of about {budget:,} "
-        f"of the {int(counts.sum()):,} links; --memory allows more."
-    )
-    reaches, distances = np.geomspace(1e-3, len(counts), 400), np.arange(1, len(counts))
-    sizes = [counts[1:] @ np.minimum(1, reach / distances) for reach in reaches]
-    return float(np.interp(budget, sizes, reaches))
-
-
-def _examples(
-    lesson: Lesson, features: list[Feature], copies: int
-) -> tuple[Encoder, Encoder, Examples, Array]:
-    """The encoder, one blind to the held-out fold, the examples, and their document numbers."""
-    reach = _reach(lesson, lesson.cells // (copies * len(features)))
-    random = np.random.default_rng(lesson.seed)
-    collected, labels, weights = TrainingMatrix(features), [], []
-    for number, document in enumerate(
-        lesson.progress.track(lesson.documents, "Computing features")
-    ):
-        evaluator, entities = Evaluator(document), document.entity_numbers()
-        for links in training_links(document, lesson.sampling, lesson.candidates.mode):
-            truths = links.coreferent(entities)
-            chances = np.minimum(1, reach / _distances(links, truths))
-            kept = random.random(links.size) < chances
-            collected.add(evaluator.links(*links.take(kept)), number)
-            labels.append(truths[kept])
-            weights.append(1 / chances[kept])
-    truths = np.concatenate(labels)
-    encoder, matrix, numbers = collected.finish(truths)
-    examples = Examples(matrix, encoder.categorical, truths, np.concatenate(weights), lesson.seed)
-    return encoder, collected.blind_encoder(encoder), examples, numbers
-
-
-def train_pairwise(name: str, lesson: Lesson) -> Trained:
-    """Features that speak of entities are left out: only the ranker has an entity pass."""
-    features = [feature for feature in lesson.features if not feature.tree.uses_entities]
-    copies = _TREE_COPIES if name == "tree" else _OTHER_COPIES
-    encoder, blind, examples, numbers = _examples(lesson, features, copies)
-    if examples.labels.all():
-        raise SucreError("every training link is coreferent; a classifier needs some that are not")
-
-    def fit(chosen: Examples) -> Pairwise:
-        if name == "tree":
-            return Pairwise(encoder, DecisionTree.fit(chosen, lesson.parameters))
-        kind = Linear if name in LINEAR else Estimator
-        return Pairwise(encoder, kind.fit(name, chosen, lesson.parameters))
-
-    held_out = {}
-    with lesson.progress.stage(f"Training {name}", 2) as advance:
-        seen = numbers % FOLDS != 0
-        if len(np.unique(examples.labels[seen])) == 2:
-            linker = Pairwise(blind, fit(examples.take(seen)).classifier)
-            for number in range(0, len(lesson.documents), FOLDS):
-                evaluator = Evaluator(lesson.documents[number])
-                held_out[number] = linker.score(evaluator, lesson.candidates.blocks(evaluator))
-        advance()
-        return Trained(fit(examples), held_out)
+    def check(cls, name: str, parameters: dict[str, Any]) -> None:
+        make_estimator(name, parameters)

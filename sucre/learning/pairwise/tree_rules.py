@@ -2,25 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from sucre.corpus.table import Array
 from sucre.learning.encoding.encoder import Encoder
 from sucre.learning.pairwise.classifiers import DecisionTree, with_rates
+from sucre.learning.scorer import Branch
 
 RARE_VALUES = "(rare values)"
 
 Possible = dict[int, Array]
 """By column: which of a category's values the tests so far let through."""
-
-
-class Branch(NamedTuple):
-    depth: int
-    test: str
-    confidence: float
-    leaf: bool
 
 
 class TreeRules:
@@ -31,7 +24,7 @@ class TreeRules:
         return bool(self._tree.left[node] <= node)
 
     def _test(self, node: int, left: bool, possible: Possible) -> tuple[str, Possible]:
-        """What holds of a known value that goes this way; empty if none does."""
+        """The condition on a present value for taking this branch; empty if none takes it."""
         column, threshold = int(self._tree.columns[node]), float(self._tree.thresholds[node])
         name, kind = self._encoder.features[column].name, self._encoder.features[column].kind
         if np.isinf(threshold):

@@ -1,0 +1,1 @@
+"""The default link scorer: a mention-ranking model in three stages."""

@@ -1,8 +1,9 @@
-"""A scorer so cheap that it can see every link, which picks each anaphor's likely antecedents.
+"""The pruner: a scorer cheap enough for every candidate link, as in coarse-to-fine decoding.
 
-Nearly all its work is done once a markable. From the features of one markable alone, a small
-network gives it a vector, and a weight for each bin of a few features of links. A link's score is
-the product of its two vectors, plus what both markables think of its bins.
+It is a two-tower model, so nearly all its work is done once a markable. From one markable's
+features, a small network gives an embedding, and a weight for each bin of a few features of links.
+A link's score is the dot product of its two embeddings, plus a bilinear term: the weights that its
+antecedent and its anaphor give to the bins that the link falls in.
 """
 
 from collections.abc import Iterable
@@ -19,129 +20,130 @@ from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.encoding.bins import bin_cells, indicators
 from sucre.learning.encoding.encoder import Encoder
 from sucre.learning.listwise import per_group, softmax
-from sucre.learning.neural.optimizer import Weights, dropped
+from sucre.learning.neural.optimizer import Weights, dropout
 
-VECTOR_LENGTH = 16
-SIDES = ("antecedent", "anaphor")
+EMBEDDING_SIZE = 16
+TOWERS = ("antecedent", "anaphor")
 
-_DROPPED_FEATURES = 0.2
+_FEATURE_DROPOUT = 0.2
 
 
 @dataclass
-class Binned:
-    """Some features, and the bins of their values."""
-
+class BinnedFeatures:
     encoder: Encoder
     edges: list[Array]
 
-    def cells(self, evaluator: Evaluator, links: Links, *more: Array) -> Array:
+    def cells(self, evaluator: Evaluator, links: Links, *extra_columns: Array) -> Array:
         matrix = self.encoder.encode(evaluator.links(*links))
-        return bin_cells(with_columns(matrix, *more), self.edges)
+        return bin_cells(with_columns(matrix, *extra_columns), self.edges)
 
 
 def with_columns(matrix: Array, *columns: Array) -> Array:
     return np.vstack([matrix.T, *columns], dtype=np.float32).T
 
 
-def each_alone(evaluator: Evaluator) -> Links:
-    """Each markable linked to itself, which shows the features of one markable."""
+def self_links(evaluator: Evaluator) -> Links:
+    """Each markable linked to itself, to evaluate link features that read only m1 or only m2."""
     everyone = np.arange(len(evaluator.document.markables))
     return Links(everyone, everyone)
 
 
-class Side:
-    """Markables as antecedents, or as anaphors."""
+class Tower:
+    """The forward pass of one tower: over markables as antecedents, or as anaphors."""
 
     def __init__(
         self, weights: Weights, name: str, cells: Array, random: np.random.Generator | None = None
     ) -> None:
         self._weights, self._name = weights, name
-        present = dropped(np.ones(cells.shape, dtype=np.float32), _DROPPED_FEATURES, random)
+        present = dropout(np.ones(cells.shape, dtype=np.float32), _FEATURE_DROPOUT, random)
         self._cells = indicators(cells, len(weights[f"{name} bins"]), present)
         self._hidden = np.maximum(
             self._cells @ weights[f"{name} bins"] + weights[f"{name} bias"], 0
         )
-        self._hidden[:, 0] = 1  # so that a link's bins count even with no other feature
-        output = self._hidden @ weights[f"{name} out"]
-        self.vectors, self.opinions = map(np.ascontiguousarray, np.hsplit(output, [VECTOR_LENGTH]))
+        self._hidden[:, 0] = 1  # the output layer's bias
+        outputs = np.hsplit(self._hidden @ weights[f"{name} out"], [EMBEDDING_SIZE])
+        self.embeddings, self.bin_weights = map(np.ascontiguousarray, outputs)
 
-    def places(self, markables: Array, cells: Array) -> Array:
-        """Where each link's cells are among the opinions."""
-        return np.asarray(cells + (markables * self.opinions.shape[1])[:, None])
+    def positions(self, markables: Array, cells: Array) -> Array:
+        """The flat indices in `bin_weights` of each link's cells."""
+        return np.asarray(cells + (markables * self.bin_weights.shape[1])[:, None])
 
-    def gradients(self, of_vectors: Array, places: Array, of_scores: Array) -> Weights:
-        of_opinions = np.bincount(
-            places.ravel(), of_scores.repeat(places.shape[1]), self.opinions.size
-        )
-        output = np.hstack([of_vectors, of_opinions.reshape(self.opinions.shape)], dtype=np.float32)
-        hidden = (output @ self._weights[f"{self._name} out"].T) * (self._hidden > 0)
-        hidden[:, 0] = 0
+    def gradients(self, d_embeddings: Array, positions: Array, d_scores: Array) -> Weights:
+        d_bin_weights = np.bincount(
+            positions.ravel(), d_scores.repeat(positions.shape[1]), self.bin_weights.size
+        ).reshape(self.bin_weights.shape)
+        d_output = np.hstack([d_embeddings, d_bin_weights], dtype=np.float32)
+        d_hidden = (d_output @ self._weights[f"{self._name} out"].T) * (self._hidden > 0)
+        d_hidden[:, 0] = 0
         found = {
-            "out": self._hidden.T @ output,
-            "bias": hidden.sum(0),
-            "bins": self._cells.T @ hidden,
+            "out": self._hidden.T @ d_output,
+            "bias": d_hidden.sum(0),
+            "bins": self._cells.T @ d_hidden,
         }
         return {f"{self._name} {part}": gradient for part, gradient in found.items()}
 
 
-class Pass:
-    def __init__(self, sides: list[Side], links: Links, cells: Array) -> None:
-        self._sides, self._links = sides, links
-        pairs = list(zip(sides, links, strict=True))
-        self._places = [side.places(markables, cells) for side, markables in pairs]
-        self.scores = np.einsum("ij,ij->i", *(side.vectors.take(rows, 0) for side, rows in pairs))
-        for side, places in zip(sides, self._places, strict=True):
-            self.scores += np.einsum("ij->i", side.opinions.take(places))
+class ForwardPass:
+    """The scores of some links from both towers, and what backpropagation needs."""
 
-    def gradients(self, of_scores: Array) -> Weights:
-        (first, second), places = self._sides, self._places
-        grid = csr_matrix((of_scores, self._links), (len(first.vectors), len(second.vectors)))
-        found = first.gradients(grid @ second.vectors, places[0], of_scores)
-        return found | second.gradients(grid.T @ first.vectors, places[1], of_scores)
+    def __init__(self, towers: list[Tower], links: Links, cells: Array) -> None:
+        self._towers, self._links = towers, links
+        ends = list(zip(towers, links, strict=True))
+        self._positions = [tower.positions(rows, cells) for tower, rows in ends]
+        embeddings = (tower.embeddings.take(rows, 0) for tower, rows in ends)
+        self.scores = np.einsum("ij,ij->i", *embeddings)
+        for tower, positions in zip(towers, self._positions, strict=True):
+            self.scores += np.einsum("ij->i", tower.bin_weights.take(positions))
+
+    def gradients(self, d_scores: Array) -> Weights:
+        (first, second), positions = self._towers, self._positions
+        grid = csr_matrix((d_scores, self._links), (len(first.embeddings), len(second.embeddings)))
+        found = first.gradients(grid @ second.embeddings, positions[0], d_scores)
+        return found | second.gradients(grid.T @ first.embeddings, positions[1], d_scores)
 
 
 @dataclass
 class Pruner:
-    sides: list[Binned]
-    pairs: Binned
-    """After its features comes the distance in markables."""
+    towers: list[BinnedFeatures]
+    pairs: BinnedFeatures
+    """The features of both markables. One more column holds the distance in markables."""
     weights: Weights
-    most: int
-    least_chance: float
-    """An anaphor keeps its best link, and up to `most` that have this chance."""
+    max_links: int
+    min_probability: float
+    """An anaphor keeps its best link, and up to `max_links` with at least this probability."""
 
-    def survivors(
+    def prune(
         self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
     ) -> tuple[Links, Array]:
-        """The links that are kept, with their chances."""
-        sides = [
-            Side(self.weights, name, side.cells(evaluator, each_alone(evaluator)))
-            for name, side in zip(SIDES, self.sides, strict=True)
+        """The links that are kept, with their probabilities."""
+        towers = [
+            Tower(self.weights, name, features.cells(evaluator, self_links(evaluator)))
+            for name, features in zip(TOWERS, self.towers, strict=True)
         ]
-        kept, kept_chances = [], [np.zeros(0)]
+        kept, kept_probabilities = [], [np.zeros(0)]
         for links in blocks:
             cells = self.pairs.cells(evaluator, links, links.second - links.first)
             starts = links.anaphor_starts()
-            chances = softmax(Pass(sides, links, cells).scores, starts)
+            probabilities = softmax(ForwardPass(towers, links, cells).scores, starts)
             rows = np.arange(links.size)
             if prune:
-                best = per_group(np.maximum, chances, starts)
-                rows = np.flatnonzero(chances >= np.minimum(best, self.least_chance))
-                rows = rows[links.take(rows).ranks(chances[rows]) < self.most]
+                best = per_group(np.maximum, probabilities, starts)
+                rows = np.flatnonzero(probabilities >= np.minimum(best, self.min_probability))
+                rows = rows[links.take(rows).ranks(probabilities[rows]) < self.max_links]
             kept.append(links.take(rows))
-            kept_chances.append(chances[rows])
-        return join_links(kept), np.concatenate(kept_chances)
+            kept_probabilities.append(probabilities[rows])
+        return join_links(kept), np.concatenate(kept_probabilities)
 
     def state(self) -> dict[str, Any]:
-        parts = [*self.sides, self.pairs]
+        parts = [*self.towers, self.pairs]
         binned = [{"encoder": part.encoder.state(), "edges": part.edges} for part in parts]
-        limits = {"most": self.most, "least_chance": self.least_chance}
+        limits = {"most": self.max_links, "least_chance": self.min_probability}
         return {"binned": binned, "weights": self.weights, **limits}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], features: list[Feature]) -> Self:
-        *sides, pairs = (
-            Binned(Encoder.from_state(part["encoder"], features), part["edges"])
+        *towers, pairs = (
+            BinnedFeatures(Encoder.from_state(part["encoder"], features), part["edges"])
             for part in state["binned"]
         )
-        return cls(sides, pairs, state["weights"], state["most"], state["least_chance"])
+        return cls(towers, pairs, state["weights"], state["most"], state["least_chance"])

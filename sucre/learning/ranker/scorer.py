@@ -1,116 +1,86 @@
-"""The default linker: a softmax over an anaphor's candidates and "new entity".
+"""The mention ranker: a softmax over an anaphor's candidates and "new entity".
 
-Three stages each look harder at fewer links. The pruner keeps a few for each anaphor, and the
-network scores those. Trees then correct the scores of the doubtful links, and they also see the
-entities that the network's scores make.
+It is a cascade. The pruner keeps a few links for each anaphor, and the network scores those.
+Boosted trees then correct the uncertain scores, and also see the entities that the network drafts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from sucre.corpus.links import Links, ScoredLinks, entities_of
+from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
-from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.fdl.vectorized.evaluator import Entities, Evaluator
 from sucre.learning.boosted.trees import Correction
 from sucre.learning.candidates import BLOCK_LINKS
 from sucre.learning.encoding.encoder import Encoder
-from sucre.learning.listwise import doubtful
 from sucre.learning.neural.network import Network
 from sucre.learning.neural.vector_layer import link_vectors
+from sucre.learning.ranker.draft import Draft
 from sucre.learning.ranker.pruner import Pruner
+from sucre.learning.ranker.training import check_parameters, pruning_limits, train_stages
+from sucre.learning.scorer import (
+    WORD_BYTES,
+    ExplainedScores,
+    Importance,
+    LinkScorer,
+    Remainder,
+    Trained,
+    TrainingSet,
+)
 
-VECTORS, BASE = "(vectors)", "(base)"
-
-
-class Draft:
-    """The entities that the network's scores make, and the links that are worth a second look."""
-
-    def __init__(self, links: Links, scores: Array, markable_count: int) -> None:
-        antecedents, best = links.antecedents(scores, markable_count)
-        self.entities = entities_of(np.where(best >= 0, antecedents, -1))
-        self._outcomes = np.unique(links.anaphor_entity_pairs(self.entities), return_inverse=True)[
-            1
-        ]
-        self.doubtful = doubtful(scores, links.anaphor_starts(), self._outcomes)
-
-    def confidence(self, scores: Array) -> Array:
-        """The chance of each link against "new entity".
-
-        An anaphor's links to one entity share its probability, so they pool it: the best of them
-        gets the whole entity's odds, and the others less in proportion.
-        """
-        odds, best = np.exp(np.clip(scores, -30, 30)), np.zeros(len(scores))
-        np.maximum.at(best, self._outcomes, odds)
-        odds = odds * (np.bincount(self._outcomes, odds)[self._outcomes] / best[self._outcomes])
-        return np.asarray(odds / (1 + odds))
+_VALUE_BYTES = 8
+"""The memory that a feature value takes in training, with its copies, as measured."""
 
 
-def _encode(encoder: Encoder, evaluator: Evaluator, links: Links) -> Array:
-    starts = range(0, max(links.size, 1), BLOCK_LINKS)
-    frames = (evaluator.links(*(end[i : i + BLOCK_LINKS] for end in links)) for i in starts)
+def _encode(
+    encoder: Encoder, evaluator: Evaluator, links: Links, entities: Entities | None = None
+) -> Array:
+    blocks = (slice(i, i + BLOCK_LINKS) for i in range(0, max(links.size, 1), BLOCK_LINKS))
+    frames = (evaluator.links(links.first[rows], links.second[rows], entities) for rows in blocks)
     return np.concatenate([encoder.encode(frame) for frame in frames])
 
 
 @dataclass
-class Ranker:
+class Ranker(LinkScorer):
     pruner: Pruner
     pairs: Encoder
+    """Encodes the features of two markables."""
     network: Network
     entities: Encoder
+    """Encodes the features of entities."""
     correction: Correction
-    """Its trees read the features of pairs, and then those of entities."""
+    """Its trees read the columns of `pairs`, and then those of `entities`."""
 
-    @property
-    def features(self) -> list[Feature]:
-        return [*self.pairs.features, *self.entities.features]
-
-    def score(
-        self,
-        evaluator: Evaluator,
-        blocks: Iterable[Links],
-        prune: bool = True,
-        explain: bool = False,
-    ) -> ScoredLinks:
-        links, document = self.pruner.survivors(evaluator, blocks, prune)[0], evaluator.document
-        if not links.size:
-            return ScoredLinks(links, np.zeros(0), {} if explain else None)
-        pairs = _encode(self.pairs, evaluator, links)
-        vectors = link_vectors(document, links) if self.network.reads_vectors else None
-        scores = self.network.scores(pairs, vectors)
-
-        draft = Draft(links, scores, len(document.markables))
-        rows = draft.doubtful
-        evaluator.set_entities(draft.entities, draft.entities)
-        matrix = np.hstack([pairs[rows], _encode(self.entities, evaluator, links.take(rows))])
-        scores[rows] = self.correction.apply(scores[rows], matrix)
-        shares = None
-        if explain:
-            shares = self._shares(self.network.contributions(pairs, vectors), rows, matrix)
-        return ScoredLinks(links, draft.confidence(scores), shares)
-
-    def _shares(self, of_network: Array, rows: Array, matrix: Array) -> dict[str, Array]:
-        of_network[rows] *= self.correction.network_weight
-        names = [feature.name for feature in self.features]
-        shares = {name: np.zeros(len(of_network)) for name in names}
-        shares.update(
-            zip([*names[: len(self.pairs.features)], VECTORS, BASE], of_network.T, strict=True)
-        )
-        of_trees = self.correction.trees.contributions(matrix)
-        for name, column in zip([*names, BASE], of_trees.T, strict=True):
-            shares[name][rows] += column
-        if not self.network.reads_vectors:
-            del shares[VECTORS]
-        return shares
-
-    def state(self) -> dict[str, Any]:
-        return {name: part.state() for name, part in vars(self).items()}
+    reads_vectors: ClassVar[bool] = True
+    quick_parameters: ClassVar[dict[str, Any]] = {
+        "rounds": 50,
+        "learning_rate": 0.25,
+        "num_leaves": 15,
+    }
 
     @classmethod
-    def from_state(cls, state: dict[str, Any], features: list[Feature]) -> Self:
+    def check(cls, name: str, parameters: dict[str, Any]) -> None:
+        check_parameters(parameters)
+
+    @classmethod
+    def estimate_memory(cls, words: Array, markables: Array, features: int, width: int) -> Array:
+        values = markables * pruning_limits(bool(width)).max_links * features
+        vectors = (words + 3 * markables) * width * np.dtype(np.float16).itemsize
+        return np.asarray(words * WORD_BYTES + values * _VALUE_BYTES + vectors)
+
+    @classmethod
+    def train(cls, name: str, training: TrainingSet) -> Trained:
+        stages, held_out = train_stages(training)
+        return Trained(cls(*stages), held_out)
+
+    @classmethod
+    def load(
+        cls, name: str, state: dict[str, Any], features: list[Feature], trust: Collection[str]
+    ) -> Self:
         return cls(
             Pruner.from_state(state["pruner"], features),
             Encoder.from_state(state["pairs"], features),
@@ -118,3 +88,58 @@ class Ranker:
             Encoder.from_state(state["entities"], features),
             Correction.from_state(state["correction"]),
         )
+
+    def state(self) -> dict[str, Any]:
+        return {name: part.state() for name, part in vars(self).items()}
+
+    @property
+    def features(self) -> list[Feature]:
+        return [*self.pairs.features, *self.entities.features]
+
+    def score(
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
+    ) -> ScoredLinks:
+        return self.explain(
+            evaluator, blocks, prune
+        ).scored  # shares are computed only if asked for
+
+    def explain(
+        self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
+    ) -> ExplainedScores:
+        links, document = self.pruner.prune(evaluator, blocks, prune)[0], evaluator.document
+        if not links.size:
+            return ExplainedScores(ScoredLinks(links, np.zeros(0)), lambda _: {})
+        pairs = _encode(self.pairs, evaluator, links)
+        vectors = link_vectors(document, links) if self.network.reads_vectors else None
+        scores = self.network.scores(pairs, vectors)
+
+        draft = Draft(links, scores, len(document.markables))
+        rows = draft.uncertain
+        of_entities = _encode(self.entities, evaluator, links.take(rows), draft.entities)
+        matrix = np.hstack([pairs[rows], of_entities])
+        scores[rows] = self.correction.apply(scores[rows], matrix)
+        scored = ScoredLinks(links, draft.confidence(scores))
+
+        def shares(shown: Links) -> dict[str, Array]:
+            every = self._shares(self.network.contributions(pairs, vectors), rows, matrix)
+            found = scored.rows_of(shown)  # a pruned link is not found, and gets the appended 0
+            return {name: np.append(values, 0)[found] for name, values in every.items()}
+
+        return ExplainedScores(scored, shares, draft.entities)
+
+    def _shares(self, of_network: Array, rows: Array, matrix: Array) -> dict[str, Array]:
+        of_network[rows] *= self.correction.network_weight
+        names = [feature.name for feature in self.features]
+        shares = {name: np.zeros(len(of_network)) for name in names}
+        columns = [*names[: len(self.pairs.features)], Remainder.VECTORS, Remainder.BASE]
+        shares.update(zip(columns, of_network.T, strict=True))
+        of_trees = self.correction.trees.contributions(matrix)
+        for name, column in zip([*names, Remainder.BASE], of_trees.T, strict=True):
+            shares[name][rows] += column
+        if not self.network.reads_vectors:
+            del shares[Remainder.VECTORS]
+        return shares
+
+    def importance(self) -> Importance:
+        gains = zip(self.features, self.correction.trees.gains.tolist(), strict=True)
+        return Importance("gain in the boosted trees", {each.name: gain for each, gain in gains})

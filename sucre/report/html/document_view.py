@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from sucre.analysis.errors import Error, counterparts
+from sucre.analysis.errors import Error
+from sucre.analysis.decisions import Decisions
 from sucre.corpus.document import NO_ROW, Document
-from sucre.evaluation.matching import Match
+from sucre.corpus.choices import Match
+from sucre.evaluation.matching import matched_rows
 from sucre.report.html.markup import Piece, chain_numbers, matching_numbers, nest
 from sucre.report.html.templates import render
-from sucre.report.terminal.tables import chain_text
+from sucre.report.terminal.results import chain_text
 
 
 class Side(NamedTuple):
@@ -30,6 +32,11 @@ class DocumentView:
     errors: Sequence[Error] = field(default_factory=list)
     match: Match = "exact"
 
+    @classmethod
+    def of(cls, decisions: Decisions) -> Self:
+        key = decisions.key if decisions.has_gold else None
+        return cls(decisions.response, key, decisions.errors, decisions.settings.match)
+
     def sides(self) -> list[Side]:
         document, key = self.document, self.key
         wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
@@ -37,7 +44,7 @@ class DocumentView:
             return [Side("response", nest(document), chain_numbers(document).tolist(), wrong)]
         missed = {each.key: each.kind for each in self.errors if each.response == NO_ROW}
         gold = chain_numbers(key)
-        numbers = matching_numbers(gold, document, counterparts(key, document, self.match))
+        numbers = matching_numbers(gold, document, matched_rows(key, document, self.match))
         return [
             Side("key", nest(key), gold.tolist(), missed),
             Side("response", nest(document), numbers.tolist(), wrong),

@@ -31,7 +31,7 @@ _DEEPEST = 60
 
 
 def _spaces(document: Document) -> list[bool]:
-    """After each word. The parts of a contraction stay apart, since markables may split them."""
+    """Whether a space follows each word. The parts of a contraction get one too."""
     strings, given = document.words["string"].tolist(), document.words["space_after"].tolist()
     pairs = zip(strings, [*strings[1:], ""], given, strict=True)
     return [space != 0 or (word[-1:] + after[:1]).isalnum() for word, after, space in pairs]
@@ -91,9 +91,9 @@ def chain_numbers(document: Document) -> Array:
     return np.asarray((np.cumsum(shared) * shared)[entities])
 
 
-def matching_numbers(key_numbers: Array, response: Document, partners: Array) -> Array:
+def matching_numbers(key_numbers: Array, response: Document, key_rows: Array) -> Array:
     """As `chain_numbers`, but a chain takes the number of the key's that it shares most with."""
-    own, theirs = chain_numbers(response), np.append(key_numbers, 0)[partners]
+    own, theirs = chain_numbers(response), np.append(key_numbers, 0)[key_rows]
     shared = Counter(zip(own.tolist(), theirs.tolist(), strict=True))
     numbers, taken = np.append(0, np.full(own.max(initial=0), NO_ROW)), {0}
     for (ours, number), _ in shared.most_common():

@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 
 from sucre.analysis.comparison import Comparison
 from sucre.analysis.errors import Error, count_errors
-from sucre.analysis.explain.records import Example
+from sucre.analysis.error_examples import Example
+from sucre.analysis.scores import Scores
+from sucre.resolver.spec import ResolverSpec
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.document import NO_ROW
 from sucre.evaluation import scoring
 from sucre.report.html.sections import Section
 from sucre.report.html.templates import render
-from sucre.report.terminal.tables import METRIC_NAMES, describe_settings
+from sucre.report.terminal.results import METRIC_NAMES, settings_text
 
 
-class _Listed(NamedTuple):
+class _ListEntry(NamedTuple):
     """An example, as examples.js reads it."""
 
     tags: list[str]
@@ -33,12 +35,10 @@ def _details(document: str, *antecedents: tuple[str, str | None]) -> str:
 class Page:
     run: str
     corpus: str
-    options: Mapping[str, Any]
-    """What the run stores of how it was made."""
+    spec: ResolverSpec
     settings: scoring.Settings
     notes: list[str] = field(default_factory=list)
-    counts: scoring.Counts | None = None
-    floor: scoring.Counts | None = None
+    scores: Scores | None = None
     testbed: Testbed | None = None
     against: str | None = None
     comparison: Comparison | None = None
@@ -46,7 +46,7 @@ class Page:
     errors: list[tuple[int, Error, Example]] = field(default_factory=list)
     """Each with the place of its document among the sections."""
 
-    def _errors(self) -> Iterator[_Listed]:
+    def _errors(self) -> Iterator[_ListEntry]:
         for place, error, example in self.errors:
             target = (
                 f"key/{error.key}" if error.response == NO_ROW else f"response/{error.response}"
@@ -54,9 +54,9 @@ class Page:
             links = ("chosen", example.chosen), ("gold", example.gold)
             details = _details(example.document, *(each for each in links if each[1] is not None))
             tags = [error.kind, error.form, error.distance]
-            yield _Listed(tags, f"#{place + 1}/{target}", example.context, details)
+            yield _ListEntry(tags, f"#{place + 1}/{target}", example.context, details)
 
-    def _changes(self, comparison: Comparison) -> Iterator[_Listed]:
+    def _changes(self, comparison: Comparison) -> Iterator[_ListEntry]:
         places = {each.name: place for place, each in enumerate(self.sections)}
         for tag, changes in (("fixed", comparison.fixed), ("broken", comparison.broken)):
             for change in changes:
@@ -69,15 +69,16 @@ class Page:
                     (str(self.against), change.other_antecedent),
                     ("gold", change.key_antecedent),
                 )
-                yield _Listed([tag], f"#{place + 1}/{target}", change.anaphor, details)
+                yield _ListEntry([tag], f"#{place + 1}/{target}", change.anaphor, details)
 
     def html(self) -> str:
+        floor = self.scores and self.scores.floor
         return render(
             "page.html",
             page=self,
-            settings=describe_settings(self.settings),
-            scores=None if self.counts is None else scoring.scores(self.counts),
-            floor=None if self.floor is None else scoring.conll_f1(self.floor),
+            settings=settings_text(self.settings),
+            scores=self.scores and scoring.scores(self.scores.total),
+            floor=None if floor is None else scoring.conll_f1(floor),
             metric_names=METRIC_NAMES,
             error_counts=count_errors(error for _, error, _ in self.errors),
             errors=list(self._errors()),

@@ -1,15 +1,9 @@
-"""One document's part of the report: its text, and its explanations packed small."""
+"""One document's part of the report: its text, and its explanations as compact JSON."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sucre.analysis.explain.records import (
-    FATES,
-    Candidate,
-    Explanation,
-    candidates_heading,
-    value_text,
-)
+from sucre.analysis.explain.records import Candidate, Explanation
 from sucre.corpus.document import Span
 from sucre.report.html.document_view import DocumentView
 from sucre.report.html.templates import render
@@ -29,7 +23,7 @@ def _pack_candidate(candidate: Candidate, rows: list[int], strings: _Strings) ->
         for each in candidate.reasons
         for item in (
             strings[each.name],
-            strings[value_text(each)],
+            strings[each.value_text],
             None if each.share is None else round(1000 * each.share),
         )
     ]
@@ -42,7 +36,7 @@ def _pack_candidate(candidate: Candidate, rows: list[int], strings: _Strings) ->
 def _pack(explanation: Explanation, rows: list[int], strings: _Strings) -> list[Any]:
     """As panel.js unpacks it."""
     markable, gold = explanation.markable, explanation.gold_antecedent
-    texts = explanation.decision, FATES[explanation.gold_fate], candidates_heading(explanation)
+    texts = explanation.decision, explanation.gold_fate.value, explanation.candidates_heading
     return [
         *(markable.id, strings[markable.text], markable.sentence, strings[explanation.error or ""]),
         *(strings[text] for text in texts),
@@ -57,7 +51,7 @@ class Section(NamedTuple):
     errors: int
     html: str
     targets: dict[Span, str]
-    """How a link names the markable with each span."""
+    """By span: the part of a URL's fragment that selects the markable."""
 
 
 def section(

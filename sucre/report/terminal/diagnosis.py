@@ -6,7 +6,8 @@ from sucre.analysis.ablation import Ablation
 from sucre.analysis.comparison import Change, Comparison
 from sucre.analysis.testbed.results import Testbed
 from sucre.evaluation.bootstrap import Difference, Estimate
-from sucre.report.terminal.tables import METRIC_NAMES, describe_settings, table
+from sucre.report.terminal.results import METRIC_NAMES, settings_text
+from sucre.report.terminal.tables import table
 
 _INTERVAL = "95% interval"
 _SHOWN_CHARACTERS = 30
@@ -19,7 +20,7 @@ def _figure(figure: Estimate | Difference) -> tuple[str, str]:
     return form.format(figure.value), interval
 
 
-def _tested(difference: Difference) -> tuple[str, ...]:
+def _with_p_value(difference: Difference) -> tuple[str, ...]:
     return *_figure(difference), "" if difference.p is None else f"{difference.p:.3f}"
 
 
@@ -30,7 +31,7 @@ def _count(number: int, noun: str) -> str:
 def testbed_text(result: Testbed) -> str:
     parts = [
         f"{_count(result.documents, 'document')}, {result.markables} markables; "
-        f"{describe_settings(result.settings)}"
+        f"{settings_text(result.settings)}"
     ]
     if result.detection:
         rows = [
@@ -50,7 +51,7 @@ def testbed_text(result: Testbed) -> str:
     parts += [table(("Success rate", "%", _INTERVAL), rows), _stage_table(result)]
     if notes := [f"Not measured: {s.label} ({s.note})." for s in result.stages if not s.conll]:
         parts.append("\n".join(notes))
-    return "\n\n".join([*parts, _verdict(result)])
+    return "\n\n".join([*parts, _bottleneck_text(result)])
 
 
 def _stage_table(result: Testbed) -> str:
@@ -63,7 +64,7 @@ def _stage_table(result: Testbed) -> str:
     return table(("Made perfect", "CoNLL F1", _INTERVAL, "Gain", _INTERVAL), rows)
 
 
-def _verdict(result: Testbed) -> str:
+def _bottleneck_text(result: Testbed) -> str:
     if not (stage := result.bottleneck) or not stage.loss:
         return "No stage that was measured loses anything."
     return f"The stage that loses most is {stage.label}: {stage.loss.value:.2f} points of CoNLL F1."
@@ -71,11 +72,11 @@ def _verdict(result: Testbed) -> str:
 
 def comparison_text(result: Comparison, name: str, other_name: str, shown: int) -> str:
     rows = [
-        (METRIC_NAMES[metric], f"{each.f1:.2f}", f"{each.other_f1:.2f}", *_tested(each.difference))
+        (METRIC_NAMES[metric], f"{each.f1:.2f}", f"{each.other_f1:.2f}", *_with_p_value(each.difference))
         for metric, each in result.metrics.items()
     ]
     parts = [
-        f"{_count(result.documents, 'document')}; {describe_settings(result.settings)}",
+        f"{_count(result.documents, 'document')}; {settings_text(result.settings)}",
         table(("F1", name, other_name, "Difference", _INTERVAL, "p"), rows),
     ]
     for verb, changes in (("fixes", result.fixed), ("breaks", result.broken)):
@@ -110,13 +111,13 @@ def _change_table(changes: Sequence[Change], name: str, other_name: str) -> str:
 def ablation_text(result: Ablation) -> str:
     value, interval = _figure(result.conll)
     rows = [
-        (each.name, len(each.features), f"{each.conll:.2f}", *_tested(each.worth))
+        (each.name, len(each.features), f"{each.conll:.2f}", *_with_p_value(each.worth))
         for each in result.omissions
     ]
     return "\n\n".join(
         [
             f"{_count(result.documents, 'document')} in {result.folds} folds; "
-            f"{describe_settings(result.settings)}",
+            f"{settings_text(result.settings)}",
             f"With all features, CoNLL F1 is {value} ({interval}).",
             table(("Without", "Features", "CoNLL F1", "Worth", _INTERVAL, "p"), rows),
         ]

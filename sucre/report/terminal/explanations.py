@@ -1,16 +1,9 @@
 """Explanations of a markable and of a model, as plain text."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from sucre.analysis.explain.records import (
-    FATES,
-    Candidate,
-    Explanation,
-    Mention,
-    candidates_heading,
-    value_text,
-)
+from sucre.analysis.explain.model_summary import ModelSummary
+from sucre.analysis.explain.records import Candidate, Explanation, Mention
 from sucre.report.terminal.tables import printable, table
 
 
@@ -23,12 +16,12 @@ def _indented(text: str) -> str:
     return "\n".join(f"  {line}" for line in text.split("\n"))
 
 
-def _grounds(candidate: Candidate) -> Iterator[str]:
+def _reason_lines(candidate: Candidate) -> Iterator[str]:
     if candidate.reasons or candidate.path:
         yield f"\nWhy {_named(candidate.markable)} has {candidate.confidence:.3f}:"
     if candidate.reasons:
         rows = (
-            (each.name, value_text(each), "" if each.share is None else f"{each.share:+.3f}")
+            (each.name, each.value_text, "" if each.share is None else f"{each.share:+.3f}")
             for each in candidate.reasons
         )
         yield _indented(table(("feature or rule", "value", "share"), rows))
@@ -43,7 +36,7 @@ def explanation_text(explanation: Explanation) -> str:
         f"{printable(explanation.document)}: {_named(explanation.markable)}",
         f"  {printable(explanation.context)}\n",
         f"Decision: {printable(explanation.decision)}",
-        f"Gold antecedent: {f'{_named(gold)}. ' if gold else ''}{FATES[explanation.gold_fate]}",
+        f"Gold antecedent: {f'{_named(gold)}. ' if gold else ''}{explanation.gold_fate.value}",
         *([f"Error: {explanation.error}"] if explanation.error else []),
     ]
     if candidates:
@@ -56,30 +49,29 @@ def explanation_text(explanation: Explanation) -> str:
             for each in candidates
         )
         lines += [
-            f"\n{candidates_heading(explanation)}",
+            f"\n{explanation.candidates_heading}",
             _indented(table(("id", "candidate", "sentence", "confidence", ""), rows)),
         ]
-    return "\n".join([*lines, *(line for each in candidates for line in _grounds(each))])
+    return "\n".join([*lines, *(line for each in candidates for line in _reason_lines(each))])
 
 
-def model_text(about: Mapping[str, Any]) -> str:
-    """`about` is what `sucre.pipeline.model_summary.describe_model` gives."""
+def model_text(summary: ModelSummary) -> str:
+    about, rules = summary.description, summary.rules
     lines = [
-        f"Classifier: {about['classifier']}, with {about['features']} features",
-        f"Trained on: {about['markables']} markables, {about['annotation']} annotation, "
-        f"language {about['language'] or 'unknown'}",
-        f"Decodes in: {about['mode']} mode, window {about['window']}, "
-        f"threshold {about['threshold']:.3f}",
+        f"Classifier: {about.classifier}, with {summary.features} features",
+        f"Trained on: {about.markables} markables, {about.annotation} annotation, "
+        f"language {about.language or 'unknown'}",
+        f"Decodes in: {about.mode} mode, window {about.window}, threshold {about.threshold:.3f}",
     ]
     lines = list(map(printable, lines))
-    if about["most_used"]:
-        rows = ((name, f"{share:.1f}%") for name, share in about["most_used"].items())
-        lines += [f"\nThe most used features, by {about['measure']}:"]
+    if summary.most_used:
+        rows = ((name, f"{share:.1f}%") for name, share in summary.most_used.items())
+        lines += [f"\nThe most used features, by {summary.measure}:"]
         lines += [_indented(table(("feature", "share"), rows))]
-    if about["rules"]:
+    if rules:
         lines += ["\nThe tree, with the confidence at each branch (… marks one that goes on):"]
-    for branch, following in zip(about["rules"], [*about["rules"][1:], None], strict=False):
-        cut = not branch["leaf"] and (not following or following["depth"] <= branch["depth"])
-        test = f"{'|  ' * branch['depth']}{printable(branch['test'])}"
-        lines.append(f"  {test}: {branch['confidence']:.3f}{' …' * cut}")
+    for branch, following in zip(rules, [*rules[1:], None], strict=False):
+        cut = not branch.leaf and (not following or following.depth <= branch.depth)
+        test = f"{'|  ' * branch.depth}{printable(branch.test)}"
+        lines.append(f"  {test}: {branch.confidence:.3f}{' …' * cut}")
     return "\n".join(lines)

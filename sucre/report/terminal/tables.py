@@ -1,26 +1,11 @@
-"""Results as plain text."""
+"""Aligned tables, and text that is safe to print."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-
-from sucre.corpus.document import Document
-from sucre.evaluation import scoring
-
-METRIC_NAMES = {
-    "md": "Mentions",
-    "muc": "MUC",
-    "bcub": "B³",
-    "ceafm": "CEAF-m",
-    "ceafe": "CEAF-e",
-    "blanc": "BLANC",
-    "lea": "LEA",
-    "sr": "Success rate",
-    "conll": "CoNLL",
-}
+from collections.abc import Iterable, Sequence
 
 
 def printable(value: object) -> str:
-    """Control characters are spelled out: a corpus must not steer the terminal."""
+    """Escapes control characters, so that a corpus cannot send codes to the terminal."""
     text = "" if value is None else str(value)
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
@@ -40,42 +25,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(
         "  ".join(align(cell, n) for align, cell, n in line).rstrip() for line in lines
     )
-
-
-def describe_settings(settings: scoring.Settings) -> str:
-    singletons = "with" if settings.singletons else "without"
-    return f"{settings.match} matching, {singletons} singletons, {settings.mode} mode"
-
-
-def score_table(
-    counts: scoring.Counts, settings: scoring.Settings, floor: scoring.Counts | None = None
-) -> str:
-    rows = [
-        (METRIC_NAMES.get(metric, metric), *(f"{value:.2f}" for value in values.values()))
-        for metric, values in scoring.scores(counts).items()
-    ]
-    lines = [
-        f"Settings: {describe_settings(settings)}",
-        "",
-        table(("", "Recall", "Precision", "F1"), rows),
-    ]
-    if floor is not None:
-        lines += [
-            "",
-            f"Linking markables with the same head gives CoNLL F1 {scoring.conll_f1(floor):.2f}.",
-        ]
-    return "\n".join(lines)
-
-
-def chain_text(document: Document, singletons: bool = False) -> str:
-    """The document's name, then a line for each entity with its markables in order."""
-    chains = (rows for rows in document.chains() if singletons or len(rows) > 1)
-    texts = (" | ".join(printable(document.text(row)) for row in rows) for rows in chains)
-    return "\n".join(
-        [printable(document.name), *(f"{n:4}  {text}" for n, text in enumerate(texts, 1))]
-    )
-
-
-def describe_corpus(row: Mapping[str, object]) -> str:
-    counts = ", ".join(f"{row[name]:,} {name}" for name in ("documents", "words", "markables"))
-    return f"Loaded '{printable(row['name'])}': {counts}."

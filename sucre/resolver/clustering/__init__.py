@@ -1,0 +1,1 @@
+"""From scored links, or from rules, to each markable's antecedent."""

@@ -5,14 +5,14 @@ from math import inf
 import pytest
 
 from sucre.analysis.testbed.counts import summarise
-from sucre.analysis.testbed.oracles import Chain
+from sucre.analysis.testbed.oracles import Oracles
 from sucre.corpus.document import Document, Markable, markable_table
 from sucre.corpus.table import Table, integers, objects
 from sucre.evaluation.scoring import Settings
 from sucre.fdl.compiler import compile_text
 from sucre.learning.candidates import Candidates
 from sucre.preprocess.prepare import prepare
-from sucre.resolver.resolver import StagedResolver
+from sucre.resolver.resolver import Resolver
 
 TEXT = "Ann old dog dog rain Bob he Ann"
 KEY = [
@@ -44,8 +44,8 @@ def chain(gold=None, given=None, mode="full", **options):
     def detect(document):
         return document.with_markables(story(FOUND).markables)
 
-    resolver = StagedResolver(None, Candidates(2, mode=mode), 0.5, RULES, detect=detect, **options)
-    return Chain(resolver, given or story(KEY), gold, Settings())
+    resolver = Resolver(None, Candidates(2, mode=mode), 0.5, RULES, detect=detect, **options)
+    return Oracles(resolver, given or story(KEY), gold, Settings())
 
 
 def groups(resolution):

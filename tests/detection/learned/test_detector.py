@@ -44,7 +44,7 @@ def test_a_model_without_singletons_writes_none(sucre, workspace, trained):
 
 
 def test_each_rivalry_gives_its_best_candidate_with_the_chance_of_all():
-    columns = {"rivalry": [0, 0, 2, 4], "begin": [0, 0, 3, 5], "end": [0, 1, 3, 5]}
+    columns = {"group": [0, 0, 2, 4], "begin": [0, 0, 3, 5], "end": [0, 1, 3, 5]}
     candidates = Table(4, {name: np.array(values) for name, values in columns.items()})
     chosen = choose(candidates, np.log([1, 2, 0.01, 1]))
     assert chosen["end"].tolist() == [1, 5]

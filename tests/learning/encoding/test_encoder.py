@@ -19,7 +19,7 @@ def encode(lemmas, labels):
     for number, lemma in enumerate(lemmas):
         collected.add(frame_of(lemma), number)
     encoder, matrix, _ = collected.finish(np.repeat(labels, ROWS))
-    return encoder, collected.blind_encoder(encoder), matrix[::ROWS, 0]
+    return encoder, collected.held_out_encoder(encoder), matrix[::ROWS, 0]
 
 
 def test_a_text_of_one_document_tells_that_document_nothing():

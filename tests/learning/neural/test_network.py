@@ -5,11 +5,11 @@ import pytest
 
 from sucre.corpus.links import Links
 from sucre.corpus.progress import Progress
-from sucre.learning.boosted.training import Boosting
+from sucre.learning.boosted.training import Booster
 from sucre.learning.encoding.bins import bin_cells, bin_edges
-from sucre.learning.listwise import Choices
-from sucre.learning.neural.network import Pass
-from sucre.learning.neural.training import Sample, initial_weights, train_network
+from sucre.learning.listwise import ListwiseLoss
+from sucre.learning.neural.network import ForwardPass
+from sucre.learning.neural.training import DocumentRows, initial_weights, train_network
 from sucre.learning.neural.vector_layer import Vectors
 from sucre.learning.ranker import pruner, pruner_training
 
@@ -27,14 +27,14 @@ def table(random, rows=ROWS):
 def assert_gradients(weights, forward, random):
     for name in weights:
         weights[name] = weights[name] + random.normal(0, 0.05, weights[name].shape)
-    of_scores = random.normal(size=ROWS)
-    gradients = forward().gradients(of_scores)
+    d_scores = random.normal(size=ROWS)
+    gradients = forward().gradients(d_scores)
     assert gradients.keys() == weights.keys() - {"mean", "scale"}
     for name, gradient in gradients.items():
         step, totals = random.normal(0, 1e-6, gradient.shape), []
         for sign in (1, -2):
             weights[name] += sign * step
-            totals.append(forward().scores @ of_scores)
+            totals.append(forward().scores @ d_scores)
         assert totals[0] - totals[1] == pytest.approx(2 * np.sum(gradient * step), rel=1e-3), name
 
 
@@ -46,7 +46,7 @@ def test_the_networks_gradients(parts):
     weights, cells = initial_weights(edges, vectors, random), bin_cells(matrix, edges)
 
     def forward():
-        return Pass(weights, cells, vectors[0] if parts else None, np.random.default_rng(1))
+        return ForwardPass(weights, cells, vectors[0] if parts else None, np.random.default_rng(1))
 
     assert_gradients(weights, forward, random)
 
@@ -54,14 +54,14 @@ def test_the_networks_gradients(parts):
 def test_the_pruners_gradients():
     random = np.random.default_rng(0)
     matrices = table(random, 5), table(random, 5), table(random)
-    *sides, pairs = (pruner.Binned(None, bin_edges(matrix, [0])) for matrix in matrices)
+    *sides, pairs = (pruner.BinnedFeatures(None, bin_edges(matrix, [0])) for matrix in matrices)
     cells = [bin_cells(m, part.edges) for m, part in zip(matrices, [*sides, pairs], strict=True)]
     weights = pruner_training.initial_weights(sides, pairs, random)
     links = Links(*np.divmod(random.permutation(25)[:ROWS], 5))
 
     def forward():
-        both = [pruner.Side(weights, *each) for each in zip(pruner.SIDES, cells, strict=False)]
-        return pruner.Pass(both, links, cells[2])
+        both = [pruner.Tower(weights, *each) for each in zip(pruner.TOWERS, cells, strict=False)]
+        return pruner.ForwardPass(both, links, cells[2])
 
     assert_gradients(weights, forward, random)
 
@@ -81,14 +81,14 @@ def samples_of(random, answer, with_vectors=False):
     for _ in range(4):
         matrix = table(random, 600)
         vectors = Vectors(random.normal(size=(600, 4)), np.array([np.arange(600)] * 2))
-        choices = Choices(answer(matrix, vectors.table), np.arange(600))
-        samples.append(Sample(matrix, vectors if with_vectors else None, choices))
+        loss = ListwiseLoss(answer(matrix, vectors.table), np.arange(600))
+        samples.append(DocumentRows(matrix, vectors if with_vectors else None, loss))
     return samples
 
 
 def accuracy(samples, scores):
     return np.mean(
-        (np.concatenate(scores) > 0) == Choices.joined([s.choices for s in samples]).truths
+        (np.concatenate(scores) > 0) == ListwiseLoss.joined([s.loss for s in samples]).labels
     )
 
 
@@ -100,7 +100,7 @@ def test_it_learns_what_no_single_feature_tells():
 def test_a_documents_scores_come_from_a_network_that_never_saw_its_answers():
     def first_scores(flipped):
         samples = samples_of(np.random.default_rng(0), lambda matrix, _: matrix[:, 1] > 0)
-        samples[0].choices.truths[:] ^= flipped
+        samples[0].loss.labels[:] ^= flipped
         return train_network(samples, [0], 4, 0, Progress(), "")[1]
 
     plain, flipped = first_scores(False), first_scores(True)
@@ -119,7 +119,7 @@ def test_it_learns_from_vectors_and_gives_them_the_credit():
 
 def test_the_trees_shares_add_up_and_go_to_the_feature_that_decides():
     [sample, *_] = samples_of(np.random.default_rng(0), lambda matrix, _: matrix[:, 1] > 0)
-    trees = Boosting(sample.matrix, [0], sample.choices, {"num_leaves": 4}).fit(5)
+    trees = Booster(sample.matrix, [0], sample.loss, {"num_leaves": 4}).fit(5)
     shares = trees.contributions(sample.matrix)
     assert shares.sum(1) == pytest.approx(trees.scores(sample.matrix))
     assert shares.std(0).argmax() == 1

@@ -5,7 +5,7 @@ from sucre.fdl.compiler import compile_text
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates
 from sucre.learning.pairwise.scorer import train_pairwise
-from sucre.learning.scorer import Lesson
+from sucre.learning.scorer import TrainingSet
 from tests.learning.documents import document_of
 
 
@@ -14,10 +14,10 @@ def test_a_sample_of_links_is_weighted_to_stand_for_all_of_them(monkeypatch):
     features, candidates = compile_text("noun: m1h.pos == pos.N").at("link"), Candidates(1)
 
     def chance(cells):
-        lesson = Lesson([document], features, candidates, cells=cells)
+        training = TrainingSet([document], features, candidates, cells=cells)
         notes = []
-        monkeypatch.setattr(lesson.progress, "note", notes.append)
-        linker, evaluator = train_pairwise("tree", lesson).linker, Evaluator(document)
+        monkeypatch.setattr(training.progress, "note", notes.append)
+        linker, evaluator = train_pairwise("tree", training).linker, Evaluator(document)
         return np.mean(linker.score(evaluator, candidates.blocks(evaluator)).confidence), notes
 
     whole, no_notes = chance(10**8)

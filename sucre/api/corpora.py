@@ -1,0 +1,89 @@
+"""Methods for corpora and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sucre.api.session import File, Session, optional_path, optional_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class CorpusMethods(Session):
+    def load(
+        self,
+        paths: File | Iterable[File],
+        *,
+        corpus: str,
+        format: str | None = None,
+        language: str | None = None,
+        columns: str | None = None,
+        replace: bool = False,
+        skip_invalid: bool = False,
+        setting: str = "gold",
+    ) -> pd.DataFrame:
+        """Load files or folders as one corpus. Returns its row of `corpora()`."""
+        from sucre.formats.registry import ReadOptions
+        from sucre.jobs.load import load
+
+        listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
+        options = ReadOptions(format, columns, skip_invalid, setting)
+        return self._present(
+            load(self._database, listed, corpus, language, options, replace, self._progress)
+        )
+
+    def annotate(
+        self,
+        *,
+        corpus: str,
+        pipeline: File | None = None,
+        trees: File | None = None,
+        wordnet: bool = False,
+        vectors: File | None = None,
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        """Add spaCy's annotation, trees, WordNet or vectors; with none, the usual pipeline."""
+        from sucre.execution.workers import Workers
+        from sucre.jobs.annotate import AnnotateOptions, annotate
+
+        options = AnnotateOptions(
+            optional_text(pipeline), optional_path(trees), wordnet, optional_text(vectors)
+        )
+        count = annotate(self._database, corpus, options, self._progress, Workers(jobs, scheduler))
+        self._say(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
+
+    def corpora(self) -> pd.DataFrame:
+        """A row for each corpus, with its size."""
+        from sucre.jobs.sql import corpora
+
+        return self._present(corpora(self._database))
+
+    def runs(self) -> pd.DataFrame:
+        """A row for each run."""
+        from sucre.jobs.sql import runs
+
+        return self._present(runs(self._database))
+
+    def drop(self, *, corpus: str | None = None, run: str | None = None) -> None:
+        """Remove a run, or a corpus with its runs."""
+        from sucre.jobs.drop import drop
+
+        drop(self._database, corpus, run)
+
+    def sql(self, statement: str, *, write: bool = False) -> pd.DataFrame:
+        """The rows of a statement. Only with `write` may it change the database."""
+        from sucre.jobs.sql import sql
+
+        return self._present(sql(self._database, statement, write))
+
+    def export(
+        self, *, corpus: str, out: File, run: str | None = None, format: str = "conllu"
+    ) -> None:
+        """Write a corpus, with its gold entities or a run's. An `out` of - is standard output."""
+        from sucre.jobs.export import export
+
+        export(self._database, corpus, run, format, optional_path(out), self._progress)

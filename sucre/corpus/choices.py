@@ -1,0 +1,28 @@
+"""The values of options with fixed choices. It imports nothing heavy, so that --help is quick."""
+
+from typing import Any, Literal, TypeAlias, get_args
+
+from sucre.corpus.errors import SucreError, suggest
+
+Mode: TypeAlias = Literal["full", "noun", "pronoun"]
+Match: TypeAlias = Literal["exact", "partial", "head"]
+Sampling: TypeAlias = Literal["paper", "soon", "all"]
+Purpose: TypeAlias = Literal["train", "decode"]
+Engine: TypeAlias = Literal["numpy", "sql"]
+Markables: TypeAlias = Literal["gold", "detected"]
+DetectorName: TypeAlias = Literal["learned", "dependencies", "trees"]
+Level: TypeAlias = Literal["link", "word", "markable", "sentence", "paragraph", "document"]
+
+WINDOW = 100
+"""By default, this many earlier markables are an anaphor's candidates."""
+
+
+def check_choice(name: str, value: str | None, choices: Any) -> None:
+    """Refuse a value that is not in the Literal type `choices`. None passes."""
+    if value is not None and value not in get_args(choices):
+        raise SucreError(f"there is no {name} '{value}'; {suggest(value, get_args(choices))}")
+
+
+def check_window(window: int | None) -> None:
+    if window is not None and not 1 <= window <= 1_000_000:
+        raise SucreError("the window must be from 1 to 1,000,000 markables")

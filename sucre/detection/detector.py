@@ -1,0 +1,14 @@
+"""`Detector`, the interface of rule detectors and learned ones."""
+
+from typing import Protocol
+
+from sucre.corpus.document import Document
+from sucre.fdl.tree import Node
+
+
+class Detector(Protocol):
+    def detect(self, document: Document) -> Document:
+        """A copy with the detected markables in place of its own, which are never read."""
+
+    def trees(self) -> list[Node]:
+        """The feature expressions that it evaluates, so that their columns can be fetched."""

@@ -1,0 +1,39 @@
+"""`sucre chains`: the entities of a run, or a corpus's gold ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.db.corpora import find_corpus
+from sucre.db.database import Database
+from sucre.db.fetch import Fetcher
+from sucre.jobs.inputs.stored_run import StoredRun
+
+
+class Chains(NamedTuple):
+    documents: Iterator[Document]
+    singletons: bool
+    """Whether to show them."""
+
+
+def select_documents(
+    database: Database,
+    corpus: str | None,
+    run: str | None,
+    name: str | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Document]:
+    """All documents or the named one, with the run's entities if there is a run, else the gold."""
+    with database.read() as connection:
+        stored = None if run is None else StoredRun(connection, run)
+        actual = stored.corpus.name if stored else corpus
+        if actual is None:
+            raise SucreError("give --run NAME or --corpus NAME")
+        found = find_corpus(connection, corpus or actual)
+        if found.name != actual:
+            raise SucreError(f"run '{run}' is of the corpus '{actual}', not '{corpus}'")
+        fetcher, ids = Fetcher(connection), found.document_ids(name)
+        for document in map(fetcher.document, (progress or Progress()).track(ids, "Reading")):
+            yield stored.response(document, fetcher) if stored else document

@@ -1,0 +1,1 @@
+"""Inputs that several jobs open, checked against the database before any work starts."""

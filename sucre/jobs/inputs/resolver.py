@@ -1,0 +1,124 @@
+"""Opening the model and rules that a spec names, for one corpus."""
+
+import shlex
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import sqlalchemy as sa
+
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
+from sucre.db.corpora import StoredCorpus
+from sucre.db.fetch import Fetcher
+from sucre.fdl.compiler import compile_file, with_admission
+from sucre.fdl.program import Program
+from sucre.fdl.tree import Node
+from sucre.jobs.inputs.columns import (
+    fetcher_for,
+    reads_wordnet,
+    require_user_columns,
+    resources_read,
+)
+from sucre.resolver.building import build_resolver
+from sucre.resolver.resolver import Resolver
+from sucre.resolver.spec import ResolverSpec
+from sucre.resources import MODELS, find_model
+
+if TYPE_CHECKING:
+    from sucre.resolver.model import Model
+
+
+class OpenedResolver(NamedTuple):
+    resolver: Resolver
+    spec: ResolverSpec
+    """With every option filled in, and the files' full paths and digests: what a run stores."""
+    fetcher: Callable[[sa.Connection], Fetcher]
+    """Fetches the columns that the resolver reads."""
+
+
+def open_resolver(
+    corpus: StoredCorpus, spec: ResolverSpec, trust: Collection[str], progress: Progress
+) -> OpenedResolver:
+    rules, model = _read_rules(corpus, spec, progress), None
+    if spec.rules:
+        file = Path(rules.name)
+        name = str(file.resolve()) if file.is_file() else file.stem
+        spec = replace(spec, rules=name, rules_digest=sha256(rules.text.encode()).hexdigest())
+    if spec.model:
+        from sucre.resolver.model import read_model  # rules alone need none of what it imports
+
+        path = find_model(spec.model)
+        model = read_model(path, trust)
+        name = path.stem if path in MODELS.values() else str(path.resolve())
+        spec = replace(spec, model=name, digest=digest(path))
+    resolver, spec = build_resolver(spec, model, rules, corpus.has_gold)
+    trees = resolver.detector.trees() if resolver.detector else []
+    if model:
+        trees += model.program.trees()
+        _check_model(corpus, model, trees, spec, progress)
+    if spec.markables == "gold" and not corpus.has_gold:
+        raise SucreError(f"corpus '{corpus.name}' has no gold markables; pass --markables detected")
+    vectors = bool(model and model.description.encoder)
+    return OpenedResolver(resolver, spec, fetcher_for([*trees, *rules.trees()], vectors))
+
+
+def reopen_resolver(
+    corpus: StoredCorpus, stored: ResolverSpec, trust: Collection[str], progress: Progress
+) -> OpenedResolver:
+    """The resolver that made a run, if its files are still as they were."""
+    if stored.scores:
+        raise SucreError("the run was not made by a model or rules")
+    # A shipped model is found by its digest, wherever the package was installed then.
+    shipped = (str(path) for path in MODELS.values() if digest(path) == stored.digest)
+    opened = open_resolver(corpus, replace(stored, model=next(shipped, stored.model)), trust, progress)
+    same_model = opened.spec.digest == stored.digest
+    if not same_model or opened.spec.rules_digest != stored.rules_digest:
+        changed = stored.rules if same_model else stored.model
+        raise SucreError(f"{changed} has changed since the run was made; decode again")
+    return opened
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def _read_rules(corpus: StoredCorpus, spec: ResolverSpec, progress: Progress) -> Program:
+    program = compile_file(spec.rules, corpus.user_columns) if spec.rules else Program("")
+    if spec.rules and not program.rules:
+        raise SucreError(
+            f"{program.name} holds no rules; for a file of features, use `sucre train`"
+        )
+    of_wordnet = [rule.name for rule in program.rules if reads_wordnet([rule.tree])]
+    if of_wordnet and not corpus.has_wordnet:
+        progress.note(
+            f"Without WordNet, these rules are off: {', '.join(of_wordnet)}. "
+            "`sucre annotate --wordnet` turns them on."
+        )
+    return with_admission(program, spec.admit, corpus.user_columns)
+
+
+def _check_model(
+    corpus: StoredCorpus, model: "Model", trees: list[Node], spec: ResolverSpec, progress: Progress
+) -> None:
+    """Refuse a corpus that lacks what the model reads, and warn of what will cost accuracy."""
+    require_user_columns(corpus, trees)
+    trained = model.description
+    if trained.encoder and trained.encoder != corpus.encoder:
+        raise SucreError(
+            f"the model reads vectors from {trained.encoder}, which corpus '{corpus.name}' lacks; "
+            "add them with `sucre annotate "
+            f"--corpus {shlex.quote(corpus.name)} --vectors {shlex.quote(trained.encoder)}`"
+        )
+    for note in trained.mismatches(corpus.annotation, corpus.language):
+        progress.note(note)
+    for name in trained.resources:
+        if name not in resources_read(corpus, trees):
+            progress.note(
+                f"The model was trained with `sucre annotate --{name}`; this corpus lacks it."
+            )
+    if trained.mode not in ("full", spec.mode):
+        progress.note(f"The model was trained for --mode {trained.mode} only.")

@@ -1,0 +1,69 @@
+"""`StoredRun`: a finished decoding, opened once for scoring, comparing or explaining."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import sqlalchemy as sa
+
+from sucre.analysis.decisions import Decisions
+from sucre.corpus.choices import Match, Mode
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.errors import SucreError
+from sucre.corpus.links import ScoredLinks
+from sucre.corpus.progress import Progress
+from sucre.db import runs
+from sucre.db.corpora import corpus_with_id
+from sucre.db.fetch import EXPORT_COLUMNS, Fetcher
+from sucre.evaluation.scoring import Settings
+from sucre.resolver.spec import ResolverSpec
+
+UNSCORED_COLUMNS = EXPORT_COLUMNS - {"deps"}
+"""Scoring reads `deps`, to match zeros."""
+
+
+class StoredRun:
+    """It reads through the connection, so it lasts as long as that transaction."""
+
+    def __init__(
+        self,
+        connection: sa.Connection,
+        name: str,
+        match: Match = "exact",
+        singletons: bool = True,
+        mode: Mode | None = None,
+    ) -> None:
+        """The last three say how to judge it. The default mode is the one it was decoded in."""
+        self.name, self._row = name, runs.find_decoding(connection, name)
+        self.corpus = corpus_with_id(connection, self._row.corpus_id)
+        self.spec = ResolverSpec.from_record(self._row.options, self._row.model)
+        self.settings = Settings(match, singletons, mode or self.spec.mode or "full")
+        self._fetcher = Fetcher(connection, UNSCORED_COLUMNS)
+
+    def require_gold(self, purpose: str = "score against") -> None:
+        if not self.corpus.has_gold:
+            raise SucreError(f"the corpus of run '{self.name}' has no gold markables to {purpose}")
+
+    def response(self, key: Document, fetcher: Fetcher) -> Document:
+        """The document with the run's markables and entities in place of the gold ones."""
+        return runs.fetch_response(fetcher, self._row, key)
+
+    def keys_and_responses(
+        self, progress: Progress, label: str
+    ) -> Iterator[tuple[Document, Document]]:
+        for key in map(self._fetcher.document, progress.track(self.corpus.document_ids(), label)):
+            yield key, self.response(key, self._fetcher)
+
+    def decisions(self, document_id: int, fetcher: Fetcher | None = None) -> Decisions:
+        """To resolve the document again, give the resolver's `fetcher`, which may read more."""
+        fetcher = fetcher or self._fetcher
+        key = fetcher.document(document_id)
+        document = key.with_markables(runs.fetch_markables(fetcher, self._row, key))
+        if self.spec.markables == "gold":
+            document.links = key.links
+        chosen = self.links(document, chosen_only=True).links
+        antecedents = np.full(len(document.markables), NO_ROW)
+        antecedents[chosen.second] = chosen.first
+        return Decisions(key, document, antecedents, self.settings, self.corpus.has_gold)
+
+    def links(self, document: Document, chosen_only: bool = False) -> ScoredLinks:
+        return runs.fetch_links(self.corpus.connection, self._row, document, chosen_only)

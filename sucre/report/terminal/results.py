@@ -1,0 +1,67 @@
+"""Corpora, models, scores and chains as plain text."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from sucre.analysis.scores import Scores
+from sucre.corpus.document import Document
+from sucre.evaluation import scoring
+from sucre.report.terminal.tables import printable, table
+
+if TYPE_CHECKING:
+    from sucre.resolver.model import Model
+
+METRIC_NAMES = {
+    "md": "Mentions",
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "sr": "Success rate",
+    "conll": "CoNLL",
+}
+
+
+def loaded_text(corpus: Mapping[str, object]) -> str:
+    counts = ", ".join(f"{corpus[name]:,} {name}" for name in ("documents", "words", "markables"))
+    return f"Loaded '{printable(corpus['name'])}': {counts}."
+
+
+def trained_text(model: "Model") -> str:
+    about = model.description
+    summary = f"Trained {about.classifier} on {len(model.program.at('link'))} features; "
+    summary += f"threshold {about.threshold:.3g}"
+    if about.held_out_f1 is None:
+        return f"{summary}."
+    return f"{summary}, with CoNLL F1 {about.held_out_f1:.2f} on held-out training documents."
+
+
+def settings_text(settings: scoring.Settings) -> str:
+    singletons = "with" if settings.singletons else "without"
+    return f"{settings.match} matching, {singletons} singletons, {settings.mode} mode"
+
+
+def scores_text(result: Scores) -> str:
+    rows = [
+        (METRIC_NAMES[metric], *(f"{value:.2f}" for value in values.values()))
+        for metric, values in scoring.scores(result.total).items()
+    ]
+    parts = [
+        f"Settings: {settings_text(result.settings)}",
+        table(("", "Recall", "Precision", "F1"), rows),
+    ]
+    if result.floor is not None:
+        floor = scoring.conll_f1(result.floor)
+        parts.append(f"Linking markables with the same head gives CoNLL F1 {floor:.2f}.")
+    return "\n\n".join(parts)
+
+
+def chain_text(document: Document, singletons: bool = False) -> str:
+    """The document's name, then a line for each entity with its markables in order."""
+    chains = (rows for rows in document.chains() if singletons or len(rows) > 1)
+    texts = (" | ".join(printable(document.text(row)) for row in rows) for rows in chains)
+    return "\n".join(
+        [printable(document.name), *(f"{n:4}  {text}" for n, text in enumerate(texts, 1))]
+    )
