@@ -1,6 +1,6 @@
 """Parse trees of expressions to typed trees."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -83,8 +83,8 @@ class Scope:
 
 
 class Checker:
-    def __init__(self, attributes: Attributes) -> None:
-        self.attributes = attributes
+    def __init__(self, attributes: Attributes, trusted: Collection[str] | None) -> None:
+        self.attributes, self.trusted = attributes, trusted
         self._expansions: dict[object, Node] = {}
         self._depth = self._steps = 0
 
@@ -268,7 +268,7 @@ class Checker:
             return arity, lambda *args: self._expand(definition, scope.variables, args, scope)
         if name in rules.FUNCTIONS:
             return rules.FUNCTIONS[name]
-        if function := plugins.load_function(str(name)):
+        if function := plugins.load_function(str(name), self.trusted):
 
             def rule(*args: Node) -> Node:
                 typed = zip(function.arguments, args, strict=True)

@@ -1,7 +1,7 @@
 """Feature files to programs: statements, includes, and all their errors at once."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -17,7 +17,6 @@ from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
-from sucre.fdl.trust import check_include
 
 UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
 
@@ -60,7 +59,7 @@ def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> P
     if path is None:
         hint = suggest(Path(name).stem, shipped_names(), "Shipped")
         raise SucreError(f"there is no feature file '{name}'; {hint}")
-    return _Compiler(user_columns or {}).compile(_read(path), path)
+    return _Compiler(user_columns, trusted=None).compile(_read(path), path)
 
 
 def compile_shipped(name: str, user_columns: UserColumns) -> Program:
@@ -68,8 +67,19 @@ def compile_shipped(name: str, user_columns: UserColumns) -> Program:
     return compile_file(_SHIPPED / f"{name}.fdl", user_columns)
 
 
-def compile_text(text: str, user_columns: UserColumns | None = None, name: str = "text") -> Program:
-    return _Compiler(user_columns or {}).compile(Source(name, text.removeprefix("\ufeff")), None)
+def compile_text(
+    text: str,
+    user_columns: UserColumns | None = None,
+    name: str = "text",
+    trusted: Collection[str] | None = None,
+) -> Program:
+    """Compile source text, which error messages call `name`.
+
+    `trusted` is None for the user's own source. For source read from a model file it is the
+    packages named by --trust: the source may then call plug-in functions of those packages only,
+    and may include no file.
+    """
+    return _Compiler(user_columns, trusted).compile(Source(name, text.removeprefix("\ufeff")), None)
 
 
 def with_admission(program: Program, condition: str | None, user_columns: UserColumns) -> Program:
@@ -107,8 +117,8 @@ def _as_feature(value: Node) -> Node:
 
 
 class _Compiler:
-    def __init__(self, user_columns: UserColumns) -> None:
-        self.checker = Checker(Attributes(user_columns))
+    def __init__(self, user_columns: UserColumns | None, trusted: Collection[str] | None) -> None:
+        self.checker = Checker(Attributes(user_columns or {}), trusted)
         self.definitions = dict(_prelude())
         self.program = Program("")
         self.errors: dict[str, None] = {}
@@ -147,7 +157,11 @@ class _Compiler:
     def _include(self, source: Source, statement: Any, chain: list[Path]) -> str:
         token = statement.children[0]
         name, place = unquote(token), place_of(source, token)
-        check_include(name)
+        if self.checker.trusted is not None:
+            raise SucreError(
+                f"its features would include the file {name!r}, but a model must hold all their "
+                "source; train it again"
+            )
         path = _locate(name, chain[-1].parent if chain else Path())
         if chain and path and path.samefile(chain[-1]):
             path = _locate(name, _SHIPPED) or path  # a user's en.fdl may build on the shipped one

@@ -1,12 +1,11 @@
 """Functions that users add to the language, through the `sucre.functions` entry point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import Any, Literal
 
 from sucre.corpus.errors import SucreError
-from sucre.fdl.trust import check_import
 
 ENTRY_POINT_GROUP = "sucre.functions"
 
@@ -29,10 +28,18 @@ def installed_names() -> list[str]:
     return sorted(entry_points(group=ENTRY_POINT_GROUP).names)
 
 
-def load_function(name: str) -> Function | None:
-    """Imports only the package that provides this name."""
+def load_function(name: str, trusted: Collection[str] | None) -> Function | None:
+    """Import the plug-in function of this name, and no other. None if there is no such plug-in.
+
+    Unless `trusted` is None, the function's module must be one of them or lie inside one.
+    """
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
-        check_import(entry_point.module, name)
+        module = entry_point.module
+        if trusted is not None and not any(f"{module}.".startswith(f"{p}.") for p in trusted):
+            raise SucreError(
+                f"it would import {module}, for the function '{name}'. "
+                f"If you trust that, pass --trust {module}"
+            )
         try:
             function = entry_point.load()
         except Exception as error:

@@ -65,6 +65,13 @@ def test_a_file_is_included_once_and_the_text_stands_alone(tmp_path):
     assert trees(compile_text(program.text)) == trees(program)
 
 
+@pytest.mark.parametrize("trusted", [(), ("soon",)])
+def test_a_models_source_includes_no_file(trusted):
+    assert compile_text('include "soon"').at("link")
+    with pytest.raises(SucreError, match="would include the file 'soon'"):
+        compile_text('include "soon"', trusted=trusted)
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [

@@ -55,6 +55,16 @@ def test_a_failing_function_is_named_with_its_arguments(engines):
         engines.numpy(engines.compile("broken(m1h)"))
 
 
+@pytest.mark.parametrize("trusted", [(), ("own",), ("own_functions.inner",)])
+def test_a_models_source_imports_only_trusted_packages(trusted):
+    with pytest.raises(SucreError, match=r"'backwards'.*pass --trust own_functions$"):
+        compile_text("backwards(m1h)", trusted=trusted)
+    assert "own_functions" not in sys.modules
+    assert compile_text("backwards(m1h)", trusted=(*trusted, "own_functions")).at("link")
+    with pytest.raises(SucreError, match="pass --trust"):  # though it is imported by now
+        compile_text("backwards(m1h)", trusted=trusted)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
