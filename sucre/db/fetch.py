@@ -1,21 +1,86 @@
 """Documents out of the tables."""
 
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import COLUMNS, Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
-from sucre.db.fetch_queries import fetch_queries
-from sucre.db.user_columns import find_user_columns
+from sucre.db.user_columns import extended_table, find_user_columns
 
 EXPORT_COLUMNS = frozenset({"comments", "deps", "misc", "multiword", "other_columns", "attributes"})
 """Bulky columns that only writers and the rare feature read."""
+
+Query: TypeAlias = sa.Select[Any]
+
+_KEYS = {
+    "document": ("id", "name"),
+    "paragraph": ("id",),
+    "sentence": ("id", "paragraph_id"),
+    "word": ("id", "sentence_id", "governor_id"),
+    "markable": ("id", "begin_word_id", "end_word_id", "head_word_id", "entity"),
+    "link": ("first_markable_id", "second_markable_id"),
+}
+
+
+class _Queries(NamedTuple):
+    """Each query takes the id of a `document`, and those of detected markables a `run`'s too."""
+
+    columns: dict[str, list[Column]]
+    """The features that are fetched at each level."""
+    rows: dict[str, Query]
+    """For each level but the markable."""
+    gold: tuple[Query, Query]
+    """The markables, and the parts of the discontinuous ones."""
+    detected: tuple[Query, Query]
+
+
+@lru_cache(maxsize=16)
+def _build_queries(
+    user_columns: tuple[tuple[str, tuple[Column, ...]], ...], without: frozenset[str]
+) -> _Queries:
+    added = dict(user_columns)
+    tables = {level: extended_table(level, added).c for level in _KEYS}
+    columns = {
+        level: [c for c in (*COLUMNS.get(level, ()), *added[level]) if c.name not in without]
+        for level in _KEYS
+    }
+
+    def select(level: str) -> Query:
+        names = *_KEYS[level], *(column.name for column in columns[level])
+        return sa.select(*(tables[level][name] for name in names))
+
+    document_id: sa.BindParameter[int] = sa.bindparam("document")
+    markable, link, part = tables["markable"], tables["link"], schema.markable_part.c
+
+    def ids(of_set: sa.ColumnElement[bool]) -> Query:
+        return sa.select(markable.id).where(markable.document_id == document_id, of_set)
+
+    def markables(of_set: sa.ColumnElement[bool]) -> tuple[Query, Query]:
+        query = select("markable").where(markable.document_id == document_id, of_set)
+        parts = sa.select(*part).where(part.markable_id.in_(ids(of_set)))
+        return (
+            query.order_by(markable.begin_word_id, markable.end_word_id.desc(), markable.id),
+            parts.order_by(part.begin_word_id),
+        )
+
+    gold = markable.source == schema.GOLD
+    rows = {
+        level: select(level).where(tables[level].document_id == document_id).order_by("id")
+        for level in ("paragraph", "sentence", "word")
+    }
+    rows["document"] = select("document").where(tables["document"].id == document_id)
+    rows["link"] = select("link").where(
+        link.second_markable_id.in_(ids(gold)), link.first_markable_id.in_(ids(gold))
+    )
+    detected = markable.run_id == sa.bindparam("run")
+    return _Queries(columns, rows, markables(gold), markables(detected))
 
 
 def _numbers(values: Array) -> Array:
@@ -53,7 +118,7 @@ class Fetcher:
     ) -> None:
         self.connection, self._with_vectors = connection, vectors
         self.user_columns = find_user_columns(connection)
-        self._queries = fetch_queries(tuple(self.user_columns.items()), frozenset(without))
+        self._queries = _build_queries(tuple(self.user_columns.items()), frozenset(without))
 
     def document(self, document_id: int) -> Document:
         """The document with its gold markables."""
@@ -120,7 +185,7 @@ class Fetcher:
             links[end] = _rows_of(document.markables["id"], ids, "markable")
         return links
 
-    def _table(self, level: str, query: sa.Select[Any], **parameters: object) -> Table:
+    def _table(self, level: str, query: Query, **parameters: object) -> Table:
         columns = bulk.select(self.connection, query, **parameters)
         for column in self._queries.columns[level]:
             built_in = column not in self.user_columns[level]

@@ -1,7 +1,7 @@
 """Feature columns that the user added, by hand or from a file."""
 
 import re
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import sqlalchemy as sa
 
@@ -12,12 +12,9 @@ from sucre.db import schema
 UserColumns: TypeAlias = dict[str, tuple[Column, ...]]
 """By level, in the order they were added."""
 
-_SQL_TYPES: dict[Kind, Any] = {
-    "boolean": sa.Boolean,
-    "number": sa.Double,
-    "category": sa.Text,
-    "text": sa.Text,
-}
+SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "category": sa.Text}
+"""The SQL type for each kind of value."""
+
 _is_name = re.compile(r"[^\W\d]\w*").fullmatch
 # PostgreSQL's, kept on SQLite too so that a file works on both.
 _NAME_BYTES = 63
@@ -56,7 +53,7 @@ def extended_table(level: str, user_columns: UserColumns) -> sa.Table:
         table.name,
         sa.MetaData(),
         *(sa.Column(column.name, column.type) for column in table.c),
-        *(sa.Column(column.name, _SQL_TYPES[column.kind]) for column in user_columns[level]),
+        *(sa.Column(column.name, SQL_TYPES[column.kind]) for column in user_columns[level]),
     )
 
 
@@ -72,7 +69,7 @@ def add_user_column(connection: sa.Connection, level: str, column: Column) -> No
         raise SucreError(f"'{column.name}' is a built-in column of {table.name}; pick another name")
     for existing in find_user_columns(connection)[level]:
         if existing.name == column.name:
-            if _SQL_TYPES[existing.kind] is not _SQL_TYPES[column.kind]:
+            if SQL_TYPES[existing.kind] is not SQL_TYPES[column.kind]:
                 raise SucreError(
                     f"{table.name}.{column.name} holds {existing.kind} values, "
                     f"not {column.kind} ones; pick another name"
@@ -84,5 +81,5 @@ def add_user_column(connection: sa.Connection, level: str, column: Column) -> No
                 "spell it the same, or pick another name"
             )
     quote = connection.dialect.identifier_preparer.quote
-    sql_type = _SQL_TYPES[column.kind]().compile(connection.dialect)
+    sql_type = SQL_TYPES[column.kind]().compile(connection.dialect)
     connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {quote(column.name)} {sql_type}")

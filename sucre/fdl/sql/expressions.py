@@ -10,12 +10,11 @@ from sqlalchemy.sql.elements import Grouping
 
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
-from sucre.db.user_columns import UserColumns, extended_table
+from sucre.db.user_columns import SQL_TYPES, UserColumns, extended_table
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.paths import path_query
 from sucre.fdl.tree import LEVELS, Node
 
-_SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "category": sa.Text}
 _POINTERS = {
     **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
     **{name: f"{name}_id" for name in ("governor", "sentence", "paragraph")},
@@ -279,7 +278,7 @@ class Translator:
     def _python(self, node: Any, *args: Any) -> Any:
         name, function = node.value
         if self.dialect.calls_python:
-            return sa.Function(name, *args, type_=_SQL_TYPES[function.result])
+            return sa.Function(name, *args, type_=SQL_TYPES[function.result])
         if function.sql is None:
             raise SucreError(f"the function '{name}' has no SQL form; use --engine numpy")
         return function.sql(*args)

@@ -1,17 +1,23 @@
 """Whole queries: a corpus's links or rows, with a column for each feature."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
+from sucre.corpus.errors import SucreError
 from sucre.db import schema
 from sucre.db.user_columns import UserColumns, extended_table
 from sucre.fdl.program import Admission, Feature
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.expressions import Outer, Row, Translator
-from sucre.fdl.sql.limits import check_translatable
-from sucre.fdl.tree import M1, M2, each
+from sucre.fdl.tree import M1, M2, NUMBER, Node, each
+
+_MAX_NESTING = 110
+_MAX_TERMS = 20_000
+_REPEAT_ARGUMENTS = ("member", "dependents", "path", "path_length")
+_FLAT = ("and", "or", "not", "equal", "if", "same", "concatenate", "filter")
 
 
 class Queries:
@@ -91,7 +97,7 @@ class Queries:
         return query.where(*there, reach.c.first_number < reach.c.second_number)
 
     def _admitted(self, window: int, admission: Admission) -> Any:
-        check_translatable(admission.condition, "an admit statement")
+        _check_translatable(admission.condition, "an admit statement")
         earlier, later = self._earlier.c, self._later.c
         far = (earlier.document_id == later.document_id) & (later.mrknum - earlier.mrknum > window)
         translator = self._translator(self._later.join(self._earlier, far), later.document_id)
@@ -114,5 +120,23 @@ class Queries:
 
 def _columns(translator: Translator, features: Sequence[Feature]) -> list[Any]:
     for feature in features:
-        check_translatable(feature.tree, f"the feature '{feature.name}'")
+        _check_translatable(feature.tree, f"the feature '{feature.name}'")
     return [translator.translate(f.tree, translator.subjects).label(f.name) for f in features]
+
+
+@cache
+def _extent(node: Node) -> tuple[int, int]:
+    """Roughly how deep and how long its SQL is. Python's stack must hold the depth."""
+    extents = [_extent(arg) for arg in node.args]
+    on_numbers = node.op != "abs" and all(arg.type == NUMBER for arg in node.args)
+    nesting = 1 if node.op in _FLAT or on_numbers else 4
+    terms = sum(terms for _, terms in extents) * (2 if node.op in _REPEAT_ARGUMENTS else 1)
+    return nesting + max((depth for depth, _ in extents), default=0), terms + 1
+
+
+def _check_translatable(tree: Node, what: str) -> None:
+    if tree.uses_entities:
+        raise SucreError(f"{what} uses e1 or e2, which SQL cannot compute; use --engine numpy")
+    nesting, terms = _extent(tree)
+    if nesting > _MAX_NESTING or terms > _MAX_TERMS:
+        raise SucreError(f"{what} is nested too deeply for SQL; split it, or use --engine numpy")
