@@ -87,13 +87,6 @@ def _distinct(sequences: Sequences) -> Array:
     return np.bincount(sequences.distinct()[0], minlength=len(sequences.starts)).astype(float)
 
 
-def _path_length(rows: Rows, node: Node, first: Array, second: Array) -> Array:
-    connected, up, down = rows.path_steps(first, second)
-    lengths = np.full(len(first), np.nan)
-    lengths[connected] = up + down
-    return lengths
-
-
 def _on_strings(function: Callable[..., Any]) -> Operation:
     """Apply a function of object arrays of strings, to each distinct combination once."""
 
@@ -183,7 +176,7 @@ OPERATIONS: dict[str, Operation] = {
     "concatenate": _on_strings(np.add),
     "substring": _on_strings(_substring),
     "edit_distance": _on_strings(_edit_distance),
-    "path": lambda rows, node, first, second: rows.path(first, second),
-    "path_length": _path_length,
+    "path": lambda rows, node, first, second: rows.trees.paths(first, second, rows.strings),
+    "path_length": lambda rows, node, first, second: rows.trees.path_lengths(first, second),
     "python": _python,
 }

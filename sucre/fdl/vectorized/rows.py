@@ -6,7 +6,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, integers, objects
-from sucre.fdl.vectorized import paths
+from sucre.fdl.vectorized.paths import DependencyTrees
 from sucre.fdl.vectorized.sequences import Items, Sequences, grouped
 from sucre.fdl.vectorized.values import NONE, Strings, padded
 
@@ -99,27 +99,7 @@ class Rows:
         return Sequences(items, starts, stops)
 
     @cached_property
-    def _depths(self) -> Array:
-        return paths.depths(self.column("word", "governor", "word"))
-
-    def path_steps(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
-        """The rows that have a path, with its steps up and its steps down."""
-        sentences = self.column("word", "sentence", "sentence")
-        rows = np.flatnonzero((sentences[first] == sentences[second]) & (first >= 0))
+    def trees(self) -> DependencyTrees:
         governors = self.column("word", "governor", "word")
-        up, down = paths.climb(governors, self._depths, first[rows], second[rows])
-        return rows[up >= 0], up[up >= 0], down[up >= 0]
-
-    def path(self, first: Array, second: Array) -> Array:
-        rows, up, down = self.path_steps(first, second)
-        governors, labels = self.column("word", "governor", "word"), self._path_labels
-        codes = np.full(len(first), NONE)
-        codes[rows] = self.strings.encode(
-            paths.spell(governors, labels, first[rows], up, upwards=True)
-            + paths.spell(governors, labels, second[rows], down, upwards=False)
-        )
-        return codes
-
-    @cached_property
-    def _path_labels(self) -> Array:
-        return objects("_" if label is None else label for label in self.document.words["deprel"])
+        sentences = self.column("word", "sentence", "sentence")
+        return DependencyTrees(governors, sentences, self.document.words["deprel"])
