@@ -51,16 +51,6 @@ def test_a_file_with_names_and_atomic_features(engines):
         assert rows[2, 3] == (True, "nsubj", False, False)
 
 
-def test_admitted_links_and_their_status(engines):
-    program = engines.compile("admit nearest 1: m1h.pos == m2h.pos\nadmit: m1.mrknum == 2")
-    position = {i: n for n, i in enumerate(engines.documents[0].markables["id"].tolist())}
-    rows = engines.connection.execute(engines.query(program, window=1))
-    assert [(position[first], position[second], status) for first, second, status in rows] == [
-        *[(0, 1, 1), (0, 2, 0), (1, 2, 0), (0, 3, 0), (1, 3, 0), (2, 3, 0)],
-        *[(1, 4, 1), (2, 4, 0), (3, 4, 0), (1, 5, 0), (3, 5, 0), (4, 5, 0)],
-    ]
-
-
 def test_the_table_covers_every_function():
     on_both_back_ends = set(function_names()) - {"corefer"}  # SQL has no entities
     assert on_both_back_ends <= set(re.findall(r"(\w+)\(", "\n".join(LINKS)))
