@@ -1,7 +1,7 @@
 """Parse trees of expressions to typed trees."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from sucre.corpus.errors import suggest
@@ -10,76 +10,13 @@ from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
 from sucre.fdl.errors import FeatureError, Source
 from sucre.fdl.parser import place_of, unquote
-from sucre.fdl.tree import (
-    BOOLEAN,
-    LEVELS,
-    M1,
-    M2,
-    MARKABLES,
-    THE_DOCUMENT,
-    WORD,
-    WORDS,
-    Node,
-    Type,
-    constant,
-    node,
-    variable,
-)
+from sucre.fdl.scope import Definition, Scope, subject_names
+from sucre.fdl.tree import BOOLEAN, LEVELS, Node, Type, constant, node, variable
 
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
 MAX_NUMBER = 1e15
 PRELUDE = "prelude.fdl"
-
-
-def names_for(name: str, row: Node) -> dict[str, Node]:
-    """A variable, and for markables its short forms: m1, m1b, m1e, m1h, m1a."""
-    if row.type.kind != "markable":
-        return {name: row}
-
-    def part(op: str) -> Node:
-        if row.type.many:
-            return rules.project(row, lambda item: node(op, WORD, item))
-        return node(op, WORD, row)
-
-    names = {name: row, **{name + op[0]: part(op) for op in ("begin", "end", "head")}}
-    return names if row.type.many else {**names, f"{name}a": node("all", WORDS, row)}
-
-
-def subject_names(row: Node) -> dict[str, Node]:
-    """The names in an atomic feature or a filter: w, m, s, p or d."""
-    return {"d": THE_DOCUMENT, **names_for(row.type.kind[0], row)}
-
-
-LINK_NAMES = {
-    **names_for("m1", M1),
-    **names_for("m2", M2),
-    **names_for("e1", node("earlier_entity", MARKABLES, M1, M2)),
-    **names_for("e2", node("later_entity", MARKABLES, M2)),
-    "link": node("link", Type("link"), M1, M2),
-    "d": THE_DOCUMENT,
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Definition:
-    """A `let` or a named feature. It sees only what was defined before it."""
-
-    source: Source
-    body: Any
-    parameters: tuple[str, ...]
-    earlier: Mapping[str, "Definition"]
-
-
-@dataclass(frozen=True)
-class Scope:
-    source: Source
-    definitions: Mapping[str, Definition]
-    """An atomic feature is filed as `level.name`, and a function as `name()`."""
-    variables: Mapping[str, Node]
-    arguments: Mapping[str, Node] = field(default_factory=dict)
-    filters: int = 0
-    """How many filters enclose this one, which keeps their variables apart."""
 
 
 class Checker:

@@ -12,10 +12,11 @@ from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError, suggest
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
-from sucre.fdl.checker import LINK_NAMES, PRELUDE, Checker, Definition, Scope, subject_names
+from sucre.fdl.checker import PRELUDE, Checker
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
+from sucre.fdl.scope import LINK_NAMES, Definition, Scope, subject_names
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
 
 UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
