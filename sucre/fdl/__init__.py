@@ -1,1 +1,1 @@
-"""The feature definition language: text, to a typed tree, to NumPy or SQL."""
+"""The feature definition language (FDL): its compiler, and its NumPy and SQL back ends."""

@@ -1,4 +1,4 @@
-"""What follows a dot: columns, slots, neighbours and numbers."""
+"""Attribute look-up for `x.name`: columns, word slots (`f0`), related rows and ordinals."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,7 +16,7 @@ from sucre.fdl.tree import (
     node,
 )
 
-_STEPS: dict[str, dict[str, Type]] = {
+_RELATIONS: dict[str, dict[str, Type]] = {
     "word": {
         **dict.fromkeys(("next", "previous", "governor"), WORD),
         "dependents": WORDS,
@@ -27,27 +27,29 @@ _STEPS: dict[str, dict[str, Type]] = {
     "paragraph": {"next": PARAGRAPH, "previous": PARAGRAPH, "all": WORDS},
     "document": {"all": WORDS},
 }
-_NUMBERS = {
+"""By level, the attributes that lead to other rows, with their types."""
+
+_ORDINALS = {
     "wrdnum": "word",
     "mrknum": "markable",
     "stcnum": "sentence",
     "parnum": "paragraph",
     "docnum": "document",
 }
-_OUTWARDS = ("markable", "word", "sentence", "paragraph", "document")
-_STEP_OUT = {"markable": "head", "word": "sentence", "sentence": "paragraph"}
+"""The attributes that number rows, with the level that each numbers."""
 
+_NESTING = ("markable", "word", "sentence", "paragraph", "document")
+"""From the innermost level out. A markable counts as lying inside its head word."""
 
-def column_type(column: Column) -> Type:
-    return Type(column.kind, category=column if column.kind == "category" else None)
+_PARENT = {"markable": "head", "word": "sentence", "sentence": "paragraph"}
 
 
 def _enclosing(row: Node, level: str) -> Node:
-    """The sentence, paragraph or document of a row. A markable is where its head is."""
+    """The row of `level` that contains this one. A markable is located by its head word."""
     if level == "document":
         return THE_DOCUMENT
     while (kind := row.type.kind) != level:
-        row = node(_STEP_OUT[kind], _STEPS[kind][_STEP_OUT[kind]], row)
+        row = node(_PARENT[kind], _RELATIONS[kind][_PARENT[kind]], row)
     return row
 
 
@@ -67,28 +69,26 @@ class Attributes:
         }
 
     def names(self, level: str) -> list[str]:
-        reach = self._reach(level)
-        numbers = [name for name, counted in _NUMBERS.items() if counted in reach]
-        outer = [name for name in reach[1:] if name != "word" and name not in _STEPS[level]]
-        return [*self.columns[level], *_STEPS.get(level, ()), *outer, *numbers]
+        levels = _NESTING[_NESTING.index(level) :] if level in _NESTING else ()
+        ordinals = [name for name, counted in _ORDINALS.items() if counted in levels]
+        outer = [name for name in levels[1:] if name != "word" and name not in _RELATIONS[level]]
+        return [*self.columns[level], *_RELATIONS.get(level, ()), *outer, *ordinals]
 
     def read(self, row: Node, name: str) -> Node | None:
+        """The tree for `row.name`, or None if the row's level has no such attribute."""
         level = row.type.kind
         if column := self.columns[level].get(name):
-            return node("column", column_type(column), row, value=column.name)
+            category = column if column.kind == "category" else None
+            return node("column", Type(column.kind, category=category), row, value=column.name)
         if name not in self.names(level):
             return None
-        if name in _STEPS[level]:
-            return node(name, _STEPS[level][name], row)
-        if name in _NUMBERS:
-            return node("ordinal", NUMBER, _enclosing(row, _NUMBERS[name]))
+        if name in _RELATIONS[level]:
+            return node(name, _RELATIONS[level][name], row)
+        if name in _ORDINALS:
+            return node("ordinal", NUMBER, _enclosing(row, _ORDINALS[name]))
         return _enclosing(row, name)
 
     def categories(self, name: str) -> list[Column]:
-        """The category columns that `name.value` may speak of."""
+        """The category columns of this name at any level, against which `pos.N` is checked."""
         found = (columns.get(name) for columns in self.columns.values())
         return [column for column in found if column and column.kind == "category"]
-
-    @staticmethod
-    def _reach(level: str) -> tuple[str, ...]:
-        return _OUTWARDS[_OUTWARDS.index(level) :] if level in _OUTWARDS else ()

@@ -1,16 +1,17 @@
-"""Parse trees of expressions to typed trees."""
+"""The type checker: turns an expression's parse tree into a typed tree, inlining definitions."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sucre.corpus.errors import suggest
 from sucre.fdl import plugins
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
-from sucre.fdl.errors import FeatureError, Source
+from sucre.fdl.errors import FeatureError
 from sucre.fdl.parser import place_of, unquote
-from sucre.fdl.scope import Definition, Scope, subject_names
+from sucre.fdl.scope import Definition, Scope, row_variables
 from sucre.fdl.tree import BOOLEAN, LEVELS, Node, Type, constant, node, variable
 
 MAX_DEPTH = 100
@@ -20,13 +21,18 @@ PRELUDE = "prelude.fdl"
 
 
 class Checker:
+    """A visitor of parse trees: the method `_NAME` handles the rule NAME of grammar.lark.
+
+    `trusted` limits the plug-in functions that may be imported: see `compiler.compile_text`.
+    """
+
     def __init__(self, attributes: Attributes, trusted: Collection[str] | None) -> None:
         self.attributes, self.trusted = attributes, trusted
-        self._expansions: dict[object, Node] = {}
+        self._inlined: dict[object, Node] = {}
         self._depth = self._steps = 0
 
     def check_names(self, body: Any, scope: Scope) -> None:
-        """All that can be checked in a function before a call gives it types."""
+        """Check that the names in a `let` function exist. Its types are checked at each call."""
         known = {"true", "false", *scope.arguments, *scope.variables, *scope.definitions}
         for tree in body.iter_subtrees_topdown():
             name = tree.children[0]
@@ -36,11 +42,12 @@ class Checker:
                 raise self._unknown_name(tree, scope)
 
     def check(self, tree: Any, scope: Scope) -> Node:
+        """The typed tree of an expression, unless it exceeds the limits on depth and size."""
         self._steps = self._steps + 1 if self._depth else 0
         self._depth += 1
         try:
-            too_much = self._depth > MAX_DEPTH or self._steps > 2 * MAX_SIZE
-            checked = None if too_much else getattr(self, f"_{tree.data}")(tree, scope)
+            over_limit = self._depth > MAX_DEPTH or self._steps > 2 * MAX_SIZE
+            checked = None if over_limit else getattr(self, f"_{tree.data}")(tree, scope)
         finally:
             self._depth -= 1
         if checked is None or checked.depth > MAX_DEPTH or checked.size > MAX_SIZE:
@@ -48,10 +55,10 @@ class Checker:
             raise self._error(tree, scope, cause, "split it into several features")
         return checked
 
-    def build(
+    def apply_rule(
         self, rule: Callable[..., Node], tree: Any, parts: Sequence[Any], scope: Scope
     ) -> Node:
-        """Check the parts and apply a typing rule to them."""
+        """Check the operands `parts` and apply a typing rule, underlining any type error."""
         operands = [self.check(part, scope) for part in parts]
         try:
             return rule(*operands)
@@ -77,13 +84,13 @@ class Checker:
         return self.check(tree.children[0], scope)
 
     def _list(self, tree: Any, scope: Scope) -> Node:
-        return self.build(lambda *items: rules.constant_list(items), tree, tree.children, scope)
+        return self.apply_rule(rules.constant_list, tree, tree.children, scope)
 
     def _connective(self, op: str, tree: Any, scope: Scope) -> Node:
         def rule(*operands: Node) -> Node:
             return node(op, BOOLEAN, *map(rules.as_boolean, operands))
 
-        return self.build(rule, tree, tree.children, scope)
+        return self.apply_rule(rule, tree, tree.children, scope)
 
     def _conjunction(self, tree: Any, scope: Scope) -> Node:
         return self._connective("and", tree, scope)
@@ -100,28 +107,28 @@ class Checker:
                 return constant(0.0 - operand.value)
             return rules.binary("-", constant(0.0), operand)
 
-        return self.build(rule, tree, tree.children[1:], scope)
+        return self.apply_rule(rule, tree, tree.children[1:], scope)
 
     def _binary(self, tree: Any, scope: Scope) -> Node:
         left, operator, right = tree.children
-        return self.build(lambda *sides: rules.binary(operator, *sides), tree, (left, right), scope)
+        return self.apply_rule(partial(rules.binary, operator), tree, (left, right), scope)
 
     def _member(self, tree: Any, scope: Scope) -> Node:
-        return self.build(rules.member, tree, tree.children, scope)
+        return self.apply_rule(rules.member, tree, tree.children, scope)
 
     def _conditional(self, tree: Any, scope: Scope) -> Node:
         parts = [child for child in tree.children if child is not None]
-        return self.build(rules.conditional, tree, parts, scope)
+        return self.apply_rule(rules.conditional, tree, parts, scope)
 
     def _filter(self, tree: Any, scope: Scope) -> Node:
-        sequence = self.build(rules.as_sequence, tree, tree.children[:1], scope)
+        sequence = self.apply_rule(rules.as_sequence, tree, tree.children[:1], scope)
         if sequence.type.kind not in LEVELS:
             hint = "filter first, as in m1a[w.pos == pos.N].lemma"
             raise self._error(tree, scope, "only words and markables can be filtered", hint)
-        item = variable(f"item{scope.filters}", sequence.type.item)
-        variables = {**scope.variables, **subject_names(item)}
-        inner = replace(scope, variables=variables, filters=scope.filters + 1)
-        condition = self.build(rules.as_boolean, tree, tree.children[1:], inner)
+        item = variable(f"item{scope.filter_depth}", sequence.type.item)
+        variables = {**scope.variables, **row_variables(item)}
+        inner = replace(scope, variables=variables, filter_depth=scope.filter_depth + 1)
+        condition = self.apply_rule(rules.as_boolean, tree, tree.children[1:], inner)
         return node("filter", sequence.type, sequence, condition, value=item.value)
 
     def _name(self, tree: Any, scope: Scope) -> Node:
@@ -129,7 +136,7 @@ class Checker:
         if found := scope.arguments.get(name) or scope.variables.get(name):
             return found
         if definition := scope.definitions.get(name):
-            return self._expand(definition, scope.variables, (), scope)
+            return self._inline(definition, scope.variables, (), scope)
         if name in ("true", "false"):
             return constant(name == "true")
         raise self._unknown_name(tree, scope)
@@ -152,28 +159,28 @@ class Checker:
 
         def read(row: Node) -> Node:
             if row.type.many:
-                return rules.project(row, read)
+                return rules.map_items(row, read)
             level = row.type.kind
             if level not in self.attributes.columns:
                 raise rules.TypeMismatchError(f"{row.type} has no attributes", f"remove .{name}")
             if definition := scope.definitions.get(f"{level}.{name}"):
-                return self._expand(definition, subject_names(row), (), scope)
+                return self._inline(definition, row_variables(row), (), scope)
             if found := self.attributes.read(row, name):
                 return found
             raise self._error(
-                name, scope, f"a {level} has no '{name}'", self._hint(level, name, scope)
+                name, scope, f"a {level} has no '{name}'", self._attribute_hint(level, name, scope)
             )
 
-        return self.build(read, tree, [subject], scope)
+        return self.apply_rule(read, tree, [subject], scope)
 
-    def _hint(self, level: str, name: str, scope: Scope) -> str:
+    def _attribute_hint(self, level: str, name: str, scope: Scope) -> str:
         if level == "markable" and name in self.attributes.names("word"):
             return f"did you mean its head's? Write m1h.{name} or m1.head.{name}"
         own = [key.split(".")[1] for key in scope.definitions if key.startswith(f"{level}.")]
         return suggest(name, [*own, *self.attributes.names(level)], "It has")
 
     def _category_value(self, tree: Any, scope: Scope) -> Node | None:
-        """`pos.N` or `f0.N`, unless the name before the dot is something else."""
+        """The constant for `pos.N` or `f0.N`, or None if no category is named before the dot."""
         name, value = str(tree.children[0].children[0]), tree.children[1]
         if name in scope.arguments or name in scope.variables:
             return None
@@ -193,24 +200,25 @@ class Checker:
             cause = f"'{name}' takes {arity} argument{'s' * (arity != 1)}, not {len(parts)}"
             raise self._error(tree, scope, cause, f"write {name}({', '.join('abcdefgh'[:arity])})")
         try:
-            return self.build(rule, tree, parts, scope)
+            return self.apply_rule(rule, tree, parts, scope)
         except FeatureError as error:
             if error.place.source.name != PRELUDE or scope.source.name == PRELUDE:
                 raise
             raise self._error(tree, scope, f"in {name}: {error.cause}", error.hint) from None
 
     def _function(self, name: Any, scope: Scope) -> tuple[int, Callable[..., Node]]:
+        """A function's arity and typing rule. A `let` hides a built-in, which hides a plug-in."""
         if definition := scope.definitions.get(f"{name}()"):
             arity = len(definition.parameters)
-            return arity, lambda *args: self._expand(definition, scope.variables, args, scope)
+            return arity, lambda *args: self._inline(definition, scope.variables, args, scope)
         if name in rules.FUNCTIONS:
             return rules.FUNCTIONS[name]
         if function := plugins.load_function(str(name), self.trusted):
 
             def rule(*args: Node) -> Node:
                 typed = zip(function.arguments, args, strict=True)
-                taken = (rules.COERCIONS[kind](arg) for kind, arg in typed)
-                return node("python", Type(function.result), *taken, value=(str(name), function))
+                coerced = (rules.COERCIONS[kind](arg) for kind, arg in typed)
+                return node("python", Type(function.result), *coerced, value=(str(name), function))
 
             return len(function.arguments), rule
         defined = [key.removesuffix("()") for key in scope.definitions if key.endswith("()")]
@@ -219,19 +227,20 @@ class Checker:
             name, scope, f"unknown function '{name}'", suggest(name, known, "Functions")
         )
 
-    def _expand(
+    def _inline(
         self,
         definition: Definition,
         variables: Mapping[str, Node],
         args: tuple[Node, ...],
         scope: Scope,
     ) -> Node:
-        # Remembered, or definitions that each use the last twice would take exponential time.
-        key = definition, args, tuple(variables.values()), scope.filters
-        if key not in self._expansions:
+        """The typed tree of a definition's body, with `args` for its parameters."""
+        # Memoised: a chain of definitions that each use the previous one twice is exponential.
+        key = definition, args, tuple(variables.values()), scope.filter_depth
+        if key not in self._inlined:
             arguments = dict(zip(definition.parameters, args, strict=True))
             inner = Scope(
-                definition.source, definition.earlier, variables, arguments, scope.filters
+                definition.source, definition.earlier, variables, arguments, scope.filter_depth
             )
-            self._expansions[key] = self.check(definition.body, inner)
-        return self._expansions[key]
+            self._inlined[key] = self.check(definition.body, inner)
+        return self._inlined[key]

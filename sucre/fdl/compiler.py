@@ -1,4 +1,4 @@
-"""Feature files to programs: statements, includes, and all their errors at once."""
+"""Compiles a feature file to a `Program`, following its includes and collecting its errors."""
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -16,7 +16,7 @@ from sucre.fdl.checker import PRELUDE, Checker
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
-from sucre.fdl.scope import LINK_NAMES, Definition, Scope, subject_names
+from sucre.fdl.scope import LINK_VARIABLES, Definition, Scope, row_variables
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
 
 UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
@@ -25,17 +25,19 @@ MAX_BYTES = 200_000
 MAX_INCLUDE_DEPTH = 20
 MAX_STATEMENTS = 2_000
 RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
+"""The columns that precede the link features in extracted tables."""
 
 _RULES = tuple(map(str, RuleKind))
 _SHIPPED = Path(str(files("sucre.features")))
 
 
 def shipped_names() -> list[str]:
+    """The names of the feature sets that come with SUCRE."""
     return sorted(path.stem for path in _SHIPPED.glob("*.fdl"))
 
 
 def _locate(name: str, folder: Path) -> Path | None:
-    """The user's own file, or else a shipped one."""
+    """The feature file `name` or `name.fdl` in `folder`, or else among the shipped sets."""
     options = (base / file for base in (folder, _SHIPPED) for file in (name, f"{name}.fdl"))
     # Path.is_file raises on a name that is too long.
     return next((path for path in options if os.path.isfile(path)), None)  # noqa: PTH113
@@ -84,7 +86,7 @@ def compile_text(
 
 
 def with_admission(program: Program, condition: str | None, user_columns: UserColumns) -> Program:
-    """Add the --admit option: a condition, or a whole `admit` statement."""
+    """The program with the --admit option added: a condition, or a whole `admit` statement."""
     if condition is None:
         return program
     statement = condition if condition.lstrip().startswith("admit") else f"admit: {condition}"
@@ -94,6 +96,7 @@ def with_admission(program: Program, condition: str | None, user_columns: UserCo
 
 @cache
 def _prelude() -> dict[str, Definition]:
+    """The built-in functions that prelude.fdl defines, without its private ones."""
     source = Source(PRELUDE, files("sucre.fdl").joinpath(PRELUDE).read_text("utf-8"))
     definitions: dict[str, Definition] = {}
     for statement in parse(source):
@@ -104,11 +107,12 @@ def _prelude() -> dict[str, Definition]:
 
 
 def function_names() -> list[str]:
-    """The functions that come with the language."""
+    """The names of all built-in functions."""
     return sorted([*rules.FUNCTIONS, *(key.removesuffix("()") for key in _prelude())])
 
 
 def _as_feature(value: Node) -> Node:
+    """Typing rule: a feature is a single value. Words and sequences of strings become text."""
     if value.type == WORD or (value.type.many and value.type.kind in ("word", "text", "category")):
         return rules.as_text(value)
     if not value.type.is_value:
@@ -118,11 +122,13 @@ def _as_feature(value: Node) -> Node:
 
 
 class _Compiler:
+    """A visitor of statements: the method `_NAME` handles the rule NAME of grammar.lark."""
+
     def __init__(self, user_columns: UserColumns | None, trusted: Collection[str] | None) -> None:
         self.checker = Checker(Attributes(user_columns or {}), trusted)
         self.definitions = dict(_prelude())
         self.program = Program("")
-        self.errors: dict[str, None] = {}
+        self.errors: dict[str, None] = {}  # an ordered set of messages
         self.included: set[Path] = set()
         self.group = ""
         self.statements = 0
@@ -135,7 +141,10 @@ class _Compiler:
         return self.program
 
     def _file(self, source: Source, chain: list[Path]) -> str:
-        """Compile one file of a chain of includes. Returns its text with the includes in it."""
+        """Compile one file, and return its text with the included files inlined.
+
+        `chain` is the stack of files being compiled, with this one last if it has a path.
+        """
         pieces, done = [], 0
         for statement in parse(source):
             self.statements += 1
@@ -170,8 +179,8 @@ class _Compiler:
             raise FeatureError(
                 place, f"no file '{name}'", suggest(name, shipped_names(), "Shipped")
             )
-        if any(path.samefile(link) for link in chain):
-            circle = " → ".join(link.name for link in (*chain, path))
+        if any(path.samefile(file) for file in chain):
+            circle = " → ".join(file.name for file in (*chain, path))
             raise FeatureError(place, "the includes go round in a circle", circle)
         if len(chain) >= MAX_INCLUDE_DEPTH:
             cause = f"includes are nested over {MAX_INCLUDE_DEPTH} deep"
@@ -182,8 +191,8 @@ class _Compiler:
         return self._file(_read(path), [*chain, path]) + "\n"
 
     def _check(self, source: Source, body: Any, level: str, rule: Callable[[Node], Node]) -> Node:
-        names = LINK_NAMES if level == "link" else subject_names(each(level))
-        return self.checker.build(rule, body, [body], Scope(source, self.definitions, names))
+        names = LINK_VARIABLES if level == "link" else row_variables(each(level))
+        return self.checker.apply_rule(rule, body, [body], Scope(source, self.definitions, names))
 
     def _define(self, key: str, source: Source, body: Any, parameters: Sequence[str] = ()) -> None:
         definition = Definition(source, body, tuple(map(str, parameters)), self.definitions)
@@ -191,17 +200,17 @@ class _Compiler:
 
     def _let(self, source: Source, statement: Any) -> None:
         name, parameters, body = statement.children
-        names = dict(LINK_NAMES)
+        names = dict(LINK_VARIABLES)
         for level in LEVELS:
-            names |= subject_names(each(level))
-        own = list(parameters.children) if parameters else []
-        scope = Scope(source, self.definitions, names, dict.fromkeys(map(str, own), M1))
-        self._define(f"{name}()" if own else str(name), source, body, own)
-        if not own and name in names:
+            names |= row_variables(each(level))
+        params = list(parameters.children) if parameters else []
+        scope = Scope(source, self.definitions, names, dict.fromkeys(map(str, params), M1))
+        self._define(f"{name}()" if params else str(name), source, body, params)
+        if not params and name in names:
             raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
-        if len(set(own)) < len(own):
+        if len(set(params)) < len(params):
             raise FeatureError(place_of(source, parameters), "a parameter is repeated", "rename it")
-        (self.checker.check_names if own else self.checker.check)(body, scope)
+        (self.checker.check_names if params else self.checker.check)(body, scope)
 
     def _group(self, source: Source, statement: Any) -> None:
         keyword, name = statement.children
@@ -213,6 +222,7 @@ class _Compiler:
         self.group = str(name)
 
     def _feature(self, source: Source, statement: Any) -> None:
+        """A link feature with no name, which is named by its position."""
         name = f"feature_{len(self.program.at('link')) + 1}"
         self._add_feature(source, "link", name, statement.children[0], statement)
 
@@ -223,11 +233,12 @@ class _Compiler:
             raise FeatureError(place_of(source, heading), cause, "give it another name")
         try:
             tree = self._check(source, body, level, _as_feature)
-        finally:  # so that its users repeat its error, and do not add "unknown name"
+        finally:  # defined even if faulty, so that its uses do not add an "unknown name" error
             self._define(name if level == "link" else f"{level}.{name}", source, body)
         features.append(Feature(name, tree, self.group, place_of(source, body).text))
 
     def _headed(self, source: Source, statement: Any) -> None:
+        """`HEADING: EXPRESSION`, which is a named feature, an `admit` statement or a rule."""
         heading, body = statement.children
         words = [str(token) for token in heading.children]
         match [
@@ -260,8 +271,8 @@ class _Compiler:
         self.program.admissions.append(Admission(condition, nearest))
 
     def _rule(self, source: Source, kind: RuleKind, name: str, body: Any, weight: float) -> None:
-        weighted = kind in ("order", "promote", "demote")
-        tree = self._check(source, body, "link", rules.as_number if weighted else rules.as_boolean)
+        numeric = kind in ("order", "promote", "demote")
+        tree = self._check(source, body, "link", rules.as_number if numeric else rules.as_boolean)
         self.program.rules.append(
             Rule(kind, name, tree, -weight if kind is RuleKind.DEMOTE else weight)
         )

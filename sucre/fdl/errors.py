@@ -1,4 +1,4 @@
-"""Errors that point into a feature file."""
+"""Compile errors, shown with their position in the feature file."""
 
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ _SHOWN_WIDTH = 160
 
 
 class Source(NamedTuple):
+    """The text of a feature file, and its name in error messages."""
+
     name: str
     text: str
 
 
 class Place(NamedTuple):
-    """A stretch of a source, by character offsets."""
+    """A span of a source, as character offsets."""
 
     source: Source
     start: int
@@ -26,7 +28,7 @@ class Place(NamedTuple):
 
 
 class FeatureError(SucreError):
-    """One mistake, shown with its line underlined."""
+    """One compile error: file, line and column, the source line underlined, and a hint."""
 
     def __init__(self, place: Place, cause: str, hint: str = "") -> None:
         super().__init__(place, cause, hint)

@@ -1,4 +1,4 @@
-"""Text to a parse tree."""
+"""Splits a source into statements and parses each with Lark, with hints for syntax errors."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,9 +14,10 @@ from sucre.corpus.errors import SucreError
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Place, Source
 
 _INFIX = {"&&", "||", "==", "!=", "<=", ">=", *"<>+-−*/.,:=", "in", "then", "else"}
+# A statement goes on after a line that ends in one of these, or before one that starts in _INFIX.
 _NEEDS_MORE = _INFIX | {"!", "if"}
 _CLOSERS = {"(": ")", "[": "]"}
-_HABITS = {
+_HINTS = {
     "=": "to compare, write ==",
     "&": "write && for 'and'",
     "and": "write && for 'and'",
@@ -29,10 +30,11 @@ _HABITS = {
     "'": "close the quotation on the same line",
     "“": 'use straight quotes: "',
 }
+"""By unexpected token, the hint for a likely mistake, such as another language's syntax."""
 
 
-class _KeepStrays(PostLex):
-    """Lets a stray character through as a token, so that it spoils only its own statement."""
+class _KeepStrayTokens(PostLex):
+    """Makes the lexer emit an unknown character as a STRAY token instead of stopping at it."""
 
     always_accept = ("STRAY",)
 
@@ -44,11 +46,11 @@ class _KeepStrays(PostLex):
 def _parser() -> Lark:
     grammar = files("sucre.fdl").joinpath("grammar.lark").read_text("utf-8")
     return Lark(
-        grammar, parser="lalr", lexer="basic", postlex=_KeepStrays(), propagate_positions=True
+        grammar, parser="lalr", lexer="basic", postlex=_KeepStrayTokens(), propagate_positions=True
     )
 
 
-def _statements(text: str) -> Iterator[tuple[list[Token], list[Token]]]:
+def _split_statements(text: str) -> Iterator[tuple[list[Token], list[Token]]]:
     """The tokens of each statement, and the brackets that it leaves open."""
     tokens: list[Token] = []
     opened: list[Token] = []
@@ -69,27 +71,27 @@ def _statements(text: str) -> Iterator[tuple[list[Token], list[Token]]]:
 
 
 def place_of(source: Source, part: Any) -> Place:
-    """Where a token or a subtree stands."""
+    """The source span of a token or a subtree."""
     extent = part if isinstance(part, Token) else part.meta
     return Place(source, extent.start_pos or 0, extent.end_pos or 0)
 
 
 def unquote(token: str) -> str:
-    """Only a quote or a backslash is escaped, so that patterns keep their `\\d`."""
+    """A string literal's value. Only quotes and backslashes are escapes, so `\\d` stays `\\d`."""
     return re.sub(r"""\\(["'\\])""", r"\1", token[1:-1])
 
 
 def parse(source: Source) -> list[Tree[Token]]:
-    """The statements of a source. Each that is malformed adds to one error."""
+    """A parse tree for each statement. Syntax errors are raised together, as one SucreError."""
     trees, errors = [], []
-    for tokens, opened in _statements(source.text):
+    for tokens, opened in _split_statements(source.text):
         parser = _parser().parse_interactive("")
         try:
             for token in tokens:
                 parser.feed_token(token)
             trees.append(parser.feed_eof(tokens[-1]))
         except UnexpectedToken as error:
-            errors.append(str(_explain(source, error, tokens, opened)))
+            errors.append(str(_diagnose(source, error, tokens, opened)))
             if len(errors) == MAX_ERRORS:
                 break
     if errors:
@@ -97,7 +99,8 @@ def parse(source: Source) -> list[Tree[Token]]:
     return trees
 
 
-def _explain(source: Source, error: Any, tokens: list[Token], opened: list[Token]) -> FeatureError:
+def _diagnose(source: Source, error: Any, tokens: list[Token], opened: list[Token]) -> FeatureError:
+    """Turn Lark's error into one that underlines the likely cause and suggests a fix."""
     token = error.token
     if token.type == "$END" and opened:
         hint = f"add the matching {_CLOSERS[opened[-1]]}"
@@ -106,14 +109,14 @@ def _explain(source: Source, error: Any, tokens: list[Token], opened: list[Token
         if word in ("and", "or", "not") and word.start_pos <= token.start_pos:
             token = word
             break
-    hint = _HABITS.get(token) or _expectation(token, error.expected, tokens)
+    hint = _HINTS.get(token) or _hint_from_context(token, error.expected, tokens)
     cause = "the statement ends too early" if token.type == "$END" else f"unexpected '{token}'"
     if not token.isprintable():
         cause = f"unexpected {str(token)!r}"
     return FeatureError(place_of(source, token), cause, hint)
 
 
-def _expectation(token: Token, expected: set[str], words: Sequence[str]) -> str:
+def _hint_from_context(token: Token, expected: set[str], words: Sequence[str]) -> str:
     if token.type == "STRAY":
         return "remove it, or put it inside a quotation"
     if words[0] == "include":
@@ -123,7 +126,7 @@ def _expectation(token: Token, expected: set[str], words: Sequence[str]) -> str:
     if expected == {"NAME"}:
         return "a name belongs here"
     if "THEN" in expected and words.count("if") > words.count("then"):
-        return _HABITS["?"]
+        return _HINTS["?"]
     if token.type == "COMPARE":
         return "join two comparisons with &&"
     if token in _CLOSERS.values():

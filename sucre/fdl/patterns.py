@@ -1,14 +1,16 @@
-"""The regular expressions that Python and PostgreSQL read alike."""
+"""Patterns for `matches`: the subset of regular expressions that Python and PostgreSQL share."""
 
 import re
 import warnings
 from collections.abc import Callable
 from functools import cache
 
-_PIECES = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?<?.|\{\d*,?\d*\}\+?|[*+?]\+|.", re.S)
+_TOKENS = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?<?.|\{\d*,?\d*\}\+?|[*+?]\+|.", re.S)
+"""Splits a pattern into escapes, character classes, group openers, quantifiers and characters."""
+
 _LETTER_ESCAPES = "dDsSwWbBntr"
 _GROUPS = ("(?:", "(?=", "(?!", "(?<=", "(?<!")
-_MOST_REPEATS = 255
+_MAX_REPEATS = 255  # PostgreSQL's limit for {n,m}
 
 
 def pattern_problem(pattern: str) -> str | None:
@@ -18,31 +20,32 @@ def pattern_problem(pattern: str) -> str | None:
             re.compile(pattern)
     except (re.error, Warning, OverflowError, RecursionError) as error:
         return f"bad pattern: {error}"
-    for piece in _PIECES.findall(pattern.removeprefix("(?i)")):
-        if not _is_portable(piece):
-            return f"'{piece}' does not mean the same in every database"
+    for token in _TOKENS.findall(pattern.removeprefix("(?i)")):
+        if not _is_portable(token):
+            return f"'{token}' does not mean the same in every database"
     return None
 
 
-def _is_portable(piece: str) -> bool:
-    if piece.startswith("(?"):
-        return piece.startswith(_GROUPS)
-    if len(piece) > 1 and piece[0] in "{*+?":
-        counts = [int(count) for count in re.findall(r"\d+", piece)]
-        return piece[-1] == "}" and piece[1].isdigit() and max(counts) <= _MOST_REPEATS
-    allowed = _LETTER_ESCAPES.replace("bB", "") if piece[0] == "[" else _LETTER_ESCAPES
-    escapes = re.findall(r"\\(.)", piece)
-    return "[:" not in piece[1:] and all(not e.isalnum() or e in allowed for e in escapes)
+def _is_portable(token: str) -> bool:
+    if token.startswith("(?"):
+        return token.startswith(_GROUPS)
+    if len(token) > 1 and token[0] in "{*+?":
+        counts = [int(count) for count in re.findall(r"\d+", token)]
+        return token[-1] == "}" and token[1].isdigit() and max(counts) <= _MAX_REPEATS
+    allowed = _LETTER_ESCAPES.replace("bB", "") if token[0] == "[" else _LETTER_ESCAPES
+    escapes = re.findall(r"\\(.)", token)
+    return "[:" not in token[1:] and all(not e.isalnum() or e in allowed for e in escapes)
 
 
 @cache
 def matcher(pattern: str) -> Callable[[str], bool]:
-    """Matches as PostgreSQL does, where a line break is a character like any other."""
-    pieces = (r"\Z" if piece == "$" else piece for piece in _PIECES.findall(pattern))
-    search = re.compile("".join(pieces), re.S).search
+    """A search with PostgreSQL's semantics: `.` matches a line break, and `$` only the very end."""
+    tokens = (r"\Z" if token == "$" else token for token in _TOKENS.findall(pattern))
+    search = re.compile("".join(tokens), re.S).search
     return lambda text: search(text) is not None
 
 
 def for_postgresql(pattern: str) -> str:
+    """The pattern with its word boundaries in PostgreSQL's spelling."""
     boundaries = {"\\b": "\\y", "\\B": "\\Y"}
     return re.sub(r"\\.", lambda escape: boundaries.get(escape[0], escape[0]), pattern)

@@ -1,4 +1,4 @@
-"""Functions that users add to the language, through the `sucre.functions` entry point."""
+"""Plug-in functions, which installed packages provide through the `sucre.functions` entry point."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ def load_function(name: str, trusted: Collection[str] | None) -> Function | None
 
 
 def call_function(name: str, function: Function, *arguments: Any) -> Any:
-    """Call it with plain Python values, and hold it to its declared result."""
+    """Call a plug-in, converting its arguments and its result to their declared types."""
     if any(argument is None for argument in arguments):
         return None
     convert: dict[str, Callable[[Any], Any]] = {"boolean": bool, "number": float}

@@ -6,33 +6,33 @@ from typing import Any
 
 from sucre.fdl.errors import Source
 from sucre.fdl.tree import M1, M2, MARKABLES, THE_DOCUMENT, WORD, WORDS, Node, Type, node
-from sucre.fdl.typing_rules import project
+from sucre.fdl.typing_rules import map_items
 
 
-def names_for(name: str, row: Node) -> dict[str, Node]:
-    """A variable, and for markables its short forms: m1, m1b, m1e, m1h, m1a."""
+def _variables(name: str, row: Node) -> dict[str, Node]:
+    """A variable and, if it is a markable, the short forms for its words: m1b, m1e, m1h, m1a."""
     if row.type.kind != "markable":
         return {name: row}
 
     def part(op: str) -> Node:
         if row.type.many:
-            return project(row, lambda item: node(op, WORD, item))
+            return map_items(row, lambda item: node(op, WORD, item))
         return node(op, WORD, row)
 
     names = {name: row, **{name + op[0]: part(op) for op in ("begin", "end", "head")}}
     return names if row.type.many else {**names, f"{name}a": node("all", WORDS, row)}
 
 
-def subject_names(row: Node) -> dict[str, Node]:
-    """The names in an atomic feature or a filter: w, m, s, p or d."""
-    return {"d": THE_DOCUMENT, **names_for(row.type.kind[0], row)}
+def row_variables(row: Node) -> dict[str, Node]:
+    """The variables of an atomic feature or a filter: `d`, and `w`, `m`, `s` or `p` for the row."""
+    return {"d": THE_DOCUMENT, **_variables(row.type.kind[0], row)}
 
 
-LINK_NAMES = {
-    **names_for("m1", M1),
-    **names_for("m2", M2),
-    **names_for("e1", node("earlier_entity", MARKABLES, M1, M2)),
-    **names_for("e2", node("later_entity", MARKABLES, M2)),
+LINK_VARIABLES = {
+    **_variables("m1", M1),
+    **_variables("m2", M2),
+    **_variables("e1", node("earlier_entity", MARKABLES, M1, M2)),
+    **_variables("e2", node("later_entity", MARKABLES, M2)),
     "link": node("link", Type("link"), M1, M2),
     "d": THE_DOCUMENT,
 }
@@ -40,7 +40,7 @@ LINK_NAMES = {
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """A `let` or a named feature. It sees only what was defined before it."""
+    """A `let` or a named feature, as a parse tree. It can use only the `earlier` definitions."""
 
     source: Source
     body: Any
@@ -50,10 +50,13 @@ class Definition:
 
 @dataclass(frozen=True)
 class Scope:
+    """The names that are visible at one point of a source."""
+
     source: Source
     definitions: Mapping[str, Definition]
-    """An atomic feature is filed as `level.name`, and a function as `name()`."""
+    """By name. The key of an atomic feature is `level.name`, and that of a function `name()`."""
     variables: Mapping[str, Node]
     arguments: Mapping[str, Node] = field(default_factory=dict)
-    filters: int = 0
-    """How many filters enclose this one, which keeps their variables apart."""
+    """The values of the parameters, inside a `let` function."""
+    filter_depth: int = 0
+    """The number of enclosing filters. It gives each filter's variable a name of its own."""

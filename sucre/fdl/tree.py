@@ -1,4 +1,4 @@
-"""The typed tree that both back ends compile."""
+"""The typed expression tree: the checker's output, and the input of both back ends."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from sucre.corpus.columns import Column
 
 LEVELS = ("word", "markable", "sentence", "paragraph", "document")
 MAX_PATH_STEPS = 30
-"""A longer path between two words counts as none."""
+"""A dependency path with more steps than this is a missing value."""
 
 
 class Type(NamedTuple):
     kind: str
     """boolean, number, category, text, link, or one of LEVELS."""
     many: bool = False
+    """Whether it is a sequence of that kind."""
     category: Column | None = None
+    """The column that a category was read from. Constants are checked against its values."""
 
     @property
     def item(self) -> "Type":
@@ -28,6 +30,7 @@ class Type(NamedTuple):
 
     @property
     def is_value(self) -> bool:
+        """Whether it is a single boolean, number or string, and not a row or a sequence."""
         return self.is_string or self in (BOOLEAN, NUMBER)
 
     def __str__(self) -> str:
@@ -41,15 +44,21 @@ WORDS, MARKABLES = Type("word", many=True), Type("markable", many=True)
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """Made only by `node`, so equal expressions are one object and are computed once."""
+    """An expression. Nodes are interned (hash-consed), so make them only with `node`.
+
+    Equal expressions are then one object, which lets a back end compute each once.
+    """
 
     op: str
+    """The operation, by which each back end looks up its implementation."""
     type: Type
     args: tuple["Node", ...]
     value: Hashable
     """A constant, or the name of a column or variable; `filter` and `map` bind that variable."""
     variables: frozenset["Node"]
+    """The free variables."""
     uses_entities: bool
+    """Whether it reads `e1`, `e2` or `corefer`, and so changes as entities are built."""
     depth: int
     size: int
 
@@ -102,12 +111,13 @@ THE_DOCUMENT = node("document", DOCUMENT)
 
 
 def each(level: str) -> Node:
-    """The variable that runs over all rows of a level: an atomic feature's subject."""
+    """The variable that ranges over all rows of a level: the `w` or `m` of an atomic feature."""
     return THE_DOCUMENT if level == "document" else variable(f"each_{level}", Type(level))
 
 
 @cache
 def substitute(tree: Node, old: Node, new: Node) -> Node:
+    """The tree with the free occurrences of the variable `old` replaced by `new`."""
     if old not in tree.variables:
         return tree
     if tree is old:

@@ -1,4 +1,8 @@
-"""What each operator and built-in function takes, and the node it makes."""
+"""Typing rules for the operators and primitive functions.
+
+A rule takes typed operands and returns the operation's node, or raises `TypeMismatchError`. The
+`as_…` rules are the implicit conversions.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,7 +28,7 @@ _ARITHMETIC = {"+": "add", "-": "subtract", "−": "subtract", "*": "multiply", 
 
 
 class TypeMismatchError(Exception):
-    """The checker adds the place: that of `culprit` if it is an operand, else the whole."""
+    """A type error. The checker underlines the operand `culprit`, or else the whole expression."""
 
     def __init__(self, cause: str, hint: str = "", culprit: Node | None = None) -> None:
         self.cause, self.hint, self.culprit = cause, hint, culprit
@@ -33,12 +37,12 @@ class TypeMismatchError(Exception):
         return operand is self.culprit or (operand.op == "list" and self.culprit in operand.args)
 
 
-def _refuse(given: Node, wanted: str, hint: str) -> TypeMismatchError:
+def _mismatch(given: Node, wanted: str, hint: str) -> TypeMismatchError:
     return TypeMismatchError(f"expected {wanted}, but this is {given.type}", hint, given)
 
 
-def project(sequence: Node, build: Callable[[Node], Node]) -> Node:
-    """Apply `build` to each item."""
+def map_items(sequence: Node, build: Callable[[Node], Node]) -> Node:
+    """The `map` node that applies the rule `build` to each item of a sequence."""
     item = variable("item", sequence.type.item)
     body = build(item)
     if body.type.many:
@@ -51,7 +55,7 @@ def project(sequence: Node, build: Callable[[Node], Node]) -> Node:
 def as_boolean(given: Node) -> Node:
     if given.type != BOOLEAN:
         hint = "any(…) tests for items" if given.type.many else "compare it, as in x > 0 or x == y"
-        raise _refuse(given, "true or false", hint)
+        raise _mismatch(given, "true or false", hint)
     return given
 
 
@@ -59,35 +63,36 @@ def as_number(given: Node) -> Node:
     if given.type == BOOLEAN:
         return node("number", NUMBER, given)
     if given.type != NUMBER:
-        raise _refuse(given, "a number", "count(…) counts items, and length(…) characters")
+        raise _mismatch(given, "a number", "count(…) counts items, and length(…) characters")
     return given
 
 
 def as_word(given: Node) -> Node:
-    """A markable stands for its head."""
+    """A markable converts to its head word."""
     if given.type == MARKABLE:
         return node("head", WORD, given)
     if given.type != WORD:
-        raise _refuse(given, "a word", "m1h, m1b and m1e are words")
+        raise _mismatch(given, "a word", "m1h, m1b and m1e are words")
     return given
 
 
 def as_sequence(given: Node) -> Node:
-    """A markable stands for its words."""
+    """A markable converts to the sequence of its words."""
     if given.type == MARKABLE:
         return node("all", WORDS, given)
     if not given.type.many:
-        raise _refuse(given, "a sequence", "m1a is all the words of m1")
+        raise _mismatch(given, "a sequence", "m1a is all the words of m1")
     return given
 
 
 def as_values(given: Node) -> Node:
-    """Words stand for their strings."""
+    """As `as_sequence`, but with words converted to their strings."""
     sequence = as_sequence(given)
-    return project(sequence, as_text) if sequence.type == WORDS else sequence
+    return map_items(sequence, as_text) if sequence.type == WORDS else sequence
 
 
 def as_text(given: Node) -> Node:
+    """A word converts to its string, a boolean to yes or no, and a sequence to its joined text."""
     if given.type.is_string:
         return given
     if given.type == WORD:
@@ -97,14 +102,15 @@ def as_text(given: Node) -> Node:
         return node("if", CATEGORY, given, constant("yes"), no)
     if (given.type == MARKABLE or given.type.many) and as_values(given).type.item.is_string:
         return node("join", TEXT, as_values(given))
-    raise _refuse(given, "text", "use a word, a word sequence or a feature such as m1h.lemma")
+    raise _mismatch(given, "text", "use a word, a word sequence or a feature such as m1h.lemma")
 
 
 def as_single(given: Node) -> Node:
+    """Anything but a sequence, a list or the link."""
     if given.type.many:
-        raise _refuse(given, "one value", "use text(…), count(…), first(…) or `in`")
+        raise _mismatch(given, "one value", "use text(…), count(…), first(…) or `in`")
     if given.type.kind in ("list", "link"):
-        raise _refuse(given, "a value", "write x in [a, b] for a list, and link.NAME for a link")
+        raise _mismatch(given, "a value", "write x in [a, b] for a list, and link.NAME for a link")
     return given
 
 
@@ -124,6 +130,7 @@ def _as_pattern(given: Node) -> Node:
 
 
 def _check_comparable(left: Type, right: Node) -> None:
+    """Require one kind on both sides, and that a constant is a value of a closed category."""
     if not (left.is_string and right.type.item.is_string):
         if left.kind != right.type.kind:
             hint = "both sides must be of one kind"
@@ -136,7 +143,7 @@ def _check_comparable(left: Type, right: Node) -> None:
 
 
 def _comparable(left: Node, right: Node) -> tuple[Node, Node]:
-    """Words compare with text by their strings, and word sequences by their whole text."""
+    """Convert the operands of `==`. A sequence, or a word beside text, is compared as text."""
     types = left.type, right.type
     if any(type.many or type.is_string for type in types):
         left, right = (as_text(n) if n.type.many or n.type == WORD else n for n in (left, right))
@@ -161,6 +168,7 @@ def binary(operator: str, left: Node, right: Node) -> Node:
 
 
 def member(item: Node, collection: Node) -> Node:
+    """`item in collection`, for a list of constants or a sequence."""
     if collection.op == "list":
         for choice in collection.args:
             item, _ = _comparable(as_single(item), choice)
@@ -175,7 +183,7 @@ def member(item: Node, collection: Node) -> Node:
     return node("member", BOOLEAN, item, sequence)
 
 
-def constant_list(items: Sequence[Node]) -> Node:
+def constant_list(*items: Node) -> Node:
     for item in items:
         if item.op != "constant" or item.type.kind != items[0].type.kind:
             hint = 'for example, ["a", "the"] or [pos.N, pos.PRON]'
@@ -199,7 +207,7 @@ def conditional(condition: Node, *branches: Node) -> Node:
 
 def _lower(given: Node) -> Node:
     if given.type.many:
-        return project(as_values(given), _lower)
+        return map_items(as_values(given), _lower)
     return node("lower", TEXT, as_text(given))
 
 
@@ -213,42 +221,45 @@ def _distinct(given: Node) -> Node:
     return node("distinct", NUMBER, as_values(given))
 
 
-def _end(op: str) -> Callable[[Node], Node]:
+def _first_or_last(op: str) -> Callable[[Node], Node]:
     return lambda given: node(op, as_sequence(given).type.item, as_sequence(given))
 
 
-def _simple(
-    op: str, result: Type, *takes: Callable[[Node], Node]
+def _signature(
+    op: str, result: Type, *coercions: Callable[[Node], Node]
 ) -> tuple[int, Callable[..., Node]]:
-    def build(*args: Node) -> Node:
-        return node(op, result, *(take(arg) for take, arg in zip(takes, args, strict=True)))
+    """A FUNCTIONS entry for a fixed result type, given the conversion of each argument."""
 
-    return len(takes), build
+    def rule(*args: Node) -> Node:
+        return node(op, result, *(coerce(a) for coerce, a in zip(coercions, args, strict=True)))
+
+    return len(coercions), rule
 
 
 FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
-    "abs": _simple("abs", NUMBER, as_number),
-    "between": _simple("between", WORDS, as_word, as_word),
-    "category": _simple("same", CATEGORY, as_text),
+    "abs": _signature("abs", NUMBER, as_number),
+    "between": _signature("between", WORDS, as_word, as_word),
+    "category": _signature("same", CATEGORY, as_text),
     "coalesce": (2, lambda *args: node("coalesce", _common_type(args), *args)),
-    "corefer": _simple("corefer", BOOLEAN, as_word, as_word),
-    "count": _simple("count", NUMBER, as_sequence),
+    "corefer": _signature("corefer", BOOLEAN, as_word, as_word),
+    "count": _signature("count", NUMBER, as_sequence),
     "distinct": (1, _distinct),
-    "edit_distance": _simple("edit_distance", NUMBER, as_text, as_text),
-    "first": (1, _end("first")),
-    "last": (1, _end("last")),
-    "length": _simple("length", NUMBER, as_text),
+    "edit_distance": _signature("edit_distance", NUMBER, as_text, as_text),
+    "first": (1, _first_or_last("first")),
+    "last": (1, _first_or_last("last")),
+    "length": _signature("length", NUMBER, as_text),
     "lower": (1, _lower),
-    "matches": _simple("matches", BOOLEAN, as_text, _as_pattern),
-    "missing": _simple("missing", BOOLEAN, as_single),
-    "path": _simple("path", CATEGORY, as_word, as_word),
-    "path_length": _simple("path_length", NUMBER, as_word, as_word),
-    "prefix": _simple("prefix", TEXT, as_text, _as_count),
+    "matches": _signature("matches", BOOLEAN, as_text, _as_pattern),
+    "missing": _signature("missing", BOOLEAN, as_single),
+    "path": _signature("path", CATEGORY, as_word, as_word),
+    "path_length": _signature("path_length", NUMBER, as_word, as_word),
+    "prefix": _signature("prefix", TEXT, as_text, _as_count),
     "seqmatch": (2, _seqmatch),
-    "substring": _simple("substring", BOOLEAN, as_text, as_text),
-    "suffix": _simple("suffix", TEXT, as_text, _as_count),
-    "text": _simple("same", TEXT, as_text),
+    "substring": _signature("substring", BOOLEAN, as_text, as_text),
+    "suffix": _signature("suffix", TEXT, as_text, _as_count),
+    "text": _signature("same", TEXT, as_text),
 }
-"""By name: how many arguments, and the builder. prelude.fdl defines the rest from these."""
+"""The arity and typing rule of each primitive function. prelude.fdl defines the other built-ins."""
 
 COERCIONS = {"boolean": as_boolean, "number": as_number, "text": as_text}
+"""For the declared argument types of plug-in functions."""

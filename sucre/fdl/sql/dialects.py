@@ -1,4 +1,4 @@
-"""Where SQLite and PostgreSQL differ from each other, or from Python."""
+"""The string operations that need different SQL on SQLite and PostgreSQL, and query printing."""
 
 import re
 from collections.abc import Iterable
@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from rapidfuzz.distance import Levenshtein
 from sqlalchemy.dialects import postgresql
 
-from sucre.fdl import plugins
 from sucre.fdl.patterns import for_postgresql, matcher
+from sucre.fdl.plugins import call_function
 from sucre.fdl.tree import Node, walk
 
 _SQLITE_FUNCTIONS = {
@@ -25,16 +25,20 @@ def _unless_null(function: Any, *arguments: Any) -> Any:
 
 
 def register_functions(connection: sa.Connection, trees: Iterable[Node] = ()) -> None:
-    """Give SQLite the functions it lacks, and the users' own that the trees call."""
+    """Prepare a connection for the language's queries.
+
+    SQLite gets Python implementations of the functions that it lacks, and of the plug-ins that the
+    trees call. PostgreSQL has its JIT compiler turned off for the transaction.
+    """
     if connection.dialect.name != "sqlite":
-        connection.exec_driver_sql("SET LOCAL jit = off")  # slower than the query it compiles
+        connection.exec_driver_sql("SET LOCAL jit = off")  # compiling takes longer than the query
         return
     driver: Any = connection.connection.driver_connection
     for name, (arity, function) in _SQLITE_FUNCTIONS.items():
         driver.create_function(name, arity, partial(_unless_null, function), deterministic=True)
     calls: set[Any] = {node.value for node in walk(trees) if node.op == "python"}
-    for name, own in calls:
-        driver.create_function(name, len(own.arguments), partial(plugins.call_function, name, own))
+    for name, plugin in calls:
+        driver.create_function(name, len(plugin.arguments), partial(call_function, name, plugin))
 
 
 class SQLite:
@@ -87,10 +91,10 @@ def dialect_of(connection: sa.Connection) -> SQLite | PostgreSQL:
 
 
 def readable(query: Any, connection: sa.Connection) -> str:
-    """The query with its constants written in, one result column a line."""
+    """The query's text for --show-sql: constants inlined, and a line for each column and join."""
     dialect = type(connection.dialect)(paramstyle="named")  # type: ignore[call-arg]
     text = str(query.compile(dialect=dialect, compile_kwargs={"literal_binds": True}))
-    pieces = text.split("'")  # the even ones stand outside quotations
+    pieces = text.split("'")  # those at even indices lie outside string literals
     for index in range(0, len(pieces), 2):
         piece = re.sub(r"( AS \"?\w+\"?,) ", r"\1\n       ", pieces[index])
         pieces[index] = re.sub(r" ((?:LEFT OUTER )?JOIN )", r"\n\1", piece).replace(" \n", "\n")

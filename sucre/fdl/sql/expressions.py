@@ -1,4 +1,4 @@
-"""Typed trees to SQLAlchemy expressions."""
+"""Translates typed trees to SQLAlchemy expressions."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.paths import path_query
 from sucre.fdl.tree import LEVELS, Node
 
-_POINTERS = {
+_FOREIGN_KEYS = {
     **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
     **{name: f"{name}_id" for name in ("governor", "sentence", "paragraph")},
 }
@@ -23,7 +23,7 @@ _MARKABLE_WORD = sa.table("markable_word", sa.column("markable_id"), sa.column("
 
 
 class Outer(sa.ColumnElement[Any]):
-    """An expression of the enclosing query. It adds no table to the subquery that uses it."""
+    """A correlated reference to the enclosing query. It adds nothing to a subquery's FROM."""
 
     inherit_cache = False
 
@@ -39,14 +39,14 @@ def _compile_outer(element: Outer, compiler: Any, **options: Any) -> str:
 
 
 class Row(NamedTuple):
-    """A word, markable and so on: its id, and its table where the query has joined it."""
+    """A word, markable or other row: its id, and its table if the query has joined it."""
 
     id: Any
     table: Any = None
 
 
 class Items(NamedTuple):
-    """A sequence: the query for its rows, their order, and the item that each gives."""
+    """A sequence: a subquery for its rows, the column that orders them, and each row's item."""
 
     query: Any
     order: Any
@@ -57,12 +57,12 @@ def _scalar(query: Any) -> Any:
     return query.correlate(None).scalar_subquery()
 
 
-def _plain(value: Any) -> Any:
+def _unwrap(value: Any) -> Any:
     return value.id if isinstance(value, Row) else value
 
 
-def _real(number: Any) -> Any:
-    """As a float, which spares it integer division and overflow."""
+def _as_float(number: Any) -> Any:
+    """Cast to a float, to avoid integer division and overflow."""
     return number if isinstance(number.type, sa.Double) else sa.cast(number, sa.Double)
 
 
@@ -73,54 +73,61 @@ def _constant(value: Any) -> Any:
     return sa.literal(int(value)) if small else sa.cast(sa.literal(value), sa.Double)
 
 
-def _of_item(node: Node, items: Items, value: Any) -> Any:
-    """SQL gives an aggregate to the outer query unless it names a column of its own."""
+def _map_item(node: Node, items: Items, value: Any) -> Any:
+    """The item of a `map`, made to refer to the subquery's rows even if its value does not.
+
+    SQL evaluates an aggregate in the outer query when all its columns belong to that query.
+    """
     if node.bound in node.args[1].variables:
         return value
-    tied = sa.case((Outer(items.order) > 0, _plain(value)))
-    return Row(tied) if isinstance(value, Row) else tied
+    wrapped = sa.case((Outer(items.order) > 0, _unwrap(value)))
+    return Row(wrapped) if isinstance(value, Row) else wrapped
 
 
-_PURE: dict[str, Callable[..., Any]] = {
+_SIMPLE_OPERATIONS: dict[str, Callable[..., Any]] = {
     "and": sa.and_,
     "or": sa.or_,
     "not": lambda operand: sa.not_(Grouping(operand)),
-    "equal": lambda a, b: _plain(a) == _plain(b),
+    "equal": lambda a, b: _unwrap(a) == _unwrap(b),
     "less": operator.lt,
     "at_most": operator.le,
     "add": lambda a, b: a + (Grouping(b) if isinstance(b, sa.BinaryExpression) else b),
     "subtract": operator.sub,
-    "multiply": lambda a, b: _real(a) * Grouping(b),
-    "divide": lambda a, b: _real(a).op("/", 8, return_type=sa.Double)(sa.func.nullif(b, 0)),
+    "multiply": lambda a, b: _as_float(a) * Grouping(b),
+    "divide": lambda a, b: _as_float(a).op("/", 8, return_type=sa.Double)(sa.func.nullif(b, 0)),
     "abs": lambda number: sa.func.abs(number, type_=number.type),
     "number": lambda truth: sa.cast(truth, sa.Integer),
     "same": lambda value: value,
-    "missing": lambda value: Grouping(_plain(value)).is_(None),
+    "missing": lambda value: Grouping(_unwrap(value)).is_(None),
     "length": lambda text: sa.func.length(text, type_=sa.Integer),
     "concatenate": lambda a, b: a.concat(b),
     "prefix": lambda text, count: sa.func.substr(text, 1, count, type_=sa.Text),
     "edit_distance": lambda a, b: sa.func.edit_distance(a, b, type_=sa.Integer),
 }
+"""The operations that need only their translated arguments."""
 
 
 class Translator:
-    """Builds the expressions of one query, joining the tables that most of them need."""
+    """Builds the expressions of one query, and adds to `source` the joins that they need.
+
+    An operation that is in neither table above is translated by the method `_OPERATION`.
+    """
 
     def __init__(
         self, dialect: SQLite | PostgreSQL, user_columns: UserColumns, source: Any, document: Any
     ) -> None:
-        """`source` is the FROM clause. `document` is in it, with the first id of each level."""
+        """`source` is the FROM clause. It includes `document`, with its `first_…_id` columns."""
         self.dialect, self.source, self.document = dialect, source, document
         self.tables = {level: extended_table(level, user_columns) for level in schema.LEVEL_TABLES}
-        self.subjects: dict[Node, Row] = {}
+        self.variables: dict[Node, Row] = {}
         self._joined: dict[Node, Row] = {}
         self._markable_numbers: list[tuple[Any, Any]] = []
 
     def join_markable(self, variable: Node, name: str, markable_id: Any, number: Any) -> Any:
-        """Make a variable stand for a markable of the source. Returns its table."""
+        """Join the markable with this id and `mrknum`, as `variable`. Returns its table."""
         table = self.tables["markable"].alias(name)
         self.source = self.source.join(table, table.c.id == markable_id)
-        self.subjects[variable] = row = Row(Outer(table.c.id), table)
+        self.variables[variable] = row = Row(Outer(table.c.id), table)
         self._markable_numbers.append((row.id, Outer(number)))
         return table
 
@@ -133,18 +140,19 @@ class Translator:
             items = self.translate(node.args[0], variables)
             body = self.translate(node.args[1], {**variables, node.bound: items.item})
             if node.op == "map":
-                return items._replace(item=_of_item(node, items, body))
+                return items._replace(item=_map_item(node, items, body))
             return items._replace(query=items.query.where(body))
         args = [self.translate(arg, variables) for arg in node.args]
-        if node.op in _PURE:
-            return _PURE[node.op](*args)
-        if node.op in _POINTERS:
-            return self._pointer(node, *args)
+        if node.op in _SIMPLE_OPERATIONS:
+            return _SIMPLE_OPERATIONS[node.op](*args)
+        if node.op in _FOREIGN_KEYS:
+            return self._follow_key(node, *args)
         result = getattr(self, f"_{node.op}")(node, *args)
         is_row = node.type.kind in LEVELS and not isinstance(result, Row | Items)
         return Row(result) if is_row else result
 
     def _read(self, level: str, row: Row, column: str) -> Any:
+        """A column of the row: from its joined table, or else by a scalar subquery."""
         if row.table is not None:
             return Outer(row.table.c[column])
         table = self.tables[level].alias()
@@ -153,8 +161,9 @@ class Translator:
     def _column(self, node: Node, row: Row) -> Any:
         return self._read(node.args[0].type.kind, row, str(node.value))
 
-    def _pointer(self, node: Node, row: Row) -> Row:
-        pointer = self._read(node.args[0].type.kind, row, _POINTERS[node.op])
+    def _follow_key(self, node: Node, row: Row) -> Row:
+        """The row that a foreign key names. A word of a markable variable is joined, once."""
+        pointer = self._read(node.args[0].type.kind, row, _FOREIGN_KEYS[node.op])
         subject = node.args[0]
         if subject.op != "variable" or subject.type.kind != "markable":
             return Row(pointer)
@@ -224,21 +233,21 @@ class Translator:
         return _scalar(items.query.with_only_columns(sa.func.count()))
 
     def _distinct(self, node: Node, items: Items) -> Any:
-        counted = sa.func.count(sa.distinct(_plain(items.item)))
+        counted = sa.func.count(sa.distinct(_unwrap(items.item)))
         return _scalar(items.query.with_only_columns(counted))
 
     def _first(self, node: Node, items: Items) -> Any:
         ordered = items.query.order_by(items.order if node.op == "first" else items.order.desc())
-        return _scalar(ordered.with_only_columns(_plain(items.item)).limit(1))
+        return _scalar(ordered.with_only_columns(_unwrap(items.item)).limit(1))
 
     _last = _first
 
     def _member(self, node: Node, item: Any, items: Items) -> Any:
-        found = items.query.where(_plain(items.item) == _plain(item)).exists()
-        return sa.case((Grouping(_plain(item)).is_not(None), found))
+        found = items.query.where(_unwrap(items.item) == _unwrap(item)).exists()
+        return sa.case((Grouping(_unwrap(item)).is_not(None), found))
 
     def _overlap(self, node: Node, ours: Items, theirs: Items) -> Any:
-        shared = theirs.query.where(_plain(theirs.item) == _plain(ours.item)).exists()
+        shared = theirs.query.where(_unwrap(theirs.item) == _unwrap(ours.item)).exists()
         return self._distinct(node, ours._replace(query=ours.query.where(shared)))
 
     def _join(self, node: Node, items: Items) -> Any:
@@ -248,13 +257,13 @@ class Translator:
         return Grouping(item).in_([_constant(choice) for choice in node.value])
 
     def _if(self, node: Node, condition: Any, then: Any, otherwise: Any = None) -> Any:
-        branches, otherwise = [(condition, _plain(then))], _plain(otherwise)
+        branches, otherwise = [(condition, _unwrap(then))], _unwrap(otherwise)
         if otherwise is not None and node.args[2].op == "if":  # one flat CASE for an else-if chain
             branches, otherwise = [*branches, *otherwise.whens], otherwise.else_
         return sa.case(*branches, else_=otherwise)
 
     def _coalesce(self, node: Node, *values: Any) -> Any:
-        return sa.func.coalesce(*map(_plain, values))
+        return sa.func.coalesce(*map(_unwrap, values))
 
     def _lower(self, node: Node, text: Any) -> Any:
         return self.dialect.lower(text)
@@ -270,8 +279,8 @@ class Translator:
 
     def _path(self, node: Node, first: Row, second: Row) -> Any:
         sentences = [self._read("word", row, "sentence_id") for row in (first, second)]
-        route = _scalar(path_query(first.id, second.id, spelled=node.op == "path"))
-        return sa.case((sentences[0] == sentences[1], route))
+        path = _scalar(path_query(first.id, second.id, labels=node.op == "path"))
+        return sa.case((sentences[0] == sentences[1], path))
 
     _path_length = _path
 

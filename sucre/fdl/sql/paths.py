@@ -1,4 +1,4 @@
-"""The path between two words, as a recursive query."""
+"""The dependency path between two words, as a recursive query."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from sucre.fdl.tree import MAX_PATH_STEPS
 
 
 def _ancestors(word_id: Any, upwards: bool) -> Any:
-    """The word and those above it, each with the steps and the labels that lead there."""
+    """The word and its ancestors, each with the number of steps and the path (`leg`) to it."""
     start = sa.select(
         word_id.label("id"), sa.literal(0).label("steps"), sa.cast("", sa.Text).label("leg")
     ).cte(recursive=True, nesting=True)
@@ -22,9 +22,9 @@ def _ancestors(word_id: Any, upwards: bool) -> Any:
     return start.union_all(step)
 
 
-def path_query(first_id: Any, second_id: Any, spelled: bool) -> Any:
-    """The shortest way up from one word and down to the other: its labels, or its length."""
+def path_query(first_id: Any, second_id: Any, labels: bool) -> Any:
+    """The path through the words' lowest common ancestor: its `labels`, or else its length."""
     up, down = _ancestors(first_id, upwards=True), _ancestors(second_id, upwards=False)
     steps = up.c.steps + down.c.steps
-    query = sa.select(up.c.leg + down.c.leg if spelled else steps)
+    query = sa.select(up.c.leg + down.c.leg if labels else steps)
     return query.where(up.c.id == down.c.id, steps <= MAX_PATH_STEPS).order_by(steps).limit(1)

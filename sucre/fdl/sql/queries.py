@@ -1,4 +1,4 @@
-"""Whole queries: a corpus's links or rows, with a column for each feature."""
+"""The queries that extract features: a corpus's links or rows, with a column for each feature."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,6 +16,7 @@ from sucre.fdl.tree import M1, M2, NUMBER, Node, each
 
 _MAX_NESTING = 110
 _MAX_TERMS = 20_000
+# The operations whose SQL repeats its arguments, and those whose SQL nests only one level deep.
 _REPEAT_ARGUMENTS = ("member", "dependents", "path", "path_length")
 _FLAT = ("and", "or", "not", "equal", "if", "same", "concatenate", "filter")
 
@@ -49,9 +50,9 @@ class Queries:
     def links(
         self, features: Sequence[Feature], window: int, admissions: Sequence[Admission]
     ) -> Any:
-        """The decoding links, by anaphor and then antecedent, with their gold status."""
+        """The links that decoding considers, with gold status, by anaphor and then antecedent."""
         far = (self._admitted(window, admission) for admission in admissions)
-        links = sa.union(self._near(window), *far).cte("links").prefix_with("MATERIALIZED")
+        links = sa.union(self._within_window(window), *far).cte("links").prefix_with("MATERIALIZED")
         translator = self._translator(links, links.c.document_id)
         m1 = translator.join_markable(M1, "m1", links.c.first_id, links.c.first_number)
         m2 = translator.join_markable(M2, "m2", links.c.second_id, links.c.second_number)
@@ -72,7 +73,7 @@ class Queries:
             table = extended_table(level, self._user_columns).alias(level[0])
             order = table.c.id if level == "document" else table.c.document_id, table.c.id
             translator = self._translator(table, order[0])
-            translator.subjects[each(level)] = Row(Outer(table.c.id), table)
+            translator.variables[each(level)] = Row(Outer(table.c.id), table)
         values = _columns(translator, features)
         return sa.select(table.c.id, *values).select_from(translator.source).order_by(*order)
 
@@ -80,8 +81,11 @@ class Queries:
         source = source.join(self._documents, self._documents.c.id == document_id)
         return Translator(self._dialect, self._user_columns, source, self._documents)
 
-    def _near(self, window: int) -> Any:
-        """Counts back from each anaphor, since a join on the distance would try every pair."""
+    def _within_window(self, window: int) -> Any:
+        """Each anaphor's links to the `window` markables before it.
+
+        A recursive query counts back from the anaphor: a join on distance would test every pair.
+        """
         numbered, earlier = self._numbered.c, self._earlier.c
         start = sa.select(
             numbered.document_id,
@@ -89,21 +93,22 @@ class Queries:
             numbered.mrknum.label("second_number"),
             numbered.mrknum.label("first_number"),
         ).cte("reach", recursive=True)
-        *anaphor, place = start.c
-        further = sa.select(*anaphor, place - 1)
-        reach = start.union_all(further.where(place > 1, start.c.second_number - place < window))
-        there = earlier.document_id == reach.c.document_id, earlier.mrknum == reach.c.first_number
+        *anaphor, first = start.c
+        further = sa.select(*anaphor, first - 1)
+        reach = start.union_all(further.where(first > 1, start.c.second_number - first < window))
+        found = earlier.document_id == reach.c.document_id, earlier.mrknum == reach.c.first_number
         query = sa.select(*reach.c, earlier.id.label("first_id"))
-        return query.where(*there, reach.c.first_number < reach.c.second_number)
+        return query.where(*found, reach.c.first_number < reach.c.second_number)
 
     def _admitted(self, window: int, admission: Admission) -> Any:
+        """The links beyond the window that one `admit` statement adds."""
         _check_translatable(admission.condition, "an admit statement")
         earlier, later = self._earlier.c, self._later.c
         far = (earlier.document_id == later.document_id) & (later.mrknum - earlier.mrknum > window)
         translator = self._translator(self._later.join(self._earlier, far), later.document_id)
         translator.join_markable(M1, "m1", earlier.id, earlier.mrknum)
         translator.join_markable(M2, "m2", later.id, later.mrknum)
-        condition = translator.translate(admission.condition, translator.subjects)
+        condition = translator.translate(admission.condition, translator.variables)
         rank = sa.func.row_number().over(partition_by=later.id, order_by=earlier.mrknum.desc())
         pairs = sa.select(
             later.document_id,
@@ -121,22 +126,22 @@ class Queries:
 def _columns(translator: Translator, features: Sequence[Feature]) -> list[Any]:
     for feature in features:
         _check_translatable(feature.tree, f"the feature '{feature.name}'")
-    return [translator.translate(f.tree, translator.subjects).label(f.name) for f in features]
+    return [translator.translate(f.tree, translator.variables).label(f.name) for f in features]
 
 
 @cache
-def _extent(node: Node) -> tuple[int, int]:
-    """Roughly how deep and how long its SQL is. Python's stack must hold the depth."""
-    extents = [_extent(arg) for arg in node.args]
+def _sql_size(node: Node) -> tuple[int, int]:
+    """Estimate the SQL's nesting and number of terms. SQLAlchemy recurses on the nesting."""
+    sizes = [_sql_size(arg) for arg in node.args]
     on_numbers = node.op != "abs" and all(arg.type == NUMBER for arg in node.args)
     nesting = 1 if node.op in _FLAT or on_numbers else 4
-    terms = sum(terms for _, terms in extents) * (2 if node.op in _REPEAT_ARGUMENTS else 1)
-    return nesting + max((depth for depth, _ in extents), default=0), terms + 1
+    terms = sum(terms for _, terms in sizes) * (2 if node.op in _REPEAT_ARGUMENTS else 1)
+    return nesting + max((depth for depth, _ in sizes), default=0), terms + 1
 
 
 def _check_translatable(tree: Node, what: str) -> None:
     if tree.uses_entities:
         raise SucreError(f"{what} uses e1 or e2, which SQL cannot compute; use --engine numpy")
-    nesting, terms = _extent(tree)
+    nesting, terms = _sql_size(tree)
     if nesting > _MAX_NESTING or terms > _MAX_TERMS:
         raise SucreError(f"{what} is nested too deeply for SQL; split it, or use --engine numpy")

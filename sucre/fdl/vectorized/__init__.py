@@ -1,1 +1,1 @@
-"""The NumPy back end."""
+"""The NumPy back end: evaluates typed trees on all links or rows of a document at once."""

@@ -1,4 +1,4 @@
-"""What each operation of the typed tree does to arrays."""
+"""The NumPy implementation of each operation of the typed tree, on arrays as in `values.py`."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -29,12 +29,13 @@ Operation = Callable[..., Any]
 """Takes the document's rows, the node, and the values of the node's arguments."""
 
 
-def _pure(function: Callable[..., Any]) -> Operation:
+def _simple(function: Callable[..., Any]) -> Operation:
+    """An operation that needs only the values of its arguments."""
     return lambda rows, node, *args: function(*args)
 
 
 def _comparison(compare: np.ufunc) -> Operation:
-    return _pure(lambda a, b: truth(compare(a, b), is_missing(a) | is_missing(b)))
+    return _simple(lambda a, b: truth(compare(a, b), is_missing(a) | is_missing(b)))
 
 
 def _divide(a: Array, b: Array) -> Array:
@@ -68,8 +69,8 @@ def _ordinal(rows: Rows, node: Node, indices: Array) -> Array:
 
 
 def _between(rows: Rows, node: Node, first: Array, last: Array) -> Sequences:
-    some = (first >= 0) & (last > first)
-    return Sequences(rows.all_words, np.where(some, first + 1, 0), np.where(some, last, 0))
+    valid = (first >= 0) & (last > first)
+    return Sequences(rows.all_words, np.where(valid, first + 1, 0), np.where(valid, last, 0))
 
 
 def _join(rows: Rows, node: Node, sequences: Sequences) -> Array:
@@ -88,7 +89,7 @@ def _distinct(sequences: Sequences) -> Array:
 
 
 def _on_strings(function: Callable[..., Any]) -> Operation:
-    """Apply a function of object arrays of strings, to each distinct combination once."""
+    """An operation on arrays of strings, computed once for each distinct tuple of arguments."""
 
     def operation(rows: Rows, node: Node, *codes: Array) -> Array:
         def compute(*distinct: Array) -> Array:
@@ -101,7 +102,10 @@ def _on_strings(function: Callable[..., Any]) -> Operation:
 
 
 def _on_each_string(make: Callable[..., Callable[[str], Any]]) -> Operation:
-    """For a function of one string, made from the call's constant arguments."""
+    """An operation on one string, memoised for the document.
+
+    `make` takes the call's other arguments, which are constants, and returns the function.
+    """
 
     def operation(rows: Rows, node: Node, codes: Array, *_: Array) -> Any:
         constants, kind = [arg.value for arg in node.args[1:]], node.type.kind
@@ -122,7 +126,8 @@ def _substring(parts: Array, wholes: Array) -> Array:
     return np.fromiter(map(str.__contains__, wholes, parts), bool, len(parts))
 
 
-def _python(rows: Rows, node: Any, *arguments: Array) -> Array:
+def _call_plugin(rows: Rows, node: Any, *arguments: Array) -> Array:
+    """Call a plug-in function once for each distinct tuple of arguments."""
     kinds = [arg.type.kind for arg in node.args]
     distinct = [np.unique(values, return_inverse=True) for values in arguments]
     tables = [rows.strings.to_python(d[0], kind) for d, kind in zip(distinct, kinds, strict=True)]
@@ -134,23 +139,23 @@ def _python(rows: Rows, node: Any, *arguments: Array) -> Array:
 
 
 OPERATIONS: dict[str, Operation] = {
-    "and": _pure(lambda *operands: reduce(np.minimum, operands)),
-    "or": _pure(lambda *operands: reduce(np.maximum, operands)),
-    "not": _pure(lambda operand: TRUE - operand),
+    "and": _simple(lambda *operands: reduce(np.minimum, operands)),
+    "or": _simple(lambda *operands: reduce(np.maximum, operands)),
+    "not": _simple(lambda operand: TRUE - operand),
     "equal": _comparison(np.equal),
     "less": _comparison(np.less),
     "at_most": _comparison(np.less_equal),
     "one_of": _one_of,
-    "add": _pure(np.add),
-    "subtract": _pure(np.subtract),
-    "multiply": _pure(np.multiply),
-    "divide": _pure(_divide),
-    "abs": _pure(np.abs),
-    "number": _pure(truth_as_number),
-    "same": _pure(lambda values: values),
+    "add": _simple(np.add),
+    "subtract": _simple(np.subtract),
+    "multiply": _simple(np.multiply),
+    "divide": _simple(_divide),
+    "abs": _simple(np.abs),
+    "number": _simple(truth_as_number),
+    "same": _simple(lambda values: values),
     "if": _if,
-    "missing": _pure(lambda values: truth(is_missing(values))),
-    "coalesce": _pure(lambda a, b: np.where(is_missing(a), b, a)),
+    "missing": _simple(lambda values: truth(is_missing(values))),
+    "coalesce": _simple(lambda a, b: np.where(is_missing(a), b, a)),
     **dict.fromkeys(
         ("column", "begin", "end", "head", "governor", "sentence", "paragraph"), _column
     ),
@@ -161,12 +166,12 @@ OPERATIONS: dict[str, Operation] = {
     "all": lambda rows, node, indices: rows.words_of(node.args[0].type.kind)[indices],
     "dependents": lambda rows, node, indices: rows.dependents[indices],
     "between": _between,
-    "count": _pure(lambda sequences: sequences.lengths().astype(float)),
-    "distinct": _pure(_distinct),
+    "count": _simple(lambda sequences: sequences.lengths().astype(float)),
+    "distinct": _simple(_distinct),
     "first": lambda rows, node, items: items.pick(items.starts, node.type.kind),
     "last": lambda rows, node, items: items.pick(items.stops - 1, node.type.kind),
-    "member": _pure(lambda item, sequences: truth(sequences.holds(item), is_missing(item))),
-    "overlap": _pure(Sequences.overlap),
+    "member": _simple(lambda item, sequences: truth(sequences.contains(item), is_missing(item))),
+    "overlap": _simple(Sequences.overlap),
     "join": _join,
     "lower": _on_each_string(lambda: str.lower),
     "length": _on_each_string(lambda: len),
@@ -178,5 +183,5 @@ OPERATIONS: dict[str, Operation] = {
     "edit_distance": _on_strings(_edit_distance),
     "path": lambda rows, node, first, second: rows.trees.paths(first, second, rows.strings),
     "path_length": lambda rows, node, first, second: rows.trees.path_lengths(first, second),
-    "python": _python,
+    "python": _call_plugin,
 }

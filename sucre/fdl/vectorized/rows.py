@@ -1,4 +1,4 @@
-"""A document's columns and structure, in the back end's arrays."""
+"""A document's columns and structure, converted on first use to the arrays of `values.py`."""
 
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from sucre.fdl.vectorized.values import NONE, Strings, padded
 
 
 class Rows:
-    """Every array here has one row more than its table: the missing one, at index -1."""
+    """The tables of one document. A column ends in a missing value, so row -1 reads as missing."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -30,7 +30,7 @@ class Rows:
         self._words_of: dict[str, Sequences] = {}
 
     def column(self, level: str, name: str, kind: str) -> Array:
-        """A feature column, or with a level for `kind`, a pointer such as a markable's head."""
+        """A feature column or, if `kind` is a level, row indices such as the markables' heads."""
         if (level, name) not in self._columns:
             values = self.tables[level][name]
             if kind not in self.tables:
@@ -43,7 +43,7 @@ class Rows:
         return np.where((rows < 0) | (moved >= len(self.tables[level])), NONE, moved)
 
     def links(self, first: Array, second: Array) -> Array:
-        """The row of the user's link features for each pair of markables."""
+        """Each pair's row in the table of the user's link features, or -1."""
         keys, order = self._link_index
         wanted = first * len(self.document.markables) + second
         places = np.searchsorted(keys[:-1], wanted)
@@ -62,7 +62,7 @@ class Rows:
 
     @cached_property
     def headed(self) -> Array:
-        """The shortest markable that each word heads."""
+        """For each word, the shortest markable that it heads, or -1."""
         markables, headed = self.document.markables, np.full(len(self.document.words) + 1, NONE)
         order = np.argsort(markables["end"] - markables["begin"], kind="stable")
         heads, firsts = np.unique(markables["head"][order], return_index=True)
@@ -74,6 +74,7 @@ class Rows:
         return grouped(self.document.words["governor"], len(self.document.words))
 
     def words_of(self, level: str) -> Sequences:
+        """The words of each markable, sentence, paragraph or document."""
         if level not in self._words_of:
             self._words_of[level] = self._group_words(level)
         return self._words_of[level]
@@ -88,13 +89,14 @@ class Rows:
         return grouped(owners, len(self.tables[level]))
 
     def _markable_words(self) -> Sequences:
+        """Ranges of the text. Discontinuous markables get copies of their words after its end."""
         markables, items = self.document.markables, self.all_words
         starts, stops = np.append(markables["begin"], 0), np.append(markables["end"] + 1, 0)
-        if len(broken := np.flatnonzero(markables["parts"].astype(bool))):
-            words = [integers(self.document.word_indices(row)) for row in broken.tolist()]
+        if len(gapped := np.flatnonzero(markables["parts"].astype(bool))):
+            words = [integers(self.document.word_indices(row)) for row in gapped.tolist()]
             lengths = integers(map(len, words))
-            stops[broken] = len(items.values) + np.cumsum(lengths)
-            starts[broken] = stops[broken] - lengths
+            stops[gapped] = len(items.values) + np.cumsum(lengths)
+            starts[gapped] = stops[gapped] - lengths
             items = Items(np.concatenate([items.values, *words]))
         return Sequences(items, starts, stops)
 

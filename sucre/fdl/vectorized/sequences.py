@@ -1,7 +1,7 @@
-"""Sequences as ranges over one shared array.
+"""Ragged arrays: each row's sequence is a range of one shared array.
 
-A markable's words, a word's dependents and an entity so far are all ranges. Counting, filtering
-and membership then cost the same for a chain of thousands as for one word.
+A markable's words, a word's dependents and an entity so far are all ranges. Counting, filtering and
+membership then cost the same for a chain of thousands as for one word.
 """
 
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ from sucre.fdl.vectorized.values import is_missing, padded
 
 
 class Items:
-    """The shared array, with an index of where each value stands in it."""
+    """The shared array, with an inverted index from values to positions, built on first use."""
 
     def __init__(self, values: Array) -> None:
         self.values = values
 
     @cached_property
     def _index(self) -> tuple[Array, Array]:
-        """Sorted keys of (value, position), ending in a stop; and the distinct values."""
+        """The sorted keys `rank of value * size + position` with a sentinel; the sorted values."""
         present = np.flatnonzero(~is_missing(self.values))
         distinct, ranks = np.unique(self.values[present], return_inverse=True)
         keys = np.sort(ranks * len(self.values) + present)
@@ -29,7 +29,7 @@ class Items:
 
     @cached_property
     def previous_equal(self) -> Array:
-        """Where each value last stood before: -1 for nowhere, past the end if it is missing."""
+        """Each item's previous occurrence: -1 if it has none, and the size if it is missing."""
         size = len(self.values)
         ranks, positions = np.divmod(self._index[0][:-1], max(size, 1))
         previous = np.full(size, size)
@@ -38,11 +38,11 @@ class Items:
 
     @cached_property
     def by_value(self) -> Array:
-        """The positions of the present values, ordered by value."""
+        """The positions of the items that are not missing, ordered by value and then position."""
         return self._index[0][:-1] % max(len(self.values), 1)
 
     def find(self, wanted: Array, starts: Array, stops: Array) -> tuple[Array, Array]:
-        """Where each wanted value stands in its range, as a range of `by_value`."""
+        """The occurrences of each wanted value in its range, as a range of `by_value`."""
         keys, distinct = self._index
         if not len(distinct):
             return np.zeros_like(starts), np.zeros_like(starts)
@@ -67,48 +67,50 @@ class Sequences:
         return self.stops - self.starts
 
     def keep(self, mask: Array) -> "Sequences":
+        """Filter every row by a mask over the shared array."""
         kept_before = np.concatenate([[0], np.cumsum(mask)])
         items = Items(self.items.values[mask])
         return Sequences(items, kept_before[self.starts], kept_before[self.stops])
 
     def unshared(self) -> tuple["Sequences", Array]:
-        """A copy in which each row has its own items, and the row of each item."""
+        """A copy in which no two rows share an item, and the row of each item."""
         rows, positions = expand_ranges(self.starts, self.stops)
         stops = np.cumsum(self.lengths())
         return Sequences(Items(self.items.values[positions]), stops - self.lengths(), stops), rows
 
     def pick(self, positions: Array, kind: str) -> Array:
+        """For each row, the item at this position of the shared array; missing if it is empty."""
         return padded(self.items.values, kind)[np.where(self.lengths() > 0, positions, -1)]
 
-    def holds(self, wanted: Array) -> Array:
+    def contains(self, wanted: Array) -> Array:
         return np.less(*self.items.find(wanted, self.starts, self.stops))
 
     def where_equal(self, keys: Array, wanted: Array) -> "Sequences":
-        """Of each row, the items whose key is the one that the row wants."""
+        """Filter by index look-up: row i keeps the items whose key equals wanted[i]."""
         index = Items(keys)
         ranges = index.find(wanted, self.starts, self.stops)
         return Sequences(Items(self.items.values[index.by_value]), *ranges)
 
     def distinct(self) -> tuple[Array, Array]:
-        """Each row's distinct values, as (row, value)."""
+        """Each row's distinct values, as two parallel arrays: the rows and the values."""
         rows, positions = expand_ranges(self.starts, self.stops)
         first = self.items.previous_equal[positions] < self.starts[rows]
         return rows[first], self.items.values[positions[first]]
 
     def overlap(self, other: "Sequences") -> Array:
-        """How many distinct values each pair of rows shares. Only the shorter is gone through."""
+        """How many distinct values each pair of rows shares. Only the shorter row is scanned."""
         shared = np.zeros(len(self.starts))
         ours_shorter = self.lengths() <= other.lengths()
         for short, long, chosen in ((self, other, ours_shorter), (other, self, ~ours_shorter)):
             pairs = np.flatnonzero(chosen)
             rows, values = short[pairs].distinct()
-            found = long[pairs[rows]].holds(values)
+            found = long[pairs[rows]].contains(values)
             shared[pairs] = np.bincount(rows[found], minlength=len(pairs))
         return shared
 
 
 def grouped(owners: Array, count: int) -> Sequences:
-    """Row i holds the indices whose owner is i, in order. A last row, for -1, is empty."""
+    """Group indices by owner: row i lists those whose owner is i. An extra row, -1, is empty."""
     order = np.argsort(owners, kind="stable")
     bounds = np.searchsorted(owners[order], np.arange(count + 1))
     return Sequences(Items(order), np.append(bounds[:-1], 0), np.append(bounds[1:], 0))

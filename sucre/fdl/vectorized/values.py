@@ -1,4 +1,4 @@
-"""How values are held in arrays.
+"""How the language's values are represented in arrays.
 
 Numbers are floats, with NaN for missing. Strings are integer codes and rows are indices, both with
 -1 for missing. Booleans are FALSE < UNKNOWN < TRUE, which makes SQL's AND a minimum and its OR a
@@ -32,6 +32,7 @@ def is_missing(values: Array) -> Array:
 
 
 def truth(holds: Array, unknown: Array | None = None) -> Array:
+    """Three-valued booleans from a NumPy mask, with UNKNOWN wherever `unknown` is set."""
     if unknown is None:
         return holds.view(np.int8) * TRUE
     return np.asarray((holds > unknown).view(np.int8) * TRUE + unknown.view(np.int8))
@@ -42,7 +43,7 @@ def truth_as_number(values: Array) -> Array:
 
 
 def padded(values: Array, kind: str) -> Array:
-    """With a missing value at the end, where the index -1 finds it."""
+    """The values with a missing one appended, so that index -1 reads as missing."""
     longer = np.empty(len(values) + 1, values.dtype)
     longer[:-1], longer[-1] = values, missing_value(kind)
     return longer
@@ -55,13 +56,13 @@ def _distinct_codes(codes: Array) -> Array:
 
 
 class Strings:
-    """Gives each distinct string of a document one code."""
+    """Dictionary encoding: gives each distinct string of a document an integer code."""
 
     def __init__(self) -> None:
         self._codes: dict[str | None, int] = {None: NONE}
         self._strings = objects([None])
         self._size = 0
-        self._applied: dict[Hashable, tuple[Array, Array]] = {}
+        self._memos: dict[Hashable, tuple[Array, Array]] = {}
 
     def __len__(self) -> int:
         return self._size
@@ -72,7 +73,7 @@ class Strings:
         if new := [string for string in dict.fromkeys(listed) if string not in codes]:
             codes.update(zip(new, count(self._size)))
             stop = self._size + len(new)
-            if stop >= len(self._strings):  # grown ahead of need, and always ending in None
+            if stop >= len(self._strings):  # grow by doubling; the last stays None, for code -1
                 self._strings = np.append(self._strings, np.full(stop, None))
             self._strings[self._size : stop] = new
             self._size = stop
@@ -87,22 +88,25 @@ class Strings:
     def apply(
         self, name: Hashable, function: Callable[[Array], Array], codes: Array, missing: Any
     ) -> Array:
-        """A function of strings, which sees each string of the document once."""
-        if name not in self._applied:
-            self._applied[name] = np.array([missing]), np.ones(1, dtype=bool)
-        results, known = self._applied[name]
-        if len(known) <= self._size:  # the last place stays that of the missing string
+        """Map the coded strings through `function`, memoised under `name` for the document.
+
+        `function` takes an array of strings. A missing string gives `missing`.
+        """
+        if name not in self._memos:
+            self._memos[name] = np.array([missing]), np.ones(1, dtype=bool)
+        results, known = self._memos[name]
+        if len(known) <= self._size:  # grow; the last entry stays that of code -1
             room = 2 * self._size + 1 - len(known)
             results = np.concatenate([results[:-1], results[-1:].repeat(room + 1)])
             known = np.concatenate([known[:-1], np.zeros(room, dtype=bool), known[-1:]])
-            self._applied[name] = results, known
+            self._memos[name] = results, known
         if len(new := codes[~known[codes]]):
             new = _distinct_codes(new)
             results[new], known[new] = function(self.decode(new)), True
         return np.asarray(results[codes])
 
     def checksums(self, codes: Array) -> Array:
-        """The same in every document, unlike codes; and 0 only for a missing string."""
+        """CRC-32 + 1 of each string, or 0 if missing. Unlike codes, equal across documents."""
 
         def compute(strings: Array) -> Array:
             return np.fromiter(map(crc32, map(str.encode, strings)), np.uint64) + np.uint64(1)
@@ -110,13 +114,14 @@ class Strings:
         return self.apply("checksum", compute, codes, np.uint64(0))
 
     def to_array(self, values: Array, kind: str) -> Array:
-        """From a table's column, or from plain Python values."""
+        """Convert a table's column, or plain Python values, to this module's representation."""
         if kind in ("text", "category"):
             return self.encode(values)
         numbers = values.astype(np.float64)
         return truth(numbers != 0, np.isnan(numbers)) if kind == "boolean" else numbers
 
     def to_python(self, values: Array, kind: str) -> Array:
+        """Convert back to plain Python values, with None for missing."""
         if kind in ("text", "category"):
             return self.decode(values)
         if kind == "boolean":
@@ -125,15 +130,15 @@ class Strings:
 
 
 def on_distinct(compute: Callable[..., Array], kind: str, *arguments: Array) -> Array:
-    """Compute once for each distinct combination of codes. A missing one gives a missing result."""
+    """Call `compute` on the distinct tuples of codes only. A missing code gives a missing value."""
     known = np.flatnonzero(np.minimum.reduce(arguments) >= 0)
     keys = arguments[0][known]
     for codes in arguments[1:]:
         keys = keys * (int(codes.max(initial=0)) + 1) + codes[known]
     distinct, inverse = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), dtype=np.int64)
-    examples[inverse] = known
-    results = compute(*(codes[examples] for codes in arguments))
-    spread_out = np.full(len(arguments[0]), missing_value(kind), dtype=results.dtype)
-    spread_out[known] = results[inverse]
-    return spread_out
+    representatives = np.empty(len(distinct), dtype=np.int64)
+    representatives[inverse] = known
+    results = compute(*(codes[representatives] for codes in arguments))
+    values = np.full(len(arguments[0]), missing_value(kind), dtype=results.dtype)
+    values[known] = results[inverse]
+    return values
