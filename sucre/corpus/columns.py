@@ -1,4 +1,4 @@
-"""The columns of each level: the same names and values in every language."""
+"""The built-in feature columns of each level, with the same names and values in every language."""
 
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ class Column(NamedTuple):
     name: str
     kind: Kind
     values: tuple[str, ...] = ()
-    """Every value of a closed category."""
+    """Every value of a closed category. Empty if any value is allowed."""
 
 
 GENDERS = ("masculine", "feminine", "neuter", "common")
@@ -51,7 +51,7 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("annotation", "category"),  # where its tags and syntax come from
         Column("encoder", "category"),  # where its word vectors come from
         Column("format", "category"),
-        Column("layout", "text"),  # what the format's writer needs to write it as it was read
+        Column("layout", "text"),  # details of the source file, so that export can reproduce it
     ),
     "paragraph": (
         Column("name", "text"),
@@ -77,10 +77,11 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("she_likelihood", "number"),
         Column("it_likelihood", "number"),
         Column("they_likelihood", "number"),
-        Column("quotation", "number"),  # numbered from 1; one speaker's turn counts as one
-        Column("speaker_wrdnum", "number"),  # the word that says who speaks the quotation
+        Column("quotation", "number"),  # the number of its turn of quoted speech, from 1
+        Column("speaker_wrdnum", "number"),  # the number of the word that names the speaker
         Column("addressee_wrdnum", "number"),
-        Column("position", "number"),  # in its sentence, from 1; an empty node repeats the last
+        # Its place in the sentence, from 1. An empty node has that of the word before it.
+        Column("position", "number"),
         Column("empty", "boolean"),
         Column("space_after", "boolean"),
         Column("has_lemma", "boolean"),  # false where `lemma` is only the lower-cased word
@@ -91,17 +92,17 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("parse", "text"),  # its piece of the constituent tree: (S(NP*
         Column("deps", "text"),
         Column("misc", "text"),
-        Column("multiword", "text"),  # the row of the multiword token that begins here
+        Column("multiword", "text"),  # the CoNLL-U line of the multiword token that begins here
         Column("other_columns", "text"),
     ),
     "markable": (
-        Column("words", "number"),
+        Column("words", "number"),  # its length in words
         Column("named_entity", "category"),
         Column("alias", "text"),  # its name, lower-cased, without titles and full stops
         Column("acronym", "text"),  # the initials of that name, where it has several words
         Column("syntactic_role", "category", SYNTACTIC_ROLES),
         Column("semantic_class", "category"),
-        Column("confidence", "number"),  # a learned detector's
+        Column("confidence", "number"),  # a learned detector's probability that it is a markable
         Column("head_given", "boolean"),  # false where the head comes from the syntax
         Column("attributes", "text"),
     ),

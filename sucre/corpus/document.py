@@ -1,4 +1,4 @@
-"""One document as arrays: the unit of work."""
+"""The columnar `Document`, which every stage reads and writes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from sucre.corpus.table import Array, Table, integers, objects
 NO_ROW = -1
 
 Span: TypeAlias = tuple[int, int]
-"""A first and a last word, both included."""
+"""The indices of a first and a last word, both included."""
 
 
 class Markable(NamedTuple):
@@ -24,7 +24,7 @@ class Markable(NamedTuple):
     parts: tuple[Span, ...] | None = None
     """The spans of a discontinuous markable."""
     attributes: str | None = None
-    """What the source says of it besides its entity and head, kept for export."""
+    """The source file's other mention attributes, kept for export."""
 
 
 def markable_table(markables: Iterable[Markable]) -> Table:
@@ -40,7 +40,7 @@ def markable_table(markables: Iterable[Markable]) -> Table:
 
 @dataclass
 class Document:
-    """Rows point at each other by index, from 0, with NO_ROW for none.
+    """A table for each level. Rows refer to each other by index, from 0, with NO_ROW for none.
 
     A word has its `sentence` and `governor`, a sentence its `paragraph`, and a markable its
     `begin`, `end` and `head` words. Every other column, and every key of `features`, is named as
@@ -55,7 +55,7 @@ class Document:
     markables: Table
     features: dict[str, Any] = field(default_factory=dict)
     links: Table = field(default_factory=lambda: Table(0))
-    """The user's own link features, by the markables `first` and `second`."""
+    """The user's link features. The columns `first` and `second` are indices of markables."""
 
     def with_markables(self, markables: Table) -> "Document":
         return replace(self, markables=markables, links=Table(0))
@@ -78,7 +78,7 @@ class Document:
     def entity_numbers(self) -> Array:
         """Each markable's entity, numbered from 0 in order of appearance.
 
-        A markable with no entity is alone in one of its own.
+        A markable with no entity is a singleton.
         """
         numbers: dict[object, int] = {}
         return integers(
@@ -94,5 +94,5 @@ class Document:
         return list(chains.values())
 
     def pronouns(self) -> Array:
-        """Which markables are headed by a pronoun."""
+        """A mask of the markables that are headed by a pronoun."""
         return np.asarray(self.words["pos"][self.markables["head"]] == "PRON", dtype=bool)

@@ -1,1 +1,1 @@
-"""The tables, and moving documents and runs in and out of them."""
+"""The database layer: the schema, connections, and storing and fetching documents and runs."""

@@ -1,4 +1,4 @@
-"""Whole columns to and from the driver, with no object a row in between."""
+"""Bulk insert, update and select of NumPy columns, bypassing SQLAlchemy's per-row objects."""
 
 import io
 from collections.abc import Iterator, Mapping
@@ -14,8 +14,9 @@ from sucre.corpus.table import Array, missing
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _STAGED_ROWS = 50_000
+"""Rows sent to a temporary table at a time, which bounds memory."""
 _STATEMENT_VALUES = 600
-"""SQLite opens its indexes anew for each statement, so each takes several rows."""
+"""Values in one multi-row INSERT. SQLite reopens its indexes for each statement."""
 
 
 def next_id(connection: sa.Connection, table: sa.Table) -> int:
@@ -27,9 +28,9 @@ def next_id(connection: sa.Connection, table: sa.Table) -> int:
 def append(
     connection: sa.Connection, table: sa.Table, size: int, columns: Mapping[str, Array]
 ) -> Array:
-    """Add rows after the table's last one. Returns their ids."""
+    """Insert rows with consecutive ids after the table's highest. Returns the ids."""
     ids = next_id(connection, table) + np.arange(size)
-    # SQLite picks the same ids itself, and then need not look whether each is taken.
+    # SQLite assigns these same ids itself, and then skips its uniqueness check.
     numbered = {} if connection.dialect.name == "sqlite" else {"id": ids}
     insert(connection, table, {**numbered, **columns})
     return ids
@@ -41,23 +42,23 @@ def insert(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Arr
     for name, values in columns.items():
         absent = missing(values)
         if np.count_nonzero(absent) < len(absent):
-            filled[name] = _exact(values, absent, table.c[name].type), absent
+            filled[name] = _cast_numbers(values, absent, table.c[name].type), absent
     if not filled:
         return
-    target = _target(connection.dialect, table.name, *filled)
-    send = _execute if connection.dialect.name == "sqlite" else _copy
+    target = _insert_target(connection.dialect, table.name, *filled)
+    send = _insert_sqlite if connection.dialect.name == "sqlite" else _copy_postgresql
     with closing(connection.connection.cursor()) as cursor:
         send(cursor, target, list(filled.values()))
 
 
 @lru_cache
-def _target(dialect: sa.Dialect, table: str, *columns: str) -> str:
+def _insert_target(dialect: sa.Dialect, table: str, *columns: str) -> str:
     quote = dialect.identifier_preparer.quote
     return f"{quote(table)} ({', '.join(map(quote, columns))})"
 
 
-def _exact(values: Array, absent: Array, sql_type: Any) -> Array:
-    """Numbers of the kind that the column holds. Both drivers take 0 and 1 for booleans."""
+def _cast_numbers(values: Array, absent: Array, sql_type: Any) -> Array:
+    """Cast numbers to the column's SQL type. Both drivers accept 0 and 1 for booleans."""
     if values.dtype.kind not in "bif":
         return values
     if isinstance(sql_type, sa.Boolean) or values.dtype.kind == "b":
@@ -67,29 +68,30 @@ def _exact(values: Array, absent: Array, sql_type: Any) -> Array:
     return values
 
 
-def _execute(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
+def _insert_sqlite(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
     # SQLite stores NaN as NULL, and its driver binds a float several times faster than None.
     cells = np.empty((len(columns[0][0]), len(columns)), dtype=object)
     for column, (values, absent) in zip(cells.T, columns, strict=True):
         column[:] = values
         column[absent] = np.nan
-    together = max(1, _STATEMENT_VALUES // len(columns))
+    batch = max(1, _STATEMENT_VALUES // len(columns))
     marks = f"({', '.join('?' * len(columns))})"
-    whole = len(cells) - len(cells) % together
-    for rows, count in ((cells[:whole], together), (cells[whole:], 1)):
+    split = len(cells) - len(cells) % batch
+    for rows, count in ((cells[:split], batch), (cells[split:], 1)):
         if len(rows):
-            # A failure undoes the transaction, so SQLite need keep no journal of the statement.
+            # OR FAIL avoids a statement journal. An error rolls back the whole transaction anyway.
             statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * count)}"
             cursor.executemany(statement, rows.reshape(-1, count * len(columns)).tolist())
 
 
-def _copy(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
+def _copy_postgresql(cursor: Any, target: str, columns: list[tuple[Array, Array]]) -> None:
     lists = (np.where(absent, np.array(None), values).tolist() for values, absent in columns)
     lines = map("\t".join, zip(*map(_copy_fields, lists), strict=True))
     cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("\n".join(lines) + "\n"))
 
 
 def _copy_fields(values: list[Any]) -> list[str]:
+    """The values in the text format of PostgreSQL's COPY."""
     fields = {value: str(value).translate(_COPY_ESCAPES) for value in set(values)}
     fields[None] = "\\N"
     return [fields[value] for value in values]
@@ -119,7 +121,7 @@ def update(
     """Set columns of the rows with these ids."""
     if not len(ids) or not columns:
         return
-    in_range = table.c.id.between(int(ids.min()), int(ids.max()))  # keeps the planner off a scan
+    in_range = table.c.id.between(int(ids.min()), int(ids.max()))  # avoids a full table scan
     with _staged(connection, table, {"id": ids, **columns}) as staged:
         values = {name: staged.c[name] for name in columns}
         connection.execute(table.update().where(table.c.id == staged.c.id, in_range).values(values))
@@ -136,7 +138,7 @@ def upsert(
     key_names, names = (", ".join(map(quote, each)) for each in (keys, [*keys, *columns]))
     settings = ", ".join(f"{name} = excluded.{name}" for name in map(quote, columns))
     with _staged(connection, table, {**keys, **columns}) as staged:
-        # Without a WHERE, SQLite takes ON for part of a join.
+        # Without a WHERE, SQLite parses ON CONFLICT as the start of a join condition.
         connection.exec_driver_sql(
             f"INSERT INTO {table.name} ({names}) SELECT {names} FROM {staged.name} WHERE true "
             f"ON CONFLICT ({key_names}) DO UPDATE SET {settings}"
@@ -146,7 +148,7 @@ def upsert(
 def select(
     connection: sa.Connection, query: sa.Select[Any], **parameters: object
 ) -> dict[str, Array]:
-    """The result as object arrays by column name, with the driver's own values."""
+    """The result as an object array for each column, with no type conversion by SQLAlchemy."""
     with connection.execute(query, parameters) as result:
         names, rows = list(result.keys()), result.cursor.fetchall()
     cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * len(names))

@@ -1,4 +1,4 @@
-"""Opening a database, and its transactions."""
+"""Opening and migrating a database, and its read and write transactions."""
 
 import re
 import sqlite3
@@ -16,22 +16,23 @@ import sqlalchemy as sa
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
 
-_WRITE_LOCK = 0x5C2E  # any number that other users of the server are unlikely to pick
+_WRITE_LOCK = 0x5C2E  # the key of PostgreSQL's advisory lock; arbitrary, but unlikely to clash
 _LOCK_WAIT_SECONDS = 3600
 _TRY_LOCK = sa.select(sa.func.pg_try_advisory_xact_lock(_WRITE_LOCK))
+# The pause between tries for the write lock, and the tries before the user is told of the wait.
 _RETRY_SECONDS, _QUIET_TRIES = 0.02, 50
-# With no keepalives, a server that loses its power is waited for for hours.
+# Without TCP keepalives, a connection to a server that has lost power hangs for hours.
 _SERVER_OPTIONS = {"connect_timeout": 10, "client_encoding": "utf8", "application_name": "sucre"}
 _SERVER_OPTIONS |= {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _is_misspelt_url = re.compile(r"^postgres(ql)?(\+\w+)?[:/].*@|password *=", re.IGNORECASE).search
-_TOO_DEEP = ("parser stack overflow", "Expression tree is too large", "Recursion limit")
+_NESTING_ERRORS = ("parser stack overflow", "Expression tree is too large", "Recursion limit")
 
 
 class DatabaseError(SucreError):
-    """The database refused or failed. What was committed before it is still there."""
+    """An error from the database. Transactions that were already committed are unaffected."""
 
 
-def _parse(address: str) -> sa.URL:
+def _parse_url(address: str) -> sa.URL:
     if "://" not in address and not _is_misspelt_url(address):
         return sa.URL.create("sqlite", database=address)
     try:
@@ -58,18 +59,19 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.set_progress_handler(lambda: None, 1_000_000)  # lets Ctrl-C stop a long statement
 
 
-def _sqlite_says(error: BaseException, code: str) -> bool:
+def _is_sqlite_error(error: BaseException, code: str) -> bool:
     return str(getattr(getattr(error, "orig", error), "sqlite_errorname", "")).startswith(code)
 
 
-def _try_to_write(connection: sa.Connection) -> bool:
+def _try_write_lock(connection: sa.Connection) -> bool:
+    """Take the database's one write lock, without waiting. Returns whether it was free."""
     if connection.dialect.name != "sqlite":
         return bool(connection.scalar(_TRY_LOCK))
     connection.exec_driver_sql("PRAGMA busy_timeout = 0")
     try:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     except sa.exc.OperationalError as error:
-        if not _sqlite_says(error, "SQLITE_BUSY"):
+        if not _is_sqlite_error(error, "SQLITE_BUSY"):
             raise
         return False
     finally:
@@ -78,7 +80,7 @@ def _try_to_write(connection: sa.Connection) -> bool:
 
 
 @contextmanager
-def _keys_unchecked(connection: sa.Connection) -> Iterator[None]:
+def _foreign_keys_off(connection: sa.Connection) -> Iterator[None]:
     connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
     try:
         yield
@@ -88,17 +90,20 @@ def _keys_unchecked(connection: sa.Connection) -> Iterator[None]:
 
 
 class Database:
-    """A SQLite file or a PostgreSQL database, brought up to date when opened."""
+    """A SQLite file or a PostgreSQL database, migrated to the current schema when opened.
+
+    `note` is called with a message for the user while a write waits for another process.
+    """
 
     def __init__(self, address: str | sa.URL, note: Callable[[str], None] = lambda _: None) -> None:
-        url, self._note = _parse(address) if isinstance(address, str) else address, note
+        url, self._note = _parse_url(address) if isinstance(address, str) else address, note
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.in_memory = self.is_sqlite and url.database in (None, "", ":memory:")
         self.name = url.database if self.is_sqlite else f"{url.host or ''}/{url.database or ''}"
         if self.is_sqlite and not self.in_memory:
             url = url.set(database=str(Path(str(url.database)).absolute()))
         self.url = url
-        """What another process opens it by. It holds the password, so messages use `name`."""
+        """The URL for worker processes. It includes the password, so messages use `name`."""
         if self.is_sqlite:
             self.engine = sa.create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
             sa.event.listen(self.engine, "connect", _configure_sqlite)
@@ -118,7 +123,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
-        """One consistent view of the database, which writers neither block nor change."""
+        """A transaction on one snapshot, which concurrent writers neither block nor change."""
         with self._connect() as connection:
             connection.exec_driver_sql(
                 "BEGIN"
@@ -129,15 +134,16 @@ class Database:
 
     @contextmanager
     def write(self, only_adds: bool = False) -> Iterator[sa.Connection]:
-        """All or nothing. Writers take turns, which keeps a document's ids consecutive.
+        """An atomic transaction. One writer runs at a time, so a document's ids are consecutive.
 
-        A writer that `only_adds` rows, pointing at others that it adds, spares SQLite its keys.
+        `only_adds` turns off SQLite's foreign keys, for speed. Pass it only to insert rows whose
+        references are to rows inserted with them.
         """
-        keys: Any = _keys_unchecked if only_adds and self.is_sqlite else nullcontext
+        keys: Any = _foreign_keys_off if only_adds and self.is_sqlite else nullcontext
         with self._connect() as connection, keys(connection):
-            # The drivers could do the waiting, but they ignore Ctrl-C meanwhile.
+            # Poll for the lock, because a driver that blocks on it ignores Ctrl-C.
             for tries in count():
-                if _try_to_write(connection):
+                if _try_write_lock(connection):
                     break
                 if tries == _QUIET_TRIES:
                     self._note(f"Waiting for another process that is writing to {self.name}.")
@@ -147,29 +153,32 @@ class Database:
 
     @contextmanager
     def _connect(self) -> Iterator[sa.Connection]:
+        """A connection whose driver errors are raised as `DatabaseError`."""
         driver: Any = self.engine.dialect.loaded_dbapi
         try:
             with self.engine.connect() as connection:
                 try:
                     yield connection
                 except driver.OperationalError:
-                    # SQLAlchemy did not see it, and its rollback would fail and hide the cause.
+                    # An error on a raw cursor bypasses SQLAlchemy, whose rollback on the broken
+                    # connection would then fail and hide the cause.
                     if not self.is_sqlite:
                         connection.invalidate()
                     raise
         except (sa.exc.DBAPIError, driver.Error) as error:
-            if _sqlite_says(error, "SQLITE_INTERRUPT"):
+            if _is_sqlite_error(error, "SQLITE_INTERRUPT"):
                 raise KeyboardInterrupt from None
-            raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
+            raise DatabaseError(self._error_message(getattr(error, "orig", error))) from None
 
-    def _describe(self, error: BaseException) -> str:
+    def _error_message(self, error: BaseException) -> str:
+        """The driver's message on one line, with the password masked."""
         cause = re.split(r"\n(?:LINE \d|QUERY:|CONTEXT:)", str(error))[0]
         for password in (self.url.password, self.url.query.get("password")):
-            # Where it is also the user's name, as in development, masking would give it away.
+            # If the password equals the user name, masking that name would reveal it.
             if isinstance(password, str) and password not in ("", self.url.username):
                 spellings = "|".join(map(re.escape, (password, quote(password))))
                 cause = re.sub(rf"(?<!\w)({spellings})(?!\w)", "***", cause)
-        if cause.startswith(_TOO_DEEP):
+        if cause.startswith(_NESTING_ERRORS):
             cause += "; split the expression, or extract features with --engine numpy"
         return f"database {self.name}: {' '.join(cause.split())}"
 
@@ -184,7 +193,7 @@ class Database:
                 f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
             )
         if self.is_sqlite:
-            self._log_ahead()
+            self._enable_wal()
         from alembic import command
         from alembic.config import Config
 
@@ -195,14 +204,14 @@ class Database:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 
-    def _log_ahead(self) -> None:
+    def _enable_wal(self) -> None:
         """Switch the file to write-ahead logging, so that reading goes on during a load."""
         with self._connect() as connection:
             try:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             except sa.exc.OperationalError as error:
                 # SQLite does not wait here; the process that holds the lock makes the switch.
-                if not _sqlite_says(error, "SQLITE_BUSY"):
+                if not _is_sqlite_error(error, "SQLITE_BUSY"):
                     raise
 
 

@@ -1,4 +1,4 @@
-"""Documents out of the tables."""
+"""Reads documents from the database, turning ids into row indices."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -15,7 +15,7 @@ from sucre.db import bulk, schema
 from sucre.db.user_columns import extended_table, find_user_columns
 
 EXPORT_COLUMNS = frozenset({"comments", "deps", "misc", "multiword", "other_columns", "attributes"})
-"""Bulky columns that only writers and the rare feature read."""
+"""Large columns that export needs but few features read, so most jobs fetch `without` them."""
 
 Query: TypeAlias = sa.Select[Any]
 
@@ -27,17 +27,18 @@ _KEYS = {
     "markable": ("id", "begin_word_id", "end_word_id", "head_word_id", "entity"),
     "link": ("first_markable_id", "second_markable_id"),
 }
+"""The columns that are fetched at each level besides the features."""
 
 
 class _Queries(NamedTuple):
-    """Each query takes the id of a `document`, and those of detected markables a `run`'s too."""
+    """The queries for one document. They bind `document` to its id, and `detected` also `run`."""
 
     columns: dict[str, list[Column]]
-    """The features that are fetched at each level."""
+    """The feature columns that are fetched at each level."""
     rows: dict[str, Query]
-    """For each level but the markable."""
+    """The query of each level, except markables."""
     gold: tuple[Query, Query]
-    """The markables, and the parts of the discontinuous ones."""
+    """The query for the markables, and that for the parts of the discontinuous ones."""
     detected: tuple[Query, Query]
 
 
@@ -45,6 +46,7 @@ class _Queries(NamedTuple):
 def _build_queries(
     user_columns: tuple[tuple[str, tuple[Column, ...]], ...], without: frozenset[str]
 ) -> _Queries:
+    """Cached, because building the queries takes longer than running them."""
     added = dict(user_columns)
     tables = {level: extended_table(level, added).c for level in _KEYS}
     columns = {
@@ -59,12 +61,12 @@ def _build_queries(
     document_id: sa.BindParameter[int] = sa.bindparam("document")
     markable, link, part = tables["markable"], tables["link"], schema.markable_part.c
 
-    def ids(of_set: sa.ColumnElement[bool]) -> Query:
-        return sa.select(markable.id).where(markable.document_id == document_id, of_set)
+    def ids(from_source: sa.ColumnElement[bool]) -> Query:
+        return sa.select(markable.id).where(markable.document_id == document_id, from_source)
 
-    def markables(of_set: sa.ColumnElement[bool]) -> tuple[Query, Query]:
-        query = select("markable").where(markable.document_id == document_id, of_set)
-        parts = sa.select(*part).where(part.markable_id.in_(ids(of_set)))
+    def markables(from_source: sa.ColumnElement[bool]) -> tuple[Query, Query]:
+        query = select("markable").where(markable.document_id == document_id, from_source)
+        parts = sa.select(*part).where(part.markable_id.in_(ids(from_source)))
         return (
             query.order_by(markable.begin_word_id, markable.end_word_id.desc(), markable.id),
             parts.order_by(part.begin_word_id),
@@ -89,7 +91,8 @@ def _numbers(values: Array) -> Array:
     return numbers
 
 
-def _typed(level: str, column: Column, values: Array, built_in: bool) -> Array:
+def _convert(level: str, column: Column, values: Array, built_in: bool) -> Array:
+    """The driver's values as the array that a `Table` holds for this kind of column."""
     if column.kind in ("text", "category"):
         return values if built_in else objects(None if v is None else str(v) for v in values)
     try:
@@ -104,14 +107,17 @@ def _rows_of(ids: Array, wanted: Array, what: str) -> Array:
     wanted = wanted.astype(np.int64)
     order = np.append(np.argsort(ids, kind="stable"), len(ids))
     rows = order[np.searchsorted(ids, wanted, sorter=order[:-1])]
-    strays = wanted[(rows == len(ids)) | (np.append(ids, 0)[rows] != wanted)]
-    if len(strays):
-        raise SucreError(f"{what} {strays.min()} is not in the document of the row that names it")
+    unknown = wanted[(rows == len(ids)) | (np.append(ids, 0)[rows] != wanted)]
+    if len(unknown):
+        raise SucreError(f"{what} {unknown.min()} is not in the document of the row that names it")
     return rows
 
 
 class Fetcher:
-    """Reads documents as the tables hold them now, the user's columns included."""
+    """Reads documents with the user's columns, less the columns named in `without`.
+
+    Users may edit the tables, so the references between a document's rows are checked.
+    """
 
     def __init__(
         self, connection: sa.Connection, without: Collection[str] = (), vectors: bool = False
@@ -189,7 +195,7 @@ class Fetcher:
         columns = bulk.select(self.connection, query, **parameters)
         for column in self._queries.columns[level]:
             built_in = column not in self.user_columns[level]
-            columns[column.name] = _typed(level, column, columns[column.name], built_in)
+            columns[column.name] = _convert(level, column, columns[column.name], built_in)
         if "id" in columns:
             columns["id"] = columns["id"].astype(np.int64)
         return Table(len(next(iter(columns.values()))), columns)

@@ -1,4 +1,4 @@
-"""The user's own SQL."""
+"""Runs the user's own SQL for `sucre sql`, read-only unless --write is given."""
 
 import re
 import sqlite3
@@ -12,22 +12,28 @@ import sqlalchemy as sa
 from sucre.corpus.errors import SucreError
 from sucre.db.database import Database, DatabaseError
 
-_READING = {
+_READ_ACTIONS = {
     *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
     *(sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE),
 }
-_READING_PRAGMAS = {
+_READ_PRAGMAS = {
     *("table_info", "table_xinfo", "table_list", "index_list", "index_info"),
     *("foreign_key_list", "foreign_key_check", "integrity_check", "quick_check"),
 }
-_REFUSALS = ("not authorized", "authorization denied", "read-only transaction", "query as cursor")
+_READ_ONLY_ERRORS = (
+    "not authorized",
+    "authorization denied",
+    "read-only transaction",
+    "query as cursor",
+)
 _is_blank = re.compile(r"(?>[\s;]|--[^\n]*|/\*.*?\*/)*+", re.DOTALL).fullmatch
 
 
 def _authorize_reading(action: int, first: str | None, *_: object) -> int:
+    """SQLite authorizer callback that denies everything but reading."""
     # SQLite reports an update of its catalogue when it first sets up a table-valued pragma.
-    allowed = action in _READING or (action, first) == (sqlite3.SQLITE_UPDATE, "sqlite_master")
-    allowed |= action == sqlite3.SQLITE_PRAGMA and str(first).lower() in _READING_PRAGMAS
+    allowed = action in _READ_ACTIONS or (action, first) == (sqlite3.SQLITE_UPDATE, "sqlite_master")
+    allowed |= action == sqlite3.SQLITE_PRAGMA and str(first).lower() in _READ_PRAGMAS
     return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
 
@@ -42,7 +48,7 @@ def _statements(text: str) -> list[str]:
 
 
 def _execute_postgresql(cursor: Any, text: str) -> Any:
-    """The driver ignores Ctrl-C while it waits for the server, so another thread waits for it."""
+    """Execute in another thread, because the driver ignores Ctrl-C while it waits."""
     with ThreadPoolExecutor(1) as thread:
         try:
             thread.submit(cursor.execute, text).result()
@@ -55,7 +61,7 @@ def _execute_postgresql(cursor: Any, text: str) -> Any:
 def _read_postgresql(driver: Any, statement: str) -> Any:
     cursor = driver.cursor()
     # A second statement could end the read-only transaction, and only the server can tell where
-    # a statement ends. It opens a cursor on nothing but one statement that returns rows.
+    # a statement ends. So first OPEN a cursor, which fails unless the text is a single query.
     body = f"DECLARE c refcursor; BEGIN OPEN c FOR EXECUTE {_literal(cursor, statement)}; END"
     _execute_postgresql(cursor, f"DO {_literal(cursor, body)}")
     return _execute_postgresql(cursor, statement)
@@ -95,7 +101,7 @@ def run_sql(
             else:
                 yield _read_postgresql(driver, statements[0])
     except DatabaseError as error:
-        if not write and any(refusal in str(error) for refusal in _REFUSALS):
+        if not write and any(refusal in str(error) for refusal in _READ_ONLY_ERRORS):
             raise SucreError(
                 "this statement is not a plain query; pass --write to run it"
             ) from None

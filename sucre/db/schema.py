@@ -1,4 +1,4 @@
-"""The tables as they are today. Only the migrations create them."""
+"""The current schema as SQLAlchemy tables, for building queries. The migrations create it."""
 
 from typing import Any
 
@@ -7,15 +7,16 @@ import sqlalchemy as sa
 from sucre.corpus.columns import COLUMNS, Column
 
 REVISION = "0001"
-"""The newest migration. Knowing it spares an up-to-date database the import of Alembic."""
+"""The newest migration. A database that has it is opened without importing Alembic."""
 
 GOLD = "gold"
+"""The `source` of the markables that were loaded with the corpus."""
 
 metadata = sa.MetaData()
 
 
 def _id() -> sa.Column[int]:
-    # Loading numbers the rows itself, so that rows can point at each other before they are sent.
+    # Ids are computed before the insert, so that a bulk load can fill in references to them.
     return sa.Column("id", sa.Integer, primary_key=True, autoincrement=False)
 
 
@@ -72,7 +73,7 @@ word = sa.Table(
     metadata,
     _id(),
     _reference("document_id", "document"),
-    # Its sentence already ties a word to its paragraph; more keys would only slow loading.
+    # No foreign key: the word's sentence has one to the paragraph, and each key slows loading.
     sa.Column("paragraph_id", sa.Integer, nullable=False),
     _reference("sentence_id", "sentence"),
     sa.Column("governor_id", sa.Integer),
@@ -113,6 +114,7 @@ markable = sa.Table(
     *_features("markable"),
 )
 
+# The spans of discontinuous markables. Other markables have no rows here.
 markable_part = sa.Table(
     "markable_part",
     metadata,
@@ -132,6 +134,7 @@ link = sa.Table(
     sa.Column("confidence", sa.Double),
 )
 
+# The user's link features. Each is a column that is added to this table.
 link_feature = sa.Table(
     "link_feature",
     metadata,
@@ -139,6 +142,7 @@ link_feature = sa.Table(
     _reference("second_markable_id", "markable", key=True),
 )
 
+# The documents that a run has finished, so that an interrupted run can resume.
 run_document = sa.Table(
     "run_document",
     metadata,
@@ -146,6 +150,7 @@ run_document = sa.Table(
     _reference("document_id", "document", key=True),
 )
 
+# The response of a decoding: the entity of each markable in it.
 run_markable = sa.Table(
     "run_markable",
     metadata,

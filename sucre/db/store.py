@@ -1,4 +1,4 @@
-"""Documents into the tables."""
+"""Writes documents to the database, turning row indices into ids."""
 
 import numpy as np
 import sqlalchemy as sa
@@ -17,8 +17,8 @@ def _feature_columns(level: str, table: Table, user_columns: UserColumns) -> dic
     return {column.name: table[column.name] for column in columns if column.name in table}
 
 
-def _column(key: Array | int | str, size: int) -> Array:
-    """A key that is the same in every row stays one object."""
+def _broadcast(key: Array | int | str, size: int) -> Array:
+    """The key as a column. A constant is repeated as one shared Python object."""
     return key if isinstance(key, np.ndarray) else objects([key]).repeat(size)
 
 
@@ -29,9 +29,9 @@ def _insert_rows(
     user_columns: UserColumns,
     **keys: Array | int | str | None,
 ) -> Array:
-    """Number the rows and add them with these key columns. Returns their ids."""
+    """Insert a table's feature columns along with these key columns. Returns the new ids."""
     target = extended_table(level, user_columns)
-    columns = {name: _column(key, len(table)) for name, key in keys.items() if key is not None}
+    columns = {name: _broadcast(key, len(table)) for name, key in keys.items() if key is not None}
     features = _feature_columns(level, table, user_columns)
     return bulk.append(connection, target, len(table), columns | features)
 

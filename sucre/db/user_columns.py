@@ -1,4 +1,4 @@
-"""Feature columns that the user added, by hand or from a file."""
+"""Feature columns that the user has added to the tables, by SQL or by importing a file."""
 
 import re
 from typing import TypeAlias
@@ -16,8 +16,8 @@ SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "categ
 """The SQL type for each kind of value."""
 
 _is_name = re.compile(r"[^\W\d]\w*").fullmatch
-# PostgreSQL's, kept on SQLite too so that a file works on both.
-_NAME_BYTES = 63
+# PostgreSQL's limits on names. They apply on SQLite too, so that an import works on both.
+_MAX_NAME_BYTES = 63
 _SYSTEM_COLUMNS = ("tableoid", "xmin", "xmax", "cmin", "cmax", "ctid")
 
 
@@ -28,10 +28,10 @@ def _kind(sql_type: object) -> Kind:
 
 
 def find_user_columns(connection: sa.Connection) -> UserColumns:
-    return {level: _added(connection, table) for level, table in schema.LEVEL_TABLES.items()}
+    return {level: _find_added(connection, table) for level, table in schema.LEVEL_TABLES.items()}
 
 
-def _added(connection: sa.Connection, table: sa.Table) -> tuple[Column, ...]:
+def _find_added(connection: sa.Connection, table: sa.Table) -> tuple[Column, ...]:
     # Reflection takes ten times as long as counting the columns, and this runs for each document.
     with connection.exec_driver_sql(f"SELECT * FROM {table.name} LIMIT 0") as result:
         if all(name in table.c for name in result.keys()):  # noqa: SIM118
@@ -60,10 +60,10 @@ def extended_table(level: str, user_columns: UserColumns) -> sa.Table:
 def add_user_column(connection: sa.Connection, level: str, column: Column) -> None:
     """Add the column, unless the user already has one of that name and kind."""
     table = schema.LEVEL_TABLES[level]
-    if not _is_name(column.name) or len(column.name.encode()) > _NAME_BYTES:
+    if not _is_name(column.name) or len(column.name.encode()) > _MAX_NAME_BYTES:
         raise SucreError(
-            f"{column.name[:80]!r} cannot name a column; use up to {_NAME_BYTES} letters, digits "
-            "and underscores, with no digit first"
+            f"{column.name[:80]!r} cannot name a column; use up to {_MAX_NAME_BYTES} letters, "
+            "digits and underscores, with no digit first"
         )
     if column.name.lower() in (*table.c.keys(), *_SYSTEM_COLUMNS):
         raise SucreError(f"'{column.name}' is a built-in column of {table.name}; pick another name")
