@@ -1,21 +1,88 @@
-"""Documents out of the tables."""
+"""Reads documents from the database, turning ids into row indices."""
 
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import COLUMNS, Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
-from sucre.db.fetch_queries import fetch_queries
-from sucre.db.user_columns import find_user_columns
+from sucre.db.user_columns import extended_table, find_user_columns
 
 EXPORT_COLUMNS = frozenset({"comments", "deps", "misc", "multiword", "other_columns", "attributes"})
-"""Bulky columns that only writers and the rare feature read."""
+"""Large columns that export needs but few features read, so most jobs fetch `without` them."""
+
+Query: TypeAlias = sa.Select[Any]
+
+_KEYS = {
+    "document": ("id", "name"),
+    "paragraph": ("id",),
+    "sentence": ("id", "paragraph_id"),
+    "word": ("id", "sentence_id", "governor_id"),
+    "markable": ("id", "begin_word_id", "end_word_id", "head_word_id", "entity"),
+    "link": ("first_markable_id", "second_markable_id"),
+}
+"""The columns that are fetched at each level besides the features."""
+
+
+class _Queries(NamedTuple):
+    """The queries for one document. They bind `document` to its id, and `detected` also `run`."""
+
+    columns: dict[str, list[Column]]
+    """The feature columns that are fetched at each level."""
+    rows: dict[str, Query]
+    """The query of each level, except markables."""
+    gold: tuple[Query, Query]
+    """The query for the markables, and that for the parts of the discontinuous ones."""
+    detected: tuple[Query, Query]
+
+
+@lru_cache(maxsize=16)
+def _build_queries(
+    user_columns: tuple[tuple[str, tuple[Column, ...]], ...], without: frozenset[str]
+) -> _Queries:
+    """Cached, because building the queries takes longer than running them."""
+    added = dict(user_columns)
+    tables = {level: extended_table(level, added).c for level in _KEYS}
+    columns = {
+        level: [c for c in (*COLUMNS.get(level, ()), *added[level]) if c.name not in without]
+        for level in _KEYS
+    }
+
+    def select(level: str) -> Query:
+        names = *_KEYS[level], *(column.name for column in columns[level])
+        return sa.select(*(tables[level][name] for name in names))
+
+    document_id: sa.BindParameter[int] = sa.bindparam("document")
+    markable, link, part = tables["markable"], tables["link"], schema.markable_part.c
+
+    def ids(from_source: sa.ColumnElement[bool]) -> Query:
+        return sa.select(markable.id).where(markable.document_id == document_id, from_source)
+
+    def markables(from_source: sa.ColumnElement[bool]) -> tuple[Query, Query]:
+        query = select("markable").where(markable.document_id == document_id, from_source)
+        parts = sa.select(*part).where(part.markable_id.in_(ids(from_source)))
+        return (
+            query.order_by(markable.begin_word_id, markable.end_word_id.desc(), markable.id),
+            parts.order_by(part.begin_word_id),
+        )
+
+    gold = markable.source == schema.GOLD
+    rows = {
+        level: select(level).where(tables[level].document_id == document_id).order_by("id")
+        for level in ("paragraph", "sentence", "word")
+    }
+    rows["document"] = select("document").where(tables["document"].id == document_id)
+    rows["link"] = select("link").where(
+        link.second_markable_id.in_(ids(gold)), link.first_markable_id.in_(ids(gold))
+    )
+    detected = markable.run_id == sa.bindparam("run")
+    return _Queries(columns, rows, markables(gold), markables(detected))
 
 
 def _numbers(values: Array) -> Array:
@@ -24,7 +91,8 @@ def _numbers(values: Array) -> Array:
     return numbers
 
 
-def _typed(level: str, column: Column, values: Array, built_in: bool) -> Array:
+def _convert(level: str, column: Column, values: Array, built_in: bool) -> Array:
+    """The driver's values as the array that a `Table` holds for this kind of column."""
     if column.kind in ("text", "category"):
         return values if built_in else objects(None if v is None else str(v) for v in values)
     try:
@@ -39,21 +107,24 @@ def _rows_of(ids: Array, wanted: Array, what: str) -> Array:
     wanted = wanted.astype(np.int64)
     order = np.append(np.argsort(ids, kind="stable"), len(ids))
     rows = order[np.searchsorted(ids, wanted, sorter=order[:-1])]
-    strays = wanted[(rows == len(ids)) | (np.append(ids, 0)[rows] != wanted)]
-    if len(strays):
-        raise SucreError(f"{what} {strays.min()} is not in the document of the row that names it")
+    unknown = wanted[(rows == len(ids)) | (np.append(ids, 0)[rows] != wanted)]
+    if len(unknown):
+        raise SucreError(f"{what} {unknown.min()} is not in the document of the row that names it")
     return rows
 
 
 class Fetcher:
-    """Reads documents as the tables hold them now, the user's columns included."""
+    """Reads documents with the user's columns, less the columns named in `without`.
+
+    Users may edit the tables, so the references between a document's rows are checked.
+    """
 
     def __init__(
         self, connection: sa.Connection, without: Collection[str] = (), vectors: bool = False
     ) -> None:
         self.connection, self._with_vectors = connection, vectors
         self.user_columns = find_user_columns(connection)
-        self._queries = fetch_queries(tuple(self.user_columns.items()), frozenset(without))
+        self._queries = _build_queries(tuple(self.user_columns.items()), frozenset(without))
 
     def document(self, document_id: int) -> Document:
         """The document with its gold markables."""
@@ -120,11 +191,11 @@ class Fetcher:
             links[end] = _rows_of(document.markables["id"], ids, "markable")
         return links
 
-    def _table(self, level: str, query: sa.Select[Any], **parameters: object) -> Table:
+    def _table(self, level: str, query: Query, **parameters: object) -> Table:
         columns = bulk.select(self.connection, query, **parameters)
         for column in self._queries.columns[level]:
             built_in = column not in self.user_columns[level]
-            columns[column.name] = _typed(level, column, columns[column.name], built_in)
+            columns[column.name] = _convert(level, column, columns[column.name], built_in)
         if "id" in columns:
             columns["id"] = columns["id"].astype(np.int64)
         return Table(len(next(iter(columns.values()))), columns)
