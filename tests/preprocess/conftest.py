@@ -3,6 +3,7 @@ import pytest
 
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Table, integers, objects
+from sucre.preprocess import resources
 
 PARSED = "string upos head deprel feats"
 
@@ -34,3 +35,14 @@ def _read(text, columns=PARSED, spans=None):
 @pytest.fixture(scope="session")
 def read():
     return _read
+
+
+@pytest.fixture
+def own_data(tmp_path, monkeypatch):
+    monkeypatch.setenv(resources.VARIABLE, str(tmp_path))
+
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8-sig", newline="\r\n")
+
+    return write

@@ -2,63 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sucre.corpus.document import Markable, markable_table
-from sucre.preprocess.prepare import describe_markables, prepare
-
-
-@pytest.mark.parametrize(
-    ("text", "alias", "acronym"),
-    [
-        ("Mr. John Smith of Leeds", "john smith", "js"),
-        ("the U.S.", "us", None),
-        ("the United States of America", "united states of america", "usa"),
-        ("the Coca - Cola Company", "coca cola company", "ccc"),
-        ("the King", "king", None),
-        ("the mayor of Leeds", None, None),
-        ("She", None, None),
-        (
-            "Mr./PROPN/0/root John/PROPN/1/flat Smith/PROPN/1/flat of/ADP/5/case Ely/PROPN/1/nmod",
-            "john smith",
-            "js",
-        ),
-        (
-            "United/VERB/2/amod States/PROPN/0/root of/ADP/4/case America/PROPN/2/nmod",
-            "united states of america",
-            "usa",
-        ),
-        (
-            "Ajax/PROPN/2/nmod:desc Jan/PROPN/0/root de/X/2/flat Wit/PROPN/2/flat",
-            "jan de wit",
-            "jdw",
-        ),
-    ],
-)
-def test_alias_and_acronym(read, text, alias, acronym):
-    markables = prepare(read(text), "en").markables
-    assert (markables["alias"][0], markables["acronym"][0]) == (alias, acronym)
-
-
-def test_roles_of_a_detectors_markables(read):
-    text = """
-        Al/PROPN/6/nsubj:pass Bo/PROPN/1/conj Cy/PROPN/2/conj are/AUX/6/cop my/PRON/6/nmod:poss \
-        sons/NOUN/0/root heirs/NOUN/6/conj
-    """
-    document = prepare(read(text, spans=[]), "en")
-    detected = document.with_markables(markable_table(Markable(w, w) for w in (0, 2, 4, 5, 6)))
-    describe_markables(detected)
-    roles = " ".join(detected.markables["syntactic_role"])
-    assert roles == "subject subject possessor predicate predicate"
-
-
-def test_sentence_types(read):
-    text = """
-        we/PRON/2/nsubj came/VERB/0/root saw/VERB/2/conj
-        we/PRON/2/nsubj came/VERB/0/root they/PRON/4/nsubj left/VERB/2/conj
-        men/NOUN/0/root who/PRON/3/nsubj sang/VERB/1/acl:relcl
-        no syntax
-    """
-    types = prepare(read(text), "en").sentences["type"]
-    assert list(types) == ["simple", "compound", "complex", None]
+from sucre.corpus.document import Markable
+from sucre.preprocess.prepare import prepare
 
 
 def test_counts_leave_out_empty_nodes_and_gaps(read):

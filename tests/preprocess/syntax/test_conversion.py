@@ -5,27 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.corpus.document import NO_ROW, Markable, markable_table
-from sucre.corpus.errors import SucreError
 from sucre.detection.rules.detector import detect_markables
 from sucre.formats.limits import TREE_DEPTH
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
-from sucre.preprocess.annotators.trees import attach_trees
 from sucre.preprocess.prepare import prepare
 from sucre.preprocess.syntax.dependencies import climb
+from tests.preprocess.printing import links
 from tests.trees import read_bits, read_text
 
 HOUSE = """(S (NP (NP (NNP John) (POS 's)) (JJ old) (NN town) (NN house))
               (VP (VBZ is) (ADJP (JJ red))) (. .))"""
-
-
-def links(document):
-    words = document.words
-    return " ".join(
-        f"{word}:{relation}" + ("" if governor == NO_ROW else f":{words['string'][governor]}")
-        for word, relation, governor in zip(
-            words["string"], words["deprel"], words["governor"], strict=True
-        )
-    )
 
 
 @pytest.mark.parametrize(
@@ -90,6 +79,8 @@ def test_alpino_trees_with_bare_words():
 
 
 TAGS = st.sampled_from(["NN", "CC", ",", "JJ", "IN", "VBZ", "POS", "?"])
+
+
 BITS = st.sampled_from(["*", "(NP*", "(S(VP*", "*)", "*))", "(PP*)", "(*", "junk", "(X)*", "-"])
 
 
@@ -109,48 +100,6 @@ def test_any_bits_give_one_tree_and_sound_markables(words):
 def test_the_deepest_tree_needs_no_recursion():
     text = "w/NN/(NP* " * TREE_DEPTH + "w/NN/*" + ")" * TREE_DEPTH
     assert climb(prepare(read_bits(text), "en").words["governor"])[1].max() == TREE_DEPTH
-
-
-@pytest.fixture
-def parsed(read):
-    text = "∅/_/0/_ Tom/PROPN/4/nsubj Lee/PROPN/2/flat left/VERB/0/root"
-    return prepare(read(text, spans=[(1, 2)]), "en")
-
-
-TOM = "(S (NP (NNP Tom) (NNP Lee)) (VP (VBD left)))"
-
-
-def test_attached_trees_replace_the_syntax_and_the_heads(parsed):
-    attach_trees(parsed, read_text(TOM))
-    assert links(parsed) == "∅:None Tom:compound:Lee Lee:nsubj:left left:root"
-    assert parsed.words["xpos"].tolist() == [None, "NNP", "NNP", "VBD"]
-    assert parsed.markables["head"].tolist() == [2]
-    assert parsed.features["annotation"] == "penn-trees"
-
-
-def test_attached_trees_can_leave_the_syntax(parsed):
-    before = links(parsed)
-    attach_trees(parsed, read_text(TOM), replace_syntax=False)
-    assert (links(parsed), parsed.features["annotation"]) == (before, "ud")
-    assert detect_markables(parsed, "trees").text(0) == "Tom Lee"
-
-
-def test_attached_tags_outrank_guesses(read):
-    document = prepare(read("We mine", "string"), "en")
-    attach_trees(document, read_text("(S (NP (PRP We)) (VP (VBP mine)))"))
-    assert document.words["pos"].tolist() == ["PRON", "V"]
-
-
-@pytest.mark.parametrize(
-    ("trees", "message"),
-    [
-        (TOM.replace("Lee", "Li"), "sentence 1, word 2: .*'Tom Lee left' .*'Tom Li left'"),
-        (TOM + TOM, "sentence 2, word 1: the corpus has nothing"),
-    ],
-)
-def test_trees_of_other_words_are_refused(parsed, trees, message):
-    with pytest.raises(SucreError, match=message):
-        attach_trees(parsed, read_text(trees))
 
 
 def test_derived_syntax_leaves_the_export_as_it_was(corpora):

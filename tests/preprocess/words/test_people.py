@@ -1,7 +1,6 @@
 import pytest
 
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.words.name_lists import name_lists
 
 MAN, WOMAN, PERSON = "person masculine", "person feminine", "person None"
 
@@ -33,11 +32,6 @@ def test_names(read, text, word, expected):
     words = prepare(read(text, "string ner"), "en").words
     found = (words[name][word] for name in ("semantic_class", "natural_gender", "name_part"))
     assert " ".join(map(str, found)) == expected
-
-
-def test_a_name_in_both_lists_has_no_gender():
-    given = name_lists(("en",)).given
-    assert (given["paris"], given["jane"]) == (None, "feminine")
 
 
 def test_a_name_corrects_a_taggers_gender(read):

@@ -1,65 +1,8 @@
-import numpy as np
 import pytest
-
-from sucre.corpus.table import Table
-from sucre.preprocess.dialogue.quotations import LONGEST_QUOTATION
-from sucre.preprocess.prepare import prepare
-
-
-@pytest.fixture
-def turns(read):
-    """Each turn's words, speaker and addressee. A line is a sentence; ¶ opens a paragraph."""
-
-    def describe(text, columns="string", language="en"):
-        document = read(text.replace("¶", ""), columns, spans=[])
-        paragraphs = np.cumsum(["¶" in line for line in text.strip().splitlines()])
-        document.sentences["paragraph"], document.paragraphs = paragraphs, Table(paragraphs[-1] + 1)
-        words = prepare(document, language).words
-
-        def word(number):
-            return None if np.isnan(number) else words["string"][int(number) - 1]
-
-        numbers = words["quotation"]
-        return [
-            (
-                " ".join(words["string"][numbers == number]),
-                word(words["speaker_wrdnum"][numbers == number][-1]),
-                word(words["addressee_wrdnum"][numbers == number][-1]),
-            )
-            for number in range(1, int(np.nanmax([0, *numbers])) + 1)
-        ]
-
-    return describe
 
 
 def speakers(turns):
     return [speaker for _, speaker, _ in turns]
-
-
-@pytest.mark.parametrize("marks", ['""', "“”", "‘’", "''", "„“", "«»", "»«", ("``", "''")])
-def test_each_style_of_marks(turns, marks):
-    quotation = "{} Come in , {}".format(*marks)
-    assert turns(f"{quotation} said Mary .") == [(quotation, "Mary", None)]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("The boys ' dog barked at the girls ’ cat .", []),
-        ("It ended . ”\nShe left .", []),
-        ("He read the name ' Earnshaw . '\nI said nothing .", []),
-        ("“ He said ‘ no ’ to me . ”", ["“ He said ‘ no ’ to me . ”"]),
-        ("“ Never closed .\n¶ She left .", ["“ Never closed ."]),
-        ("“ One .\n¶ “ Two . ”\n¶ “ Three . ”", ["“ One . “ Two . ”", "“ Three . ”"]),
-    ],
-)
-def test_what_counts_as_quoted(turns, text, expected):
-    assert [words for words, *_ in turns(text)] == expected
-
-
-def test_a_stray_mark_does_not_swallow_the_document(turns):
-    [(words, *_)] = turns("“" + " so" * 2 * LONGEST_QUOTATION)
-    assert len(words.split()) == LONGEST_QUOTATION + 1
 
 
 @pytest.mark.parametrize(
