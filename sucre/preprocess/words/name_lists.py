@@ -1,45 +1,44 @@
-"""Given names and surnames, from the lists in Faker."""
+"""Gazetteers of given names and surnames, from the files in data/names: one for each locale."""
 
 from functools import cache
-from importlib import import_module
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, suggest
+from sucre.preprocess import resources
+
+_KEYS = ("masculine", "feminine", "family")
 
 
 class NameLists(NamedTuple):
     """Names are lower-cased."""
 
     given: dict[str, str | None]
-    """The natural gender of each; none for a name that both men and women bear."""
+    """The natural gender of each given name; None for one that both men and women bear."""
     family: frozenset[str]
 
 
-@cache
 def name_lists(locales: tuple[str, ...]) -> NameLists:
-    """The first locale that knows a given name decides its gender."""
+    """The lists of these locales, merged. The first that has a given name decides its gender."""
+    known = resources.names("names")
+    for locale in locales:
+        if locale not in known:
+            raise SucreError(
+                f"no names for '{locale}' in the lexicon's name_locales; "
+                f"{suggest(locale, known, 'Locales')}"
+            )
+    return _read(tuple(resources.path("names", locale) for locale in locales))
+
+
+@cache
+def _read(files: tuple[Path, ...]) -> NameLists:
     given: dict[str, str | None] = {}
     family: set[str] = set()
-    for provider in map(_provider, reversed(locales)):
-        male, female = _names(provider, "first_names_male"), _names(provider, "first_names_female")
+    for file in reversed(files):
+        source = resources.read(file)
+        resources.check_keys(file, source, {key: [str] for key in _KEYS})
+        male, female, surnames = (set(map(str.lower, source.get(key, ()))) for key in _KEYS)
         given |= dict.fromkeys(male, "masculine") | dict.fromkeys(female, "feminine")
         given |= dict.fromkeys(male & female)
-        family |= _names(provider, "last_names")
+        family |= surnames
     return NameLists(given, frozenset(family))
-
-
-def _provider(locale: str) -> Any:
-    module = f"faker.providers.person.{locale}"
-    try:
-        return import_module(module).Provider
-    except ModuleNotFoundError as error:
-        if error.name == "faker":
-            raise SucreError("the name lists are missing; run: pip install faker") from None
-        raise SucreError(
-            f"Faker has no names for '{locale}'; in the lexicon's name_locales, "
-            "write one of its locales, such as pt_PT"
-        ) from None
-
-
-def _names(provider: Any, attribute: str) -> set[str]:
-    return set(map(str.lower, getattr(provider, attribute, ())))
