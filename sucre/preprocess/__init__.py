@@ -1,0 +1,1 @@
+"""Preprocessing: the word, sentence and markable columns that are derived from a corpus."""

@@ -10,8 +10,8 @@ from sucre.preprocess.aliases import aliases_and_acronyms
 from sucre.preprocess.arrays import coalesce, map_distinct
 from sucre.preprocess.dialogue.speakers import describe_dialogue
 from sucre.preprocess.heads import fill_heads
+from sucre.preprocess.syntax.conversion import derive_dependencies
 from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS, Syntax
-from sucre.preprocess.syntax.derived import derive_dependencies
 from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import lexicon_for
 from sucre.preprocess.words.tags import UNIVERSAL, tagset_name

@@ -9,8 +9,8 @@ from sucre.corpus.table import Array
 from sucre.detection.rules.conventions import Conventions
 from sucre.detection.rules.phrases import Cuts, Phrases
 from sucre.preprocess.syntax.constituents import Constituent
+from sucre.preprocess.syntax.conversion import head_trees
 from sucre.preprocess.syntax.grammar import Grammar
-from sucre.preprocess.syntax.tree_heads import head_trees
 
 
 class TreeDetector:

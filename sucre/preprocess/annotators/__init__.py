@@ -1,0 +1,1 @@
+"""Optional annotation from outside sources: spaCy, Penn trees, WordNet and encoders."""

@@ -1,0 +1,1 @@
+"""Quoted speech: quotation detection, and speaker and addressee attribution."""

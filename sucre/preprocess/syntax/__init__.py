@@ -1,0 +1,1 @@
+"""Dependency and constituent trees, and the conversion of constituents to dependencies."""

@@ -1,0 +1,1 @@
+"""Word features: tag maps, lexicons and the names of people."""

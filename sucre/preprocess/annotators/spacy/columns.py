@@ -7,7 +7,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.table import Array, Table, integers, objects
-from sucre.preprocess.annotators.spacy.trees import Forest, convert
+from sucre.preprocess.annotators.spacy.ud_conversion import Forest, convert
 from sucre.preprocess.words.lexicon import lexicon_for
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sucre.corpus.annotation import SPACY_PREFIX, SyntaxSource
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
-from sucre.preprocess.annotators.spacy.trees import scheme_of
+from sucre.preprocess.annotators.spacy.ud_conversion import scheme_of
 from sucre.preprocess.words.lexicon import language_code
 
 if TYPE_CHECKING:

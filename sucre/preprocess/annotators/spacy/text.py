@@ -17,7 +17,7 @@ from sucre.corpus.progress import Progress
 from sucre.corpus.table import Table, integers, objects
 from sucre.preprocess.annotators.spacy.columns import join_columns, word_columns
 from sucre.preprocess.annotators.spacy.pipelines import annotation_of, label_scheme
-from sucre.preprocess.annotators.spacy.trees import scheme_of
+from sucre.preprocess.annotators.spacy.ud_conversion import scheme_of
 from sucre.preprocess.prepare import prepare
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.corpus.table import integers
-from sucre.preprocess.annotators.spacy.trees import Forest, convert, scheme_of
+from sucre.preprocess.annotators.spacy.ud_conversion import Forest, convert, scheme_of
 from sucre.preprocess.syntax.dependencies import climb
 
 LEMMAS = {"is": "be", "ist": "sein"}

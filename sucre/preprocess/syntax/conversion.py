@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from sucre.corpus.annotation import TREES_SUFFIX
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, integers, objects
+from sucre.corpus.table import Array, integers, missing, objects
 from sucre.preprocess.syntax.constituents import Constituent, constituent_trees
-from sucre.preprocess.syntax.grammar import Grammar, HeadRule, Marks, Pattern
+from sucre.preprocess.syntax.dependencies import Syntax, governors
+from sucre.preprocess.syntax.grammar import Grammar, HeadRule, Marks, Pattern, grammar_for
 
 _NOBODY: Marks = frozenset()
 _ANY_CHILD = [HeadRule(False, Pattern("!punctuation !coordinator")), HeadRule(False, Pattern(""))]
@@ -16,6 +20,21 @@ class HeadedTrees(NamedTuple):
     governor: Array
     deprel: Array
     """Missing for a word that is in no tree."""
+
+
+def derive_dependencies(document: Document) -> None:
+    """Fill `governor` and `deprel` wherever a sentence has parse bits and no dependencies."""
+    words = document.words
+    if missing(words["parse"]).all():
+        return
+    parsed = Syntax(document).parsed
+    if parsed.all() or (grammar := grammar_for(document)) is None:
+        return
+    derived = head_trees(document, grammar)
+    words["governor"] = np.where(parsed, governors(words), derived.governor)
+    words["deprel"] = np.where(parsed, words["deprel"], derived.deprel)
+    if not parsed.any() and not missing(derived.deprel).all():
+        document.features["annotation"] = grammar.name + TREES_SUFFIX
 
 
 def head_trees(document: Document, grammar: Grammar) -> HeadedTrees:
