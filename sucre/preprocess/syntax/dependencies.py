@@ -23,6 +23,21 @@ def climb(parents: Array) -> tuple[Array, Array]:
     return tops, depths
 
 
+def subtree_bounds(governors: Array) -> tuple[Array, Array]:
+    """The first and last word of each word's subtree, by pointer doubling.
+
+    On a cycle, which an UPDATE can make, a word's subtree is every word that leads to it.
+    """
+    firsts, lasts = np.arange(len(governors)), np.arange(len(governors))
+    ancestors = governors.copy()
+    for _ in range(len(governors).bit_length()):
+        rows = np.flatnonzero(ancestors != NO_ROW)
+        np.minimum.at(firsts, ancestors[rows], firsts[rows])
+        np.maximum.at(lasts, ancestors[rows], lasts[rows])
+        ancestors[rows] = ancestors[ancestors[rows]]
+    return firsts, lasts
+
+
 def governors(words: Table) -> Array:
     return words["governor"] if "governor" in words else np.full(len(words), NO_ROW)
 

@@ -1,5 +1,9 @@
+import pytest
+
 from sucre.corpus.document import Markable, markable_table
+from sucre.corpus.table import integers
 from sucre.preprocess.prepare import describe_markables, prepare
+from sucre.preprocess.syntax.dependencies import subtree_bounds
 
 
 def test_roles_of_a_detectors_markables(read):
@@ -23,3 +27,19 @@ def test_sentence_types(read):
     """
     types = prepare(read(text), "en").sentences["type"]
     assert list(types) == ["simple", "compound", "complex", None]
+
+
+@pytest.mark.parametrize(
+    ("governors", "expected"),
+    [
+        pytest.param([], [], id="no words"),
+        pytest.param([1, -1, 1, -1, 3], [(0, 0), (0, 2), (2, 2), (3, 4), (4, 4)], id="two trees"),
+        pytest.param([2, -1, 1, 1], [(0, 0), (0, 3), (0, 2), (3, 3)], id="crossing"),
+        pytest.param([*range(1, 9), -1], [(0, last) for last in range(9)], id="chain"),
+        pytest.param([1, 2, 3, 1, -1], [(0, 0), (0, 3), (0, 3), (0, 3), (4, 4)], id="cycle"),
+    ],
+)
+def test_subtree_bounds(governors, expected):
+    column = integers(governors)
+    assert list(zip(*subtree_bounds(column), strict=True)) == expected
+    assert column.tolist() == governors
