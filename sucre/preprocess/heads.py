@@ -71,11 +71,9 @@ def _by_word_order(words: Table, begins: Array, ends: Array) -> Array:
     visible = (pos != "PUNCT") & ~words["empty"].astype(bool)
     nouns = visible & among(pos, ("N", "PRON", None))
     nouns |= among(pos, ("DET", "NUM")) & before(pos == "ADP")  # "some of them"
-    possessors = (words["type"] == "possessive") | before(
-        (pos == "PART") & (words["type"] == "possessive")
-    )
-    in_phrase = among(pos, ("N", "ADJ", "NUM", "SYM", "X", None)) | joined
-    in_phrase |= (pos == "PART") & (words["type"] == "possessive")
+    possessive_endings = (pos == "PART") & (words["type"] == "possessive")
+    possessors = (words["type"] == "possessive") | before(possessive_endings)
+    in_phrase = among(pos, ("N", "ADJ", "NUM", "SYM", "X", None)) | joined | possessive_endings
 
     anchors = next_flagged(nouns & ~possessors)[begins]
     stops = np.append(next_flagged(~in_phrase), [len(words)] * 2)[anchors + 1]

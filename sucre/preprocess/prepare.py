@@ -5,7 +5,6 @@ import numpy as np
 from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, missing
-from sucre.preprocess import resources
 from sucre.preprocess.aliases import aliases_and_acronyms
 from sucre.preprocess.arrays import coalesce, map_distinct
 from sucre.preprocess.dialogue.speakers import describe_dialogue
@@ -14,7 +13,10 @@ from sucre.preprocess.syntax.conversion import derive_dependencies
 from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS, Syntax
 from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import lexicon_for
-from sucre.preprocess.words.tags import UNIVERSAL, tagset_name
+from sucre.preprocess.words.tags import UNIVERSAL, entity_classes, tagset_name
+
+MARKABLE_FEATURES = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
+"""What `describe_markables` fills only where it is missing, so a new annotation must clear it."""
 
 
 def prepare(document: Document, language: str | None) -> Document:
@@ -87,8 +89,7 @@ def _entity_type(tag: str | None) -> str | None:
 
 def _semantic_classes(document: Document, entity_types: Array, named: Array) -> Array:
     """The head's class, but for a name that of its entity type first: "Hill" may be a person."""
-    known = resources.load("entities", "classes")
-    classes = {name: each for each, names in known.items() for name in names}
+    classes = entity_classes()
     by_type = map_distinct(lambda name: name and classes.get(name.upper()), entity_types)
     by_head = document.words["semantic_class"][document.markables["head"]]
     return np.where(named, coalesce(by_type, by_head), coalesce(by_head, by_type))

@@ -9,7 +9,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess.arrays import coalesce
-from sucre.preprocess.prepare import prepare
+from sucre.preprocess.prepare import MARKABLE_FEATURES, prepare
 from sucre.preprocess.syntax.grammar import required_grammar
 from sucre.preprocess.words.tags import TAG_FEATURES
 
@@ -56,8 +56,7 @@ def _forget(table: Table, names: tuple[str, ...], rows: Array) -> None:
 def _forget_what_syntax_gives(document: Document) -> None:
     markables = document.markables
     markables["head"] = np.where(markables["head_given"].astype(bool), markables["head"], NO_ROW)
-    derived = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
-    _forget(markables, derived, np.ones(len(markables), dtype=bool))
+    _forget(markables, MARKABLE_FEATURES, np.ones(len(markables), dtype=bool))
     _forget(document.sentences, ("type",), np.ones(len(document.sentences), dtype=bool))
 
 

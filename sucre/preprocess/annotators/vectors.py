@@ -80,12 +80,10 @@ def _pieces(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
     texts = np.where(
         words["empty"] == 1, "", np.where(spaced, " " + words["string"], words["string"])
     )
-    ids = tokenizer(texts.tolist(), add_special_tokens=False, split_special_tokens=True)[
-        "input_ids"
-    ]
-    return [piece for word in ids for piece in word], np.repeat(
-        np.arange(len(ids)), [*map(len, ids)]
-    )
+    encoded = tokenizer(texts.tolist(), add_special_tokens=False, split_special_tokens=True)
+    ids = encoded["input_ids"]
+    owners = np.repeat(np.arange(len(ids)), [*map(len, ids)])
+    return [piece for word in ids for piece in word], owners
 
 
 def _states(tokenizer: Any, model: Any, pieces: list[int]) -> Array:

@@ -14,6 +14,7 @@ from sucre.preprocess.annotators.senses import (
     open_wordnet,
 )
 from sucre.preprocess.arrays import after, before, coalesce, map_distinct
+from sucre.preprocess.words.features import sentence_starts
 from sucre.preprocess.words.lexicon import language_code
 
 
@@ -55,7 +56,7 @@ def _nouns(words: Table, lower: Array) -> tuple[Array, Array]:
     """
     nouns = (words["pos"] == "N") & missing(words["name_part"])
     proper = words["type"] == "proper"
-    continues = proper & (np.diff(words["sentence"], prepend=-1) == 0) & after(proper)
+    continues = proper & ~sentence_starts(words) & after(proper)
     alone = proper & ~continues & ~before(continues)
     common = nouns & (~proper | (~alone & ~missing(words["semantic_class"])))
     untagged = missing(words["pos"])

@@ -47,10 +47,8 @@ def _first(*words: int) -> int:
 class _Dialogue:
     def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
         self._words, self._strings = document.words, document.words["string"]
-        self._paragraphs, self._has_paragraphs = (
-            paragraphs_of(document),
-            len(document.paragraphs) > 1,
-        )
+        self._paragraphs = paragraphs_of(document)
+        self._has_paragraphs = len(document.paragraphs) > 1
         self._cues = Cues(document, syntax, quotations)
         self.turns: list[_Turn] = []
         for quotation in quotations:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
+from sucre.preprocess.words.lexicon import language_code
 from sucre.preprocess.words.tags import recognize_tagset
 
 Marks: TypeAlias = frozenset[str]
@@ -104,7 +105,7 @@ def grammar_named(name: str) -> Grammar:
 def grammar_for(document: Document) -> Grammar | None:
     """The grammar named after the document's tag set, or else the one for its language."""
     shipped = resources.names("grammars")
-    language = re.split("[-_]", (document.features.get("language") or "").strip().lower())[0]
+    language = language_code(document.features.get("language"))
     names = [name for name in shipped if resources.load("grammars", name)["language"] == language]
     if (tagset := recognize_tagset(document.words["xpos"])) in shipped:
         names = [tagset]

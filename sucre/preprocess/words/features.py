@@ -31,8 +31,8 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
         columns[name] = coalesce(given[name], columns[name])
     untagged = missing(columns["pos"])
     capitals, starts = capitalized(objects(forms))[codes], sentence_starts(words)
-    opening = starts | after((columns["pos"] == "PUNCT") & (words["string"] != ","))
-    _consult_lexicon(columns, lower, words["lemma"], capitals & ~opening, lexicon)
+    marked = capitals & ~_may_open_sentence(words, columns["pos"])
+    _consult_lexicon(columns, lower, words["lemma"], marked, lexicon)
     if lexicon.capitals_mark_names and untagged.any():
         _guess_names(columns, words, untagged)
     if missing(words["upos"]).any():
@@ -51,6 +51,11 @@ def capitalized(strings: Array) -> Array:
 
 def sentence_starts(words: Table) -> Array:
     return np.diff(words["sentence"], prepend=-1) != 0
+
+
+def _may_open_sentence(words: Table, pos: Array) -> Array:
+    """Where any word may have a capital: first in a sentence, or after punctuation but a comma."""
+    return np.asarray(sentence_starts(words) | after((pos == "PUNCT") & (words["string"] != ",")))
 
 
 def _consult_lexicon(
@@ -132,7 +137,7 @@ def _guess_names(columns: dict[str, Array], words: Table, untagged: Array) -> No
     """An untagged word is a name if it has a capital somewhere that grammar asks for none."""
     pos = columns["pos"]
     capitals = untagged & capitalized(words["string"])
-    opening = sentence_starts(words) | after((pos == "PUNCT") & (words["string"] != ","))
+    opening = _may_open_sentence(words, pos)
     open_class = capitals & among(pos, (None, "N"))
     names = open_class & among(words["string"], words["string"][open_class & ~opening])
     names |= capitals & among(pos, ("ADJ", "V", "ADV")) & ~opening

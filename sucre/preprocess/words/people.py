@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sucre.corpus.table import Array, Table, missing, objects
-from sucre.preprocess import resources
 from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct
 from sucre.preprocess.words.lexicon import Lexicon
 from sucre.preprocess.words.name_lists import NameLists, name_lists
+from sucre.preprocess.words.tags import entity_classes
 
 PERSON = "person"
 SEXES = ("masculine", "feminine")
@@ -106,13 +106,12 @@ def _names(
         opens |= named & ~titled & (tags.astype("U2") == "B-")
     begins = np.flatnonzero(opens)
     ends = np.flatnonzero(named & ~before(named & ~opens))
-    known = resources.load("entities", "classes")
-    by_type = {kind: each for each, kinds in known.items() for kind in kinds}
-    entity_classes = map_distinct(
+    by_type = entity_classes()
+    tagged_classes = map_distinct(
         lambda tag: tag and by_type.get(tag.rpartition("-")[2].upper()), tags[ends]
     )
     for begin, end, entity_class in zip(
-        begins.tolist(), ends.tolist(), entity_classes, strict=True
+        begins.tolist(), ends.tolist(), tagged_classes, strict=True
     ):
         rows, has_title = slice(begin, end + 1), bool(titled[begin])
         gender = columns["natural_gender"][begin - 1] if has_title else None

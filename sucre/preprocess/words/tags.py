@@ -110,3 +110,9 @@ def _translate(
         own.refine(features, given)
     universal.refine(features, given)
     return tuple(map(features.get, TAG_FEATURES))
+
+
+def entity_classes() -> dict[str, str]:
+    """The semantic class of each named-entity type, which is in capitals: "PER" is a person."""
+    by_class = resources.load("entities", "classes")
+    return {entity_type: name for name, types in by_class.items() for entity_type in types}

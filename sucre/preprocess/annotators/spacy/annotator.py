@@ -9,7 +9,7 @@ import numpy as np
 
 from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess.annotators.spacy.columns import TEXT_COLUMNS, join_columns, word_columns
 from sucre.preprocess.annotators.spacy.pipelines import (
     PIECE_WORDS,
@@ -17,16 +17,14 @@ from sucre.preprocess.annotators.spacy.pipelines import (
     label_scheme,
     load_pipeline,
 )
-from sucre.preprocess.arrays import missing
-from sucre.preprocess.prepare import prepare
+from sucre.preprocess.prepare import MARKABLE_FEATURES, prepare
 from sucre.preprocess.syntax.dependencies import Syntax, governors
-from sucre.preprocess.words.features import LEXICAL_FEATURES
+from sucre.preprocess.words.lexicon import LEXICAL_FEATURES
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 _STALE_WORD_COLUMNS = (*LEXICAL_FEATURES, "name_part", "synsets", "hypernyms", "deps")
-_STALE_MARKABLE_COLUMNS = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class SpacyAnnotator:
         if len(overt):
             _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
         document.sentences["type"] = np.full(len(document.sentences), None)
-        for name in _STALE_MARKABLE_COLUMNS:
+        for name in MARKABLE_FEATURES:
             document.markables[name] = np.full(len(document.markables), None)
         prepare(document, document.features.get("language") or nlp.lang)
         document.features["annotation"] = annotation_of(nlp)

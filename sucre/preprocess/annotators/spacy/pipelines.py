@@ -15,8 +15,6 @@ from sucre.preprocess.words.lexicon import language_code
 if TYPE_CHECKING:
     from spacy.language import Language
 
-"""How a document's `annotation` begins when a pipeline made it."""
-
 PIECE_WORDS = 1_000
 """The parser's memory grows with what it is given at once, so it gets about this many words."""
 
