@@ -1,4 +1,4 @@
-"""The name that heads a markable, as an alias and an acronym."""
+"""The `alias` and `acronym` of a markable: normalized forms of the proper name at its head."""
 
 import numpy as np
 
@@ -10,15 +10,20 @@ from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.features import capitalized, sentence_starts
 from sucre.preprocess.words.lexicon import lexicon_for
 
-REACH = 12
-"""How far from its head a name may run: without a bound, text in capitals is quadratic."""
+_MAX_HEAD_DISTANCE = 12
+"""How many words from its head a name may reach. Unbounded, all-capitals text is quadratic."""
 
 
 def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Array]:
+    """Each markable's alias and acronym; None unless its head is a proper noun.
+
+    The alias is the name in lower case, without titles or punctuation, and the acronym its
+    initials. "Mr. John Smith of Leeds" gives "john smith" and "js".
+    """
     words, markables = document.words, document.markables
     untagged = missing(words["pos"])
-    doubtful, capitals = untagged | syntax.related("name"), np.zeros(len(words), dtype=bool)
-    capitals[doubtful] = capitalized(words["string"][doubtful])
+    case_matters, capitals = untagged | syntax.related("name"), np.zeros(len(words), dtype=bool)
+    capitals[case_matters] = capitalized(words["string"][case_matters])
     proper = (words["type"] == "proper") | (capitals & untagged)
     named = _name_words(words, syntax, proper, capitals)
     starts = _name_starts(words, syntax, named)
@@ -28,27 +33,27 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
 
     rows = np.flatnonzero(proper[markables["head"]])
     heads = markables["head"][rows]
-    lowest = np.maximum(markables["begin"][rows], heads - REACH)
-    highest = np.minimum(markables["end"][rows], heads + REACH)
+    lowest = np.maximum(markables["begin"][rows], heads - _MAX_HEAD_DISTANCE)
+    highest = np.minimum(markables["end"][rows], heads + _MAX_HEAD_DISTANCE)
     lasts = np.minimum(next_flagged(np.append(starts[1:], True))[heads], highest)
     past_title = last_flagged(after(words["name_part"] == "title"))[lasts]
     firsts = np.maximum.reduce([last_flagged(starts)[heads], past_title, lowest])
 
     # "of Leeds" belongs to the name of a university, but not to that of a person.
-    goes_on = np.minimum(next_flagged(~before(named | connectors))[lasts], highest)
-    extended = np.maximum(last_flagged(named)[goes_on], lasts)
+    run_ends = np.minimum(next_flagged(~before(named | connectors))[lasts], highest)
+    extended = np.maximum(last_flagged(named)[run_ends], lasts)
     classes = words["semantic_class"][heads]
     extended = np.where(before(connectors)[lasts] & (classes != "person"), extended, lasts)
     lasts = np.where(missing(classes), lasts, extended)
 
     strings = words["string"].tolist()
-    lettered = np.where(connectors, "", words["string"]).tolist()
+    without_connectors = np.where(connectors, "", words["string"]).tolist()
     aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
     aliases[rows] = objects(
         _alias(strings[a : b + 1]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)
     )
     acronyms[rows] = objects(
-        _acronym(lettered[a : b + 1])
+        _acronym(without_connectors[a : b + 1])
         for a, b in zip(firsts.tolist(), extended.tolist(), strict=True)
     )
     return aliases, acronyms
@@ -61,10 +66,10 @@ def _name_words(words: Table, syntax: Syntax, proper: Array, capitals: Array) ->
 
 
 def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
-    """Which words do not go on with a name that the word before them is in."""
+    """Which words do not continue a name: the first word of each, and every word outside one."""
     inside, between = named.copy(), after(named) & before(named)
     inside[between] |= among(words["string"][between], JOINERS)
-    phrases = np.where(syntax.parsed, syntax.tops(named & syntax.related("name")), 0)
+    phrases = np.where(syntax.parsed, syntax.chain_heads(named & syntax.related("name")), 0)
     other_phrase = named & after(named) & (np.diff(phrases, prepend=0) != 0)
     return ~(inside & after(inside)) | other_phrase | sentence_starts(words)
 

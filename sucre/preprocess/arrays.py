@@ -1,4 +1,4 @@
-"""Whole-column operations, so that little Python runs for each word or markable."""
+"""Vectorized operations on NumPy columns, so that little Python runs for each word or markable."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import chain
@@ -16,18 +16,22 @@ def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     return objects(map(function, keys))[codes]
 
 
-def expanded(names: Sequence[str], rows: Iterable[Sequence[Any]], codes: Array) -> dict[str, Array]:
-    """Named columns, from a row of values for each code."""
+def to_columns(
+    names: Sequence[str], rows: Iterable[Sequence[Any]], codes: Array
+) -> dict[str, Array]:
+    """Named columns whose i-th values are those of `rows[codes[i]]`."""
     columns = objects(chain.from_iterable(rows)).reshape(-1, len(names)).T
     return {name: values[codes] for name, values in zip(names, columns, strict=True)}
 
 
 def among(values: Array, choices: Iterable[object]) -> Array:
+    """Which values are in `choices`: `np.isin` for object arrays, by hashing."""
     wanted = choices if isinstance(choices, Set | Mapping) else frozenset(choices)
     return np.frombuffer(bytearray(map(wanted.__contains__, values.tolist())), dtype=bool)
 
 
 def coalesce(values: Array, fallback: Array) -> Array:
+    """`values`, with `fallback` where they are missing, like SQL's COALESCE."""
     return np.where(missing(values), fallback, values)
 
 
@@ -53,7 +57,10 @@ def next_flagged(flags: Array) -> Array:
 
 
 def range_minimum(values: Array, firsts: Array, lasts: Array) -> Array:
-    """The least value of each range. Doubling windows keep long nested ranges cheap."""
+    """Range minimum queries: the least of `values[first : last + 1]` for each pair of bounds.
+
+    A sparse table, built one level at a time, keeps long nested ranges from being quadratic.
+    """
     least = np.empty(len(firsts), values.dtype)
     lengths = lasts - firsts + 1
     width = 1

@@ -1,4 +1,4 @@
-"""The head word of each markable: from the syntax, or by word order where there is none."""
+"""Head finding for markables: by the dependency tree, or by word order where there is none."""
 
 import numpy as np
 
@@ -38,23 +38,24 @@ def _find_heads(document: Document, syntax: Syntax, markables: Table) -> Array:
         words = words.with_columns()
         describe_words(words, lexicon_for(document.features.get("language")))
     begins, ends = markables["begin"], markables["end"].copy()
-    ranks = _ranks(words, syntax)
-    highest = range_minimum(ranks, begins, ends)
+    ranks = _head_ranks(words, syntax)
+    best_ranks = range_minimum(ranks, begins, ends)
     for row in np.flatnonzero(~missing(markables["parts"])).tolist():
         parts = markables["parts"][row]
-        highest[row] = min(ranks[begin : end + 1].min() for begin, end in parts)
+        best_ranks[row] = min(ranks[begin : end + 1].min() for begin, end in parts)
         ends[row] = parts[0][1]
-    heads = highest % len(words)
-    flat = ~syntax.parsed[heads]
-    if flat.any():
-        heads[flat] = _by_word_order(words, begins[flat], ends[flat])
+    heads = best_ranks % len(words)
+    unparsed = ~syntax.parsed[heads]
+    if unparsed.any():
+        heads[unparsed] = _heads_by_word_order(words, begins[unparsed], ends[unparsed])
     return heads
 
 
-def _ranks(words: Table, syntax: Syntax) -> Array:
-    """The best head has the least rank, and a rank's remainder is its word's index.
+def _head_ranks(words: Table, syntax: Syntax) -> Array:
+    """An integer sort key for each word; a span's head is its word with the least key.
 
-    Words come before empty nodes and those before punctuation; then the higher, then the earlier.
+    Ordinary words come first, then empty nodes, then punctuation. Ties go to the word nearer the
+    root, and then to the earlier one. A key modulo the number of words is the word's index.
     """
     size = len(words)
     punctuation = (words["pos"] == "PUNCT") | syntax.related("punctuation")
@@ -63,13 +64,13 @@ def _ranks(words: Table, syntax: Syntax) -> Array:
     return (kinds * size + depths) * size + np.arange(size)
 
 
-def _by_word_order(words: Table, begins: Array, ends: Array) -> Array:
+def _heads_by_word_order(words: Table, begins: Array, ends: Array) -> Array:
     """The last noun before the first preposition, comma, verb or pronoun that follows a noun."""
     pos = words["pos"]
     joiner = among(words["string"], JOINERS)
     joined = joiner | before(joiner) | after(joiner)
-    visible = (pos != "PUNCT") & ~words["empty"].astype(bool)
-    nouns = visible & among(pos, ("N", "PRON", None))
+    candidates = (pos != "PUNCT") & ~words["empty"].astype(bool)
+    nouns = candidates & among(pos, ("N", "PRON", None))
     nouns |= among(pos, ("DET", "NUM")) & before(pos == "ADP")  # "some of them"
     possessive_endings = (pos == "PART") & (words["type"] == "possessive")
     possessors = (words["type"] == "possessive") | before(possessive_endings)
@@ -78,6 +79,6 @@ def _by_word_order(words: Table, begins: Array, ends: Array) -> Array:
     anchors = next_flagged(nouns & ~possessors)[begins]
     stops = np.append(next_flagged(~in_phrase), [len(words)] * 2)[anchors + 1]
     heads = np.where(anchors <= ends, last_flagged(nouns)[np.minimum(stops - 1, ends)], NO_ROW)
-    for fallback in (visible & (pos != "PART"), visible):
+    for fallback in (candidates & (pos != "PART"), candidates):
         heads = np.where(heads < begins, last_flagged(fallback)[ends], heads)
     return np.where(heads < begins, begins, heads)

@@ -1,4 +1,4 @@
-"""Everything that is derived from what a reader gives. Nothing here reads a gold answer."""
+"""Preprocessing of a document that was just read. It never looks at the gold entities."""
 
 import numpy as np
 
@@ -20,7 +20,10 @@ MARKABLE_FEATURES = ("named_entity", "alias", "acronym", "syntactic_role", "sema
 
 
 def prepare(document: Document, language: str | None) -> Document:
-    """Fill the features of every level in place. With no language, the document's own is used."""
+    """Derive the columns of words, sentences, paragraphs and markables, in place.
+
+    With no language, the document's own is used.
+    """
     features = document.features
     features["language"] = language or features.get("language")
     describe_words(document.words, lexicon_for(features["language"]))
@@ -31,14 +34,14 @@ def prepare(document: Document, language: str | None) -> Document:
     if not has_derived_syntax(document):
         features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
     document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
-    _count(document)
+    _fill_counts(document)
     describe_dialogue(document, syntax)
     describe_markables(document, syntax)
     return document
 
 
 def describe_markables(document: Document, syntax: Syntax | None = None) -> None:
-    """Fill the missing heads and features of the markables, on words that are prepared."""
+    """Fill the missing heads and features of the markables. The words must be prepared."""
     syntax = syntax or Syntax(document)
     fill_heads(document, syntax)
     words, markables = document.words, document.markables
@@ -57,22 +60,23 @@ def describe_markables(document: Document, syntax: Syntax | None = None) -> None
         markables[name] = coalesce(markables[name], values)
 
 
-def _count(document: Document) -> None:
+def _fill_counts(document: Document) -> None:
     words, sentences, paragraphs = document.words, document.sentences, document.paragraphs
-    owners = words["sentence"][~words["empty"].astype(bool)]
-    sentences["word_count"] = _tally(owners, len(sentences))
-    paragraphs["word_count"] = _tally(sentences["paragraph"][owners], len(paragraphs))
-    paragraphs["sentence_count"] = _tally(sentences["paragraph"], len(paragraphs))
+    sentence_of = words["sentence"][~words["empty"].astype(bool)]
+    sentences["word_count"] = _count_by(sentence_of, len(sentences))
+    paragraphs["word_count"] = _count_by(sentences["paragraph"][sentence_of], len(paragraphs))
+    paragraphs["sentence_count"] = _count_by(sentences["paragraph"], len(paragraphs))
     document.features.update(
-        word_count=len(owners), sentence_count=len(sentences), paragraph_count=len(paragraphs)
+        word_count=len(sentence_of), sentence_count=len(sentences), paragraph_count=len(paragraphs)
     )
 
 
-def _tally(owners: Array, size: int) -> Array:
-    return np.bincount(owners, minlength=size).astype(float)
+def _count_by(groups: Array, size: int) -> Array:
+    return np.bincount(groups, minlength=size).astype(float)
 
 
 def _markable_lengths(document: Document) -> Array:
+    """The number of words in each markable, without empty nodes and discontinuous gaps."""
     markables = document.markables
     seen = np.append(0.0, np.cumsum(~document.words["empty"].astype(bool)))
     lengths = seen[markables["end"] + 1] - seen[markables["begin"]]
@@ -82,13 +86,17 @@ def _markable_lengths(document: Document) -> Array:
 
 
 def _entity_type(tag: str | None) -> str | None:
+    """The named-entity type in a BIO tag: "PER" in "B-PER"."""
     if not tag or tag == "O":
         return None
     return tag[2:] if tag[1:2] == "-" else tag
 
 
 def _semantic_classes(document: Document, entity_types: Array, named: Array) -> Array:
-    """The head's class, but for a name that of its entity type first: "Hill" may be a person."""
+    """Each markable's semantic class, from its head word or else from its named-entity type.
+
+    For a name the entity type comes first, since "Hill" may be a person.
+    """
     classes = entity_classes()
     by_type = map_distinct(lambda name: name and classes.get(name.upper()), entity_types)
     by_head = document.words["semantic_class"][document.markables["head"]]

@@ -1,4 +1,7 @@
-"""The language data: tag sets, lexicons and the like, from the user's folder or the package."""
+"""Find, read and validate the TOML files of language data: tag sets, lexicons and the like.
+
+A file in the folder that SUCRE_LANGUAGE_DATA names overrides the shipped one with the same path.
+"""
 
 import os
 import tomllib
@@ -38,35 +41,37 @@ def read(file: Path) -> dict[str, Any]:
         raise SucreError(f"{file}: {error.strerror}") from None
 
 
-def check_keys(file: Path, table: object, kinds: Mapping[str, Any]) -> None:
-    """Refuse a table that has a key not in `kinds`, or a value that is not of the key's kind.
+def check_keys(file: Path, table: object, schema: Mapping[str, Any]) -> None:
+    """Validate a TOML table: refuse a key that is not in `schema`, or a value of the wrong type.
 
-    A kind is a type, a list of one type, or a tuple of all the values allowed.
+    The schema gives each key a type, a list of one type (`[str]`), or a tuple of allowed values.
     """
     if not isinstance(table, dict):
         raise SucreError(f"{file}: expected a table such as {{ key = value }}, not {table!r}")
     for key, value in table.items():
-        if key not in kinds:
-            raise SucreError(f"{file}: unknown key '{key}'; {suggest(key, kinds, 'Keys')}")
-        if fault := _fault(value, kinds[key]):
-            raise SucreError(f"{file}: '{key}' cannot be {value!r}; {fault}")
+        if key not in schema:
+            raise SucreError(f"{file}: unknown key '{key}'; {suggest(key, schema, 'Keys')}")
+        if hint := _correction(value, schema[key]):
+            raise SucreError(f"{file}: '{key}' cannot be {value!r}; {hint}")
 
 
-def _fault(value: object, kind: Any) -> str | None:
-    if isinstance(kind, tuple):
-        return None if value in kind else suggest(str(value), map(str, kind), "Values")
-    if isinstance(kind, list):
+def _correction(value: object, expected: Any) -> str | None:
+    """What to tell the user to write instead of this value; None if it is valid."""
+    if isinstance(expected, tuple):
+        return None if value in expected else suggest(str(value), map(str, expected), "Values")
+    if isinstance(expected, list):
         items: Collection[object] = value if isinstance(value, list) else [None]
-        fits = all(isinstance(item, kind[0]) for item in items)
-        return None if fits else f"write a list, each item {_KIND_NAMES[kind[0]]}"
-    return None if isinstance(value, kind) else f"write {_KIND_NAMES[kind]}"
+        fits = all(isinstance(item, expected[0]) for item in items)
+        return None if fits else f"write a list, each item {_TYPE_NAMES[expected[0]]}"
+    return None if isinstance(value, expected) else f"write {_TYPE_NAMES[expected]}"
 
 
-_KIND_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table"}
+_TYPE_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table"}
 
 
 @cache
 def _paths(own: str | None, folder: str) -> dict[str, Path]:
+    """The files in `folder` by name. Those under `own`, the user's folder, come first and win."""
     roots = [Path(own).expanduser(), SHIPPED] if own else [SHIPPED]
     if not roots[0].is_dir():
         raise SucreError(f"{VARIABLE} names {own}, which is not a folder; correct it or unset it")

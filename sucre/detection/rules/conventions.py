@@ -1,4 +1,4 @@
-"""What the rule detectors count as a markable."""
+"""Annotation conventions: which phrases the rule detectors take as markables, and their extent."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -8,7 +8,10 @@ from sucre.corpus.errors import SucreError, suggest
 
 @dataclass(frozen=True)
 class Conventions:
-    """The defaults are those of the test-bed paper."""
+    """Switches for the kinds of markable, and for what a markable's span includes.
+
+    The defaults are those of the test-bed paper of Postolache, Cristea and colleagues.
+    """
 
     noun_phrases: bool = True
     """Phrases of none of the kinds below: "the market", "someone"."""
@@ -25,23 +28,24 @@ class Conventions:
     noun_modifiers: bool = False
     """The "junk" of "junk bonds" is a markable."""
     relative_clauses: bool = False
-    """A markable takes in its relative clauses, reduced ones too."""
+    """A markable includes its relative clauses, reduced ones too."""
     inner_phrases: bool = False
     """The markable is the inner A of "A of B", not the whole."""
     appositions: bool = False
-    """The first term of an apposition takes in the others."""
+    """The first term of an apposition includes the others."""
     coordinations: bool = False
-    """The first conjunct takes in the others."""
+    """The first conjunct includes the others."""
     shared_heads: bool = False
     """Where the four above change a markable, the unchanged one is kept too."""
 
     @classmethod
     def switches(cls) -> list[str]:
+        """The names of the fields, as the command line spells them."""
         return [each.name.replace("_", "-") for each in fields(cls)]
 
     @classmethod
     def parse(cls, switches: Iterable[str]) -> "Conventions":
-        """From names like "relative-clauses" and "no-possessives". The last word on each wins."""
+        """From names like "relative-clauses" and "no-possessives". A later switch wins."""
         chosen = {}
         for switch in switches:
             spelled = switch.strip().lower().replace("_", "-")

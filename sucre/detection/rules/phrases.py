@@ -1,4 +1,4 @@
-"""What both rule detectors share: which words head a markable, and where its phrase stops."""
+"""The rules that both detectors share: which words head a markable, and what it leaves out."""
 
 from typing import NamedTuple
 
@@ -22,39 +22,45 @@ _PRONOUN_SWITCHES = {
 }
 
 
-class Cuts(NamedTuple):
-    """Flags on the heads of dependent phrases."""
+class Exclusions(NamedTuple):
+    """The dependents that markables leave out, as masks over their head words."""
 
     outside: Array
-    """Its governor's markable stops before it."""
+    """It is not part of its governor's markable, which stops before it."""
     detached: Array
-    """No markable above it ends with it."""
+    """It is also left off the edge of every enclosing markable, as a relative clause may be."""
     punctuation: Array
 
 
-class Phrases:
+class PhraseRules:
+    """The rules, on one document's dependencies. data/detection names the groups of relations."""
+
     def __init__(self, document: Document) -> None:
         self.words, self.syntax = document.words, Syntax(document)
         self._follows = np.arange(len(self.words)) > self.syntax.governor
 
     def heads(self, conventions: Conventions, of_noun_phrases: Array | None = None) -> Array:
-        """The words that head a markable. Trees know more of them than tags do."""
+        """The indices of the words that head a markable.
+
+        `of_noun_phrases` flags the heads of a constituent tree's noun phrases, which count whatever
+        their part of speech.
+        """
         nominal = self._nominal() if of_noun_phrases is None else self._nominal() | of_noun_phrases
         nominal &= ~self.words["empty"].astype(bool) & (self.words["pos"] != "PUNCT")
-        nominal &= ~self._related("word_part")
-        nominal &= ~self._related("expletive") | (self.words["type"] == "personal")
+        nominal &= ~self._in_group("word_part")
+        nominal &= ~self._in_group("expletive") | (self.words["type"] == "personal")
         if not conventions.noun_modifiers:
-            nominal &= ~self._related("noun_modifier")[self._first_conjuncts()]
+            nominal &= ~self._in_group("noun_modifier")[self._first_conjuncts()]
         rows = np.flatnonzero(nominal)
-        wanted = map_distinct(lambda kind: getattr(conventions, kind), self._kinds()[rows])
+        wanted = map_distinct(lambda kind: getattr(conventions, kind), self._switch_names()[rows])
         return rows[wanted.astype(bool)]
 
-    def cuts(self, conventions: Conventions) -> Cuts:
-        related, syntax, follows = self._related, self.syntax, self._follows
+    def exclusions(self, conventions: Conventions) -> Exclusions:
+        related, syntax, follows = self._in_group, self.syntax, self._follows
         detached = np.zeros(len(self.words), dtype=bool)
         if not conventions.relative_clauses:
-            reduced = related("noun_clause") & follows & ~syntax.above(related("subordinator"))
-            detached |= related("relative_clause") | reduced
+            reduced = related("noun_clause") & ~syntax.has_dependent(related("subordinator"))
+            detached |= related("relative_clause") | (reduced & follows)
         if not conventions.appositions:
             detached |= related("apposition")
         outside = detached | related("outside") | (related("bare_phrase") & follows)
@@ -66,45 +72,48 @@ class Phrases:
         if conventions.inner_phrases:
             outside |= related("prepositional_phrase") & follows
         punctuation = syntax.related("punctuation")
-        return Cuts(outside & ~punctuation, detached, punctuation)
+        return Exclusions(outside & ~punctuation, detached, punctuation)
 
-    def _related(self, group: str) -> Array:
-        return self.syntax.labelled(resources.load("detection", "relations")[group])
+    def _in_group(self, group: str) -> Array:
+        return self.syntax.has_relation(resources.load("detection", "relations")[group])
 
     def _first_conjuncts(self) -> Array:
-        return self.syntax.tops(self._related("conjunct"))
+        return self.syntax.chain_heads(self._in_group("conjunct"))
 
     def _nominal(self) -> Array:
-        """Nouns, pronouns, and the other words that stand where one could."""
+        """Nouns and pronouns, and the numerals, determiners and adjectives that act as nouns."""
         pos, syntax = self.words["pos"], self.syntax
-        stands_alone = syntax.parsed & ~self._related("modifier")[self._first_conjuncts()]
-        stand_ins = among(pos, ("NUM", "DET"))
-        stand_ins |= (pos == "SYM") & syntax.above(self._related("numeral"))
-        stand_ins |= (pos == "ADJ") & syntax.above(self._related("determiner"))
-        determines = self._related("determiner") & (self.words["type"] != "possessive")
-        return np.asarray((pos == "N") | (pos == "PRON") & ~determines | stand_ins & stands_alone)
+        stands_alone = syntax.parsed & ~self._in_group("modifier")[self._first_conjuncts()]
+        substitutes = among(pos, ("NUM", "DET"))
+        substitutes |= (pos == "SYM") & syntax.has_dependent(self._in_group("numeral"))
+        substitutes |= (pos == "ADJ") & syntax.has_dependent(self._in_group("determiner"))
+        determines = self._in_group("determiner") & (self.words["type"] != "possessive")
+        return np.asarray((pos == "N") | (pos == "PRON") & ~determines | substitutes & stands_alone)
 
-    def _kinds(self) -> Array:
-        """The convention that decides on the phrase that each word heads."""
+    def _switch_names(self) -> Array:
+        """For each word, the field of `Conventions` that says whether it heads a markable."""
         words = self.words
         pos, types = words["pos"], words["type"]
         kinds = np.full(len(words), "noun_phrases", dtype=object)
         kinds[types == "proper"] = "names"
         kinds[pos == "NUM"] = "numerals"
-        kinds[(pos == "SYM") | (pos == "NUM") & self.syntax.above(pos == "SYM")] = "amounts"
+        kinds[(pos == "SYM") | (pos == "NUM") & self.syntax.has_dependent(pos == "SYM")] = "amounts"
         entity_types = map_distinct(lambda tag: tag and tag.split("-")[-1].upper(), words["ner"])
         for kind in ("amounts", "dates"):
             signs = resources.load("detection", "kinds")[kind]
             kinds[among(entity_types, signs) | among(words["semantic_class"], signs)] = kind
         pronouns = among(pos, ("PRON", "DET")) & among(types, _PRONOUN_SWITCHES)
         kinds[pronouns] = map_distinct(_PRONOUN_SWITCHES.get, types[pronouns])
-        kinds[pronouns & self._asking()] = "interrogatives"
+        kinds[pronouns & self._interrogative_uses()] = "interrogatives"
         return kinds
 
-    def _asking(self) -> Array:
-        """Where one tag serves both, "who" is relative only inside a clause on a noun."""
-        on_noun = self._related("relative_clause") | self._related("noun_clause")
-        inside = on_noun[self.syntax.tops(~on_noun)]
+    def _interrogative_uses(self) -> Array:
+        """The pronouns that are tagged as relative, but are interrogative.
+
+        Where one tag serves both uses, "who" is relative only inside a clause that modifies a noun.
+        """
+        on_noun = self._in_group("relative_clause") | self._in_group("noun_clause")
+        inside = on_noun[self.syntax.chain_heads(~on_noun)]
         both = map_distinct(lambda feats: "Int,Rel" in (feats or ""), self.words["feats"])
         unsure = (missing(self.words["upos"]) | both.astype(bool)) & self.syntax.parsed
         return np.asarray((self.words["type"] == "relative") & unsure & ~inside)

@@ -1,4 +1,4 @@
-"""What WordNet knows of one noun."""
+"""WordNet look-up of one noun: its lemma, synsets, hypernyms, semantic class and gender."""
 
 import re
 import warnings
@@ -9,13 +9,13 @@ from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
 
 LANGUAGE = "en"
-SENSES_KEPT = 3
+_SENSES_KEPT = 3
 NOUN, OTHER_PARTS_OF_SPEECH = "n", "var"
-GROUPS = "noun.group"
+_GROUP_LEXNAME = "noun.group"
 
 
-class Noun(NamedTuple):
-    """The fields are word columns."""
+class NounFeatures(NamedTuple):
+    """The fields are word columns, which docs/languages.md describes."""
 
     semantic_class: str
     natural_gender: str | None
@@ -29,6 +29,7 @@ class Noun(NamedTuple):
 
 @cache
 def open_wordnet() -> Any:
+    """NLTK's WordNet reader, or an error that says what to install."""
     try:
         import nltk.data
         from nltk.corpus.reader.wordnet import WordNetCorpusReader
@@ -40,7 +41,7 @@ def open_wordnet() -> Any:
 
     class Reader(WordNetCorpusReader):
         def map_wn(self, version: str = "wordnet") -> None:
-            """Only other languages need the map between versions, which takes seconds."""
+            """Skip the map between WordNet versions: it takes seconds, and English needs none."""
 
         def base_forms(self, word: str) -> list[str]:
             return list(self._morphy(word, NOUN))
@@ -48,7 +49,7 @@ def open_wordnet() -> Any:
     cause = "is not installed"
     for place in ("corpora/wordnet", "corpora/wordnet.zip/wordnet/"):
         try:
-            with warnings.catch_warnings(action="ignore"):  # that it has no other languages
+            with warnings.catch_warnings(action="ignore"):  # of missing multilingual data
                 return Reader(nltk.data.find(place), None)
         except LookupError:
             continue
@@ -80,8 +81,12 @@ def mostly_a_noun(word: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def look_up(lemma: str, proper: bool) -> Noun | None:
-    """A name has only the senses that are written with a capital; a common noun no individuals."""
+def look_up(lemma: str, proper: bool) -> NounFeatures | None:
+    """The features of a noun, or None if WordNet has no fitting sense.
+
+    A proper noun takes only the senses that are written with a capital. A common noun takes none of
+    the instance synsets, which are particular people and places.
+    """
     senses = [
         sense
         for sense in _senses(lemma)
@@ -90,16 +95,16 @@ def look_up(lemma: str, proper: bool) -> Noun | None:
     if not senses:
         return None
     too_general = _rules()["too_general"].split()
-    hypernyms = [each for each in _lineage(senses[0])[1:] if each.name() not in too_general]
-    kinds = [_kind(sense) for sense in senses]
-    return Noun(
+    hypernyms = [each for each in _with_hypernyms(senses[0])[1:] if each.name() not in too_general]
+    kinds = [_class_and_gender(sense) for sense in senses]
+    return NounFeatures(
         *kinds[0],
-        _offsets(senses[:SENSES_KEPT]),
+        _offsets(senses[:_SENSES_KEPT]),
         _offsets(hypernyms) or None,
-        _share([gender in ("masculine", "common") for _, gender in kinds]),
-        _share([gender in ("feminine", "common") for _, gender in kinds]),
-        _share([kind != "person" for kind, _ in kinds]),
-        _share([sense.lexname() == GROUPS for sense in senses]),
+        _rank_weighted_share([gender in ("masculine", "common") for _, gender in kinds]),
+        _rank_weighted_share([gender in ("feminine", "common") for _, gender in kinds]),
+        _rank_weighted_share([kind != "person" for kind, _ in kinds]),
+        _rank_weighted_share([sense.lexname() == _GROUP_LEXNAME for sense in senses]),
     )
 
 
@@ -108,7 +113,7 @@ def _rules() -> dict[str, Any]:
 
 
 def _senses(lemma: str) -> list[Any]:
-    """The commonest first."""
+    """The noun's synsets, the commonest first."""
     return list(dict.fromkeys(each.synset() for each in open_wordnet().lemmas(lemma, NOUN)))
 
 
@@ -116,39 +121,40 @@ def _offsets(senses: list[Any]) -> str:
     return " ".join(f"{sense.offset():08d}" for sense in senses)
 
 
-def _share(flags: list[bool]) -> float:
-    """The second sense counts half as much as the first, the third a third, and so on."""
+def _rank_weighted_share(flags: list[bool]) -> float:
+    """The share of the senses that are flagged, where the nth sense weighs 1/n."""
     weights = [1 / rank for rank in range(1, len(flags) + 1)]
     return round(sum(w for w, flag in zip(weights, flags, strict=True) if flag) / sum(weights), 4)
 
 
-def _lineage(sense: Any) -> list[Any]:
+def _with_hypernyms(sense: Any) -> list[Any]:
     """The sense and then its hypernyms, the nearest first."""
-    lineage = [sense]
-    for each in lineage:
-        lineage += [parent for parent in _parents(each) if parent not in lineage]
-    return lineage
+    closure = [sense]
+    for each in closure:
+        closure += [parent for parent in _direct_hypernyms(each) if parent not in closure]
+    return closure
 
 
 @cache
-def _parents(sense: Any) -> list[Any]:
+def _direct_hypernyms(sense: Any) -> list[Any]:
     # NLTK keeps them in a set, whose order changes from run to run.
     return sorted(sense.hypernyms() + sense.instance_hypernyms(), key=lambda each: each.offset())
 
 
 @cache
-def _kind(sense: Any) -> tuple[str, str | None]:
-    """The semantic class and the natural gender."""
-    rules, lineage = _rules(), _lineage(sense)
-    inherited = (rules["class_by_hypernym"].get(each.name()) for each in lineage)
+def _class_and_gender(sense: Any) -> tuple[str, str | None]:
+    """The semantic class and natural gender, each from the nearest hypernym that has one."""
+    rules, closure = _rules(), _with_hypernyms(sense)
+    inherited = (rules["class_by_hypernym"].get(each.name()) for each in closure)
     kind = next(filter(None, inherited), rules["class_by_file"].get(sense.lexname(), "abstract"))
     if kind == "person":
-        return kind, next(filter(None, map(_stated_gender, lineage)), "common")
+        return kind, next(filter(None, map(_stated_gender, closure)), "common")
     return kind, None if kind == "animal" else "neuter"
 
 
 @cache
 def _stated_gender(sense: Any) -> str | None:
+    """The gender that data/wordnet lists for this synset, or that its gloss's opening shows."""
     rules = _rules()
     match = re.match(rules["gloss"]["opening"], sense.definition().lower())
     opening = set(match[1].split()[: rules["gloss"]["longest_opening"]] if match else ())

@@ -1,4 +1,4 @@
-"""Put constituent trees from another file onto a document with the same words."""
+"""Attach constituent trees from another file to a document with the same words."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -24,40 +24,41 @@ def attach_trees(document: Document, tree_document: Document, replace_syntax: bo
     words, trees = document.words, tree_document.words
     rows = np.flatnonzero(~words["empty"].astype(bool))
     _check_same_words(document, tree_document)
-    tags = _spread(trees["xpos"], rows, len(words))
+    tags = _scatter(trees["xpos"], rows, len(words))
     tagged = words.with_columns(
-        xpos=coalesce(words["xpos"], tags), parse=_spread(trees["parse"], rows, len(words))
+        xpos=coalesce(words["xpos"], tags), parse=_scatter(trees["parse"], rows, len(words))
     )
     required_grammar(replace(document, words=tagged))
     # What was guessed for an untagged word would otherwise outrank its new tag.
-    _forget(tagged, TAG_FEATURES, missing(words["xpos"]) & missing(words["upos"]) & ~missing(tags))
+    _clear(tagged, TAG_FEATURES, missing(words["xpos"]) & missing(words["upos"]) & ~missing(tags))
     words.columns.update(tagged.columns)
     if replace_syntax:
         words["governor"] = np.full(len(words), NO_ROW)
         words["deprel"] = np.full(len(words), None, dtype=object)
     if missing(words["deprel"]).all():
-        _forget_what_syntax_gives(document)
+        _clear_syntactic_features(document)
     prepare(document, None)
 
 
-def _spread(values: Array, rows: Array, size: int) -> Array:
+def _scatter(values: Array, rows: Array, size: int) -> Array:
+    """A column of `size` rows, with `values` at `rows` and missing elsewhere."""
     column = np.full(size, None, dtype=object)
     column[rows] = values
     return column
 
 
-def _forget(table: Table, names: tuple[str, ...], rows: Array) -> None:
+def _clear(table: Table, names: tuple[str, ...], rows: Array) -> None:
     for name in names:
         if name in table:
             blank = np.array(np.nan if table[name].dtype.kind == "f" else None)
             table[name] = np.where(rows, blank, table[name])
 
 
-def _forget_what_syntax_gives(document: Document) -> None:
+def _clear_syntactic_features(document: Document) -> None:
     markables = document.markables
     markables["head"] = np.where(markables["head_given"].astype(bool), markables["head"], NO_ROW)
-    _forget(markables, MARKABLE_FEATURES, np.ones(len(markables), dtype=bool))
-    _forget(document.sentences, ("type",), np.ones(len(document.sentences), dtype=bool))
+    _clear(markables, MARKABLE_FEATURES, np.ones(len(markables), dtype=bool))
+    _clear(document.sentences, ("type",), np.ones(len(document.sentences), dtype=bool))
 
 
 def _check_same_words(document: Document, tree_document: Document) -> None:

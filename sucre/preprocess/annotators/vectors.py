@@ -13,14 +13,14 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
 
 _LONGEST_WINDOW = 384
-_MARGIN = 0.125
-"""The part of a window, on each side, that is only context for the rest."""
-_LAYERS = (0.6, 0.9)
-"""The depths that are averaged. The very last layers serve the encoder's own training task."""
+_CONTEXT_SHARE = 0.125
+"""Windows overlap: this share on each side is only context, and its vectors are not kept."""
+_LAYER_RANGE = (0.6, 0.9)
+"""The layers that are averaged, as shares of the depth. The last are too tied to pre-training."""
 
 
 @lru_cache(maxsize=1)
-def _load(name: str, download: bool) -> tuple[Any, Any]:
+def _load_encoder(name: str, download: bool) -> tuple[Any, Any]:
     try:
         import torch
         import transformers
@@ -30,7 +30,7 @@ def _load(name: str, download: bool) -> tuple[Any, Any]:
         ) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
     limits: dict[str, Any] = {"trust_remote_code": False, "local_files_only": not download}
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **limits)
@@ -45,7 +45,7 @@ def _load(name: str, download: bool) -> tuple[Any, Any]:
         raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
     if getattr(model.config, "is_encoder_decoder", False):
         model = model.get_encoder()
-    return tokenizer, model.eval().to(torch.bfloat16 if native else torch.float32)
+    return tokenizer, model.eval().to(torch.bfloat16 if has_bfloat16 else torch.float32)
 
 
 @dataclass(frozen=True)
@@ -55,26 +55,26 @@ class VectorAnnotator:
     """Without it, the encoder must be a folder, or in Hugging Face's local cache."""
 
     def __call__(self, document: Document) -> None:
-        """Give each word the mean vector of its pieces, in the `vector` column."""
-        tokenizer, model = _load(self.encoder, self.download)
-        pieces, owners = _pieces(tokenizer, document)
+        """Fill the `vector` column with the mean of each word's subwords, by sliding windows."""
+        tokenizer, model = _load_encoder(self.encoder, self.download)
+        subwords, word_of = _subwords(tokenizer, document)
         sums = np.zeros((len(document.words), model.config.hidden_size), dtype=np.float32)
         size = min(_LONGEST_WINDOW, tokenizer.model_max_length - 2)
-        margin = int(size * _MARGIN)
+        margin = int(size * _CONTEXT_SHARE)
         done = 0
-        while done < len(pieces):
-            start = max(0, min(done - margin, len(pieces) - size))
-            stop = len(pieces) if start + size >= len(pieces) else start + size - margin
-            states = _states(tokenizer, model, pieces[start : start + size])
-            np.add.at(sums, owners[done:stop], states[done - start : stop - start])
+        while done < len(subwords):
+            start = max(0, min(done - margin, len(subwords) - size))
+            stop = len(subwords) if start + size >= len(subwords) else start + size - margin
+            states = _hidden_states(tokenizer, model, subwords[start : start + size])
+            np.add.at(sums, word_of[done:stop], states[done - start : stop - start])
             done = stop
-        sums /= np.maximum(np.bincount(owners, minlength=len(sums)), 1)[:, None]
+        sums /= np.maximum(np.bincount(word_of, minlength=len(sums)), 1)[:, None]
         document.words["vector"] = sums.astype(np.float16)
         document.features["encoder"] = self.encoder
 
 
-def _pieces(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
-    """The ids of the encoder's pieces of the running text, and the word of each."""
+def _subwords(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
+    """The subword ids of the whole document, and the index of each one's word."""
     words = document.words
     spaced = np.append(False, words["space_after"] != 0)[:-1]
     texts = np.where(
@@ -82,19 +82,20 @@ def _pieces(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
     )
     encoded = tokenizer(texts.tolist(), add_special_tokens=False, split_special_tokens=True)
     ids = encoded["input_ids"]
-    owners = np.repeat(np.arange(len(ids)), [*map(len, ids)])
-    return [piece for word in ids for piece in word], owners
+    word_of = np.repeat(np.arange(len(ids)), [*map(len, ids)])
+    return [subword for word in ids for subword in word], word_of
 
 
-def _states(tokenizer: Any, model: Any, pieces: list[int]) -> Array:
+def _hidden_states(tokenizer: Any, model: Any, subwords: list[int]) -> Array:
+    """The vector of each subword of one window, averaged over _LAYER_RANGE."""
     import torch
 
     opening, closing = (
         [] if mark is None else [mark] for mark in (tokenizer.cls_token_id, tokenizer.sep_token_id)
     )
     with torch.inference_mode():
-        ids = torch.tensor([opening + pieces + closing])
+        ids = torch.tensor([opening + subwords + closing])
         layers = model(input_ids=ids, output_hidden_states=True).hidden_states
-        first, last = (round(depth * (len(layers) - 1)) for depth in _LAYERS)
+        first, last = (round(depth * (len(layers) - 1)) for depth in _LAYER_RANGE)
         states = torch.stack(layers[first : last + 1])[:, 0].float().mean(0)
     return np.asarray(states[len(opening) :].numpy())

@@ -1,4 +1,4 @@
-"""Word features from WordNet, for English."""
+"""The WordNet annotator: fills the columns of an English document's nouns from their senses."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, distinct, missing, objects
 from sucre.preprocess.annotators.senses import (
     LANGUAGE,
-    Noun,
+    NounFeatures,
     lemmatize,
     look_up,
     mostly_a_noun,
@@ -36,7 +36,7 @@ def apply_wordnet(document: Document) -> None:
     keys, codes = distinct(zip(words["lemma"][rows], names[rows].tolist(), strict=True))
     nouns = [look_up(lemma.lower().replace(" ", "_"), proper) for lemma, proper in keys]
     found = Table(len(words))
-    for name in Noun._fields:
+    for name in NounFeatures._fields:
         found[name] = np.full(len(words), None, dtype=object)
         found[name][rows] = objects(noun and getattr(noun, name) for noun in nouns)[codes]
 
@@ -44,15 +44,16 @@ def apply_wordnet(document: Document) -> None:
     genders = np.where(classes == found["semantic_class"], found["natural_gender"], objects([None]))
     words["semantic_class"] = classes
     words["natural_gender"] = coalesce(words["natural_gender"], genders)
-    for name in Noun._fields[2:]:
+    for name in NounFeatures._fields[2:]:
         words[name] = found[name].astype(float) if name.endswith("_likelihood") else found[name]
 
 
 def _nouns(words: Table, lower: Array) -> tuple[Array, Array]:
-    """Which words to look up as common nouns, and which as names.
+    """Which words to look up as common nouns, and which as proper nouns.
 
-    A person's name is neither: "Baker" bakes nothing. Nor is "New" in "New York", though a
-    word of known class in a longer name, like "University", is a common noun.
+    A person's name is not looked up, since "Baker" need not be a baker. Nor is a word of a longer
+    name, like "New" in "New York", unless the lexicon knows its class: "University" is a common
+    noun.
     """
     nouns = (words["pos"] == "N") & missing(words["name_part"])
     proper = words["type"] == "proper"
@@ -65,6 +66,7 @@ def _nouns(words: Table, lower: Array) -> tuple[Array, Array]:
 
 
 def _fill_lemmas(words: Table, lower: Array, nouns: Array) -> None:
+    """Give WordNet's base form to the nouns that have no lemma from the corpus."""
     known = words["has_lemma"].astype(bool)
     rows = np.flatnonzero(nouns & ~known)
     singular = (words["number"][rows] == "singular").tolist()

@@ -1,4 +1,4 @@
-"""What the words in and around a quotation say of who speaks, and to whom."""
+"""Local cues to a quotation's speaker and addressee: verbs of speech, subjects and vocatives."""
 
 from functools import cached_property
 
@@ -8,16 +8,18 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess import resources
 from sucre.preprocess.arrays import among, before
-from sucre.preprocess.dialogue.quotations import MARKS, Quotation, paragraphs_of
+from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, paragraphs_of
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.lexicon import language_code
 
-_REACH_AFTER, _REACH_BEFORE, _SUBJECT_REACH, _LONGEST_ADDRESS = 8, 24, 4, 4
-_PAUSES = frozenset({",", ".", "!", "?", ";", ":", "--", "—"})
+_WINDOW_AFTER, _WINDOW_BEFORE = 8, 24
+"""How many words on each side of a quotation are searched for a verb of speech."""
+_SUBJECT_WINDOW, _LONGEST_VOCATIVE = 4, 4
+_CLAUSE_PUNCTUATION = frozenset({",", ".", "!", "?", ";", ":", "--", "—"})
 
 
-class Cues:
-    """Each method gives a word, or NO_ROW."""
+class SpeakerCues:
+    """The cues in one document. Each public method returns a word's index, or NO_ROW."""
 
     def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
         words = document.words
@@ -33,22 +35,23 @@ class Cues:
         people = _people(words)
         self._people = self._nominal & people
         self._actors = self._people & ~self._quoted & (syntax.related("subject") | ~syntax.parsed)
-        pauses = among(self._strings, _PAUSES)
-        self._address_ends = before(pauses) & people & (words["pos"] == "N")
+        punctuation = among(self._strings, _CLAUSE_PUNCTUATION)
+        self._vocative_ends = before(punctuation) & people & (words["pos"] == "N")
 
     @cached_property
     def _subjects(self) -> Array:
+        """Each verb's subject outside quotations. A conjunct with none takes the first one's."""
         syntax, subjects = self._syntax, np.full(len(self._strings), NO_ROW)
         rows = np.flatnonzero(syntax.related("subject") & self._nominal & ~self._quoted)
         subjects[syntax.governor[rows]] = rows
-        shared = subjects[syntax.tops(syntax.related("conjunct"))]
+        shared = subjects[syntax.chain_heads(syntax.related("conjunct"))]
         return np.where(subjects == NO_ROW, shared, subjects)
 
     @cached_property
     def _name_heads(self) -> Array:
-        return self._syntax.tops(self._syntax.related("name"))
+        return self._syntax.chain_heads(self._syntax.related("name"))
 
-    def tag(self, quotation: Quotation) -> int:
+    def speech_verb_subject(self, quotation: Quotation) -> int:
         """The subject of a verb of speech just after the quotation, or just before it."""
         sides = [self._narration(quotation.end, 1), self._narration(quotation.begin, -1)]
         announced = sides[1] and self._strings[quotation.begin - 1] == ":"
@@ -57,33 +60,37 @@ class Cues:
                 continue
             if self._subjects[verb] != NO_ROW:
                 return int(self._subjects[verb])
-            beside = [w for w in nearby if self._nominal[w] and abs(w - verb) <= _SUBJECT_REACH]
+            beside = [w for w in nearby if self._nominal[w] and abs(w - verb) <= _SUBJECT_WINDOW]
             if beside:
                 return min(beside, key=lambda w: (not self._people[w], abs(w - verb), -w))
         return NO_ROW
 
     def _narration(self, edge: int, step: int) -> list[int]:
-        """The words that run on from a quotation's edge, within one sentence."""
+        """The unquoted words after (`step` 1) or before (-1) a quotation, in its sentence."""
         found: list[int] = []
-        reach = _REACH_AFTER if step > 0 else _REACH_BEFORE
-        for word in range(edge + step, edge + step * (reach + 1), step):
+        window = _WINDOW_AFTER if step > 0 else _WINDOW_BEFORE
+        for word in range(edge + step, edge + step * (window + 1), step):
             if not 0 <= word < len(self._strings) or self._quoted[word]:
                 break
             # A sentence splitter may cut between “Why?” and "he asked".
-            own = edge + 1 if step > 0 and self._runs_on(edge) else edge
+            own = edge + 1 if step > 0 and self._sentence_continues(edge) else edge
             if self._sentences[word] != self._sentences[own] or self._strings[word] == ".":
                 break
             found.append(word)
         return found
 
-    def _runs_on(self, end: int) -> bool:
+    def _sentence_continues(self, end: int) -> bool:
+        """Whether the words after a closing mark continue its sentence, as in “Why?” he asked."""
         if self._paragraphs[end] != self._paragraphs[end + 1]:
             return False
-        asked = self._strings[end - 1] in ("?", "!", ",") and self._verbs[end + 1 : end + 3].any()
-        return bool(asked or self._strings[end + 1].islower())
+        tagged = self._strings[end - 1] in ("?", "!", ",") and self._verbs[end + 1 : end + 3].any()
+        return bool(tagged or self._strings[end + 1].islower())
 
     def actor(self, edge: int, step: int) -> int:
-        """Who acts in the narration beside a quotation's edge: The girl smiled. “I will.”"""
+        """The person who is the subject of the narration after (`step` 1) or before (-1) `edge`.
+
+        That is "girl" in: The girl smiled. “I will.” With no syntax, it is the first person named.
+        """
         word = edge + step
         if not 0 <= word < len(self._strings) or self._quoted[word]:
             return NO_ROW
@@ -97,13 +104,13 @@ class Cues:
     def vocative(self, quotation: Quotation) -> int:
         """A person who is set off by a comma: “No, my dear Watson, not all.”"""
         pos, types = self._words["pos"], self._words["type"]
-        for last in np.flatnonzero(self._address_ends[quotation.begin : quotation.end + 1]):
+        for last in np.flatnonzero(self._vocative_ends[quotation.begin : quotation.end + 1]):
             end = quotation.begin + int(last)
-            for word in range(end, max(end - _LONGEST_ADDRESS, quotation.begin), -1):
+            for word in range(end, max(end - _LONGEST_VOCATIVE, quotation.begin), -1):
                 if pos[word] not in ("N", "ADJ", None) and types[word] != "possessive":
                     break
                 left, right = self._strings[word - 1], self._strings[end + 1]
-                opens = left in MARKS or self._sentences[word - 1] != self._sentences[word]
+                opens = left in QUOTES or self._sentences[word - 1] != self._sentences[word]
                 if left == "," or (opens and right == ","):
                     head = int(self._name_heads[end])
                     return head if word <= head <= end else end
@@ -119,7 +126,7 @@ def _verbs_of_speech(document: Document) -> Array:
 
 
 def _people(words: Table) -> Array:
-    """Words for a person, names that may be one, and the pronouns of one."""
+    """Which words may refer to a person: nouns for one, names of no known class, and pronouns."""
     names = (words["type"] == "proper") & missing(words["semantic_class"])
     pronouns = (words["type"] == "personal") & (words["number"] == "singular")
     pronouns &= words["natural_gender"] != "neuter"

@@ -1,4 +1,4 @@
-"""The stretches of words between quotation marks."""
+"""Quotation detection: the spans of words between quotation marks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _DOUBLE = frozenset({'"', "“", "”", "„", "«", "»", "``", "''"})
 _SINGLE = frozenset({"‘", "’", "`", "'", "‚"})
 _NEVER_OPEN = frozenset({"”", "’", "''"})
 _STRAIGHT = frozenset({'"', "'"})
-MARKS = _DOUBLE | _SINGLE
+QUOTES = _DOUBLE | _SINGLE
 
 
 class Quotation(NamedTuple):
@@ -26,14 +26,15 @@ class Quotation(NamedTuple):
 
 
 def paragraphs_of(document: Document) -> Array:
+    """The index of each word's paragraph."""
     return np.asarray(document.sentences["paragraph"][document.words["sentence"]])
 
 
 def find_quotations(document: Document) -> Iterator[Quotation]:
-    """The outermost ones. One that is left open ends with its paragraph."""
+    """The outermost quotations. One left open ends with its paragraph, or at LONGEST_QUOTATION."""
     strings, paragraphs = document.words["string"], paragraphs_of(document)
     begin, limit = NO_ROW, len(strings)
-    for row, may_open in _marks(document, paragraphs):
+    for row, may_open in _quotation_marks(document, paragraphs):
         mark = strings[row]
         if begin != NO_ROW and row > limit:
             yield Quotation(begin, limit)
@@ -53,22 +54,23 @@ def find_quotations(document: Document) -> Iterator[Quotation]:
         yield Quotation(begin, limit)
 
 
-def _marks(document: Document, paragraphs: Array) -> Iterator[tuple[int, bool]]:
+def _quotation_marks(document: Document, paragraphs: Array) -> Iterator[tuple[int, bool]]:
     """The words that are quotation marks, and whether each can open a quotation."""
     words = document.words
     strings, sentences, pos = words["string"], words["sentence"], words["pos"]
-    glued = np.equal(words["space_after"], False)
-    for row in np.flatnonzero(among(strings, MARKS)).tolist():
+    no_space_after = np.equal(words["space_after"], False)
+    for row in np.flatnonzero(among(strings, QUOTES)).tolist():
         mark = strings[row]
-        # After a letter it is an apostrophe, as in "the boys' dog", or else it ends a word or two.
-        lettered = row > 0 and strings[row - 1][-1:].isalpha()
-        if mark in _SINGLE and lettered and pos[row] not in ("PUNCT", None):
+        # A single mark after a letter may be an apostrophe, as in "the boys' dog".
+        after_letter = row > 0 and strings[row - 1][-1:].isalpha()
+        if mark in _SINGLE and after_letter and pos[row] not in ("PUNCT", None):
             continue
-        closing = mark in _NEVER_OPEN or (lettered and (mark == "'" or glued[row - 1]))
+        closing = mark in _NEVER_OPEN or (after_letter and (mark == "'" or no_space_after[row - 1]))
         ends_paragraph = row + 1 == len(words) or paragraphs[row] != paragraphs[row + 1]
         if closing or ends_paragraph:
             yield row, False
         else:
-            # A splitter may leave an opening mark with the sentence before, with no space after.
+            # A straight mark at a sentence's end closes, unless no space follows: a sentence
+            # splitter may leave an opening mark with the sentence before.
             ends_sentence = sentences[row] != sentences[row + 1]
-            yield row, not (mark in _STRAIGHT and ends_sentence and not glued[row])
+            yield row, not (mark in _STRAIGHT and ends_sentence and not no_space_after[row])

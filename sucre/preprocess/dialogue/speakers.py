@@ -1,19 +1,26 @@
-"""Turns of quoted speech: who says each, and to whom."""
+"""Speaker attribution by rules: group quotations into turns, each with a speaker and addressee."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
-from sucre.preprocess.dialogue.cues import Cues
-from sucre.preprocess.dialogue.quotations import MARKS, Quotation, find_quotations, paragraphs_of
+from sucre.preprocess.dialogue.cues import SpeakerCues
+from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, find_quotations, paragraphs_of
 from sucre.preprocess.syntax.dependencies import Syntax
 
-_LONGEST_TITLE, _LONGEST_TAG, _LONGEST_PAUSE = 12, 25, 80
+_LONGEST_TITLE = 12
+"""A quotation of more words than this is speech, and not a title or a borrowed phrase."""
+_LONGEST_SPEECH_TAG = 25
+"""The most words of narration, such as "she said", inside one turn."""
+_LONGEST_GAP = 80
+"""The most words of narration between two turns of one exchange."""
 
 
 @dataclass
 class _Turn:
+    """Consecutive quotations of one speaker. The other fields are words' indices."""
+
     quotations: list[Quotation]
     speaker: int = NO_ROW
     vocative: int = NO_ROW
@@ -40,42 +47,46 @@ def describe_dialogue(document: Document, syntax: Syntax) -> None:
     words["quotation"], words["speaker_wrdnum"], words["addressee_wrdnum"] = columns
 
 
-def _first(*words: int) -> int:
+def _first_found(*words: int) -> int:
     return next((word for word in words if word != NO_ROW), NO_ROW)
 
 
 class _Dialogue:
+    """The turns of one document, attributed as docs/languages.md describes."""
+
     def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
         self._words, self._strings = document.words, document.words["string"]
         self._paragraphs = paragraphs_of(document)
         self._has_paragraphs = len(document.paragraphs) > 1
-        self._cues = Cues(document, syntax, quotations)
+        self._cues = SpeakerCues(document, syntax, quotations)
         self.turns: list[_Turn] = []
         for quotation in quotations:
-            self._add(_Turn([quotation], self._cues.tag(quotation), self._cues.vocative(quotation)))
+            speaker = self._cues.speech_verb_subject(quotation)
+            self._add(_Turn([quotation], speaker, self._cues.vocative(quotation)))
         for exchange in self._exchanges():
-            self._complete(exchange)
+            self._infer_participants(exchange)
 
     def _add(self, turn: _Turn) -> None:
-        """What one speaker says at a stretch is one turn."""
-        if self.turns and self._goes_on(last := self.turns[-1], turn):
+        """Append a turn, or merge it into the last one if it continues that."""
+        if self.turns and self._continues(last := self.turns[-1], turn):
             last.quotations += turn.quotations
-            last.speaker = _first(last.speaker, turn.speaker)
-            last.vocative = _first(last.vocative, turn.vocative)
+            last.speaker = _first_found(last.speaker, turn.speaker)
+            last.vocative = _first_found(last.vocative, turn.vocative)
         else:
             self.turns.append(turn)
 
-    def _goes_on(self, last: _Turn, turn: _Turn) -> bool:
+    def _continues(self, last: _Turn, turn: _Turn) -> bool:
         strings, sentences = self._strings, self._words["sentence"]
         if self._paragraphs[last.end] != self._paragraphs[turn.begin]:
             # A long speech opens each of its paragraphs with a mark, and closes only the last.
-            return strings[last.end] not in MARKS and turn.begin == last.end + 1
+            return strings[last.end] not in QUOTES and turn.begin == last.end + 1
         if self._has_paragraphs:
             speakers = [word for word in (last.speaker, turn.speaker) if word != NO_ROW]
             return len({strings[w] for w in speakers if self._words["pos"][w] == "N"}) < 2
-        # With no paragraphs to go by: “Yes,” she said. “I do.” But a question gets an answer.
+        # With no paragraphs, a turn continues across a speech tag: “Yes,” she said. “I do.”
+        # After a question and a full stop, though, the next quotation is the answer.
         return bool(
-            last.end < last.speaker < turn.begin <= last.end + _LONGEST_TAG
+            last.end < last.speaker < turn.begin <= last.end + _LONGEST_SPEECH_TAG
             and turn.speaker in (NO_ROW, last.speaker)
             and sentences[turn.begin] - sentences[last.end + 1] <= 1
             and (strings[last.end - 1], strings[turn.begin - 1]) != ("?", ".")
@@ -87,20 +98,21 @@ class _Dialogue:
         return turn.speaker != NO_ROW or punctuated or turn.end - turn.begin > _LONGEST_TITLE
 
     def _exchanges(self) -> list[list[_Turn]]:
+        """The turns of speech, grouped into conversations at each long stretch of narration."""
         exchanges: list[list[_Turn]] = []
         for turn in filter(self._is_speech, self.turns):
-            if not exchanges or turn.begin - exchanges[-1][-1].end > _LONGEST_PAUSE:
+            if not exchanges or turn.begin - exchanges[-1][-1].end > _LONGEST_GAP:
                 exchanges.append([])
             exchanges[-1].append(turn)
         return exchanges
 
-    def _complete(self, exchange: list[_Turn]) -> None:
-        """Where nothing says otherwise, two people take turns."""
+    def _infer_participants(self, exchange: list[_Turn]) -> None:
+        """Fill the missing speakers, then the addressees. With no cue, two people alternate."""
         nobody = _Turn([])
         padded = [nobody, nobody, *exchange, nobody]
         for earlier, previous, turn in zip(padded, padded[1:], exchange, strict=False):
             actor = self._cues.actor(turn.begin, -1)
-            turn.speaker = _first(
+            turn.speaker = _first_found(
                 turn.speaker,
                 NO_ROW if actor == previous.speaker else actor,
                 self._cues.actor(turn.end, 1) if self._has_paragraphs else NO_ROW,
@@ -109,10 +121,10 @@ class _Dialogue:
             )
         for previous, turn, reply in zip(padded[1:], exchange, padded[3:], strict=False):
             others = (
-                w for w in (previous.speaker, reply.speaker) if not self._alike(w, turn.speaker)
+                w for w in (previous.speaker, reply.speaker) if not self._same_word(w, turn.speaker)
             )
-            turn.addressee = _first(turn.vocative, *others)
+            turn.addressee = _first_found(turn.vocative, *others)
 
-    def _alike(self, word: int, other: int) -> bool:
+    def _same_word(self, word: int, other: int) -> bool:
         known = NO_ROW not in (word, other)
         return known and self._strings[word].lower() == self._strings[other].lower()

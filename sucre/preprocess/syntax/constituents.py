@@ -1,4 +1,4 @@
-"""Constituent trees, from the `parse` bits of the words."""
+"""Constituent trees, from the CoNLL-2012 parse bits in the `parse` column, such as "(NP*"."""
 
 import re
 from collections.abc import Iterator
@@ -7,23 +7,23 @@ from itertools import pairwise
 
 from sucre.corpus.document import Document
 
-_PIECE = re.compile(r"\([^()*]*|[*)]")
+_PARSE_TOKEN = re.compile(r"\([^()*]*|[*)]")
 
 
 @dataclass(slots=True, eq=False)
 class Constituent:
-    """A phrase, or with no children a word, whose label is then its tag."""
+    """A node of a tree: a phrase, or a word, which has no children and its tag for a label."""
 
     label: str
     begin: int
     end: int
     children: list["Constituent"] = field(default_factory=list, repr=False)
     head: int = 0
-    """Its head word. This and `marks` are filled from a grammar."""
-    marks: frozenset[str] = frozenset()
+    """Its head word. `conversion.head_trees` fills this and `properties`."""
+    properties: frozenset[str] = frozenset()
 
     def bottom_up(self) -> list["Constituent"]:
-        """Itself and all below it, each phrase after its children."""
+        """This node and its descendants, each phrase after its children."""
         found = [self]
         for constituent in found:
             found.extend(constituent.children)
@@ -42,12 +42,12 @@ def constituent_trees(document: Document) -> Iterator[Constituent]:
 
 
 def _tree(rows: list[int], bits: list[str | None], tags: list[str | None]) -> Constituent:
-    """Corpora cut sentences out of larger trees, so brackets need not pair up."""
+    """One sentence's tree. Corpora cut sentences out of larger trees, so brackets may not pair."""
     top = Constituent("", rows[0], rows[-1])
     unclosed = [top]
     for row in rows:
         bit = bits[row] or ""
-        for piece in _PIECE.findall(bit if bit.count("*") == 1 else "*"):
+        for piece in _PARSE_TOKEN.findall(bit if bit.count("*") == 1 else "*"):
             if piece == "*":
                 unclosed[-1].children.append(Constituent(tags[row] or "", row, row, head=row))
             elif piece != ")":

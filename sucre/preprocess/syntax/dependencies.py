@@ -1,4 +1,4 @@
-"""What the dependency trees say of words and sentences."""
+"""Vectorized queries on dependency trees: relations, depths, subtrees and syntactic roles."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -13,14 +13,14 @@ UNIVERSAL_RELATIONS = "ud"
 
 
 def climb(parents: Array) -> tuple[Array, Array]:
-    """Each row's topmost ancestor and its distance from it, by pointer doubling."""
-    tops = np.where(parents == NO_ROW, np.arange(len(parents)), parents)
+    """The root above each row, and the row's depth below it, by pointer doubling."""
+    roots = np.where(parents == NO_ROW, np.arange(len(parents)), parents)
     depths = (parents != NO_ROW).astype(np.int64)
     for _ in range(len(parents).bit_length()):
-        if not depths[tops].any():
+        if not depths[roots].any():
             break
-        depths, tops = depths + depths[tops], tops[tops]
-    return tops, depths
+        depths, roots = depths + depths[roots], roots[roots]
+    return roots, depths
 
 
 def subtree_bounds(governors: Array) -> tuple[Array, Array]:
@@ -43,12 +43,16 @@ def governors(words: Table) -> Array:
 
 
 class Syntax:
-    """The trees of one document. A sentence may have none."""
+    """The dependency trees of one document, queried with masks over its words.
+
+    A sentence may have no tree; `parsed` flags the words of those that have one. A `group` is a
+    named set of relations in data/relations/ud.toml.
+    """
 
     def __init__(self, document: Document) -> None:
         words = document.words
         self._labels, self._codes = distinct(words["deprel"].tolist())
-        self._memberships = list(map(_groups_of, self._labels))
+        self._label_groups = list(map(_groups_of, self._labels))
         self._labelled = ~missing(objects(self._labels))[self._codes]
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
@@ -58,23 +62,27 @@ class Syntax:
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        members = np.array([group in each for each in self._memberships], dtype=bool)
+        members = np.array([group in each for each in self._label_groups], dtype=bool)
         return np.asarray(members[self._codes] & self._attached)
 
-    def labelled(self, labels: Collection[str]) -> Array:
+    def has_relation(self, labels: Collection[str]) -> Array:
         """Which words have one of these relations, or a subtype of one."""
         found = [_most_specific(label, labels) is not None for label in self._labels]
         return np.array(found, dtype=bool)[self._codes]
 
-    def above(self, flags: Array) -> Array:
+    def has_dependent(self, flags: Array) -> Array:
         """Which words govern a flagged one."""
         return np.bincount(self.governor[flags & self._attached], minlength=len(flags)) > 0
 
     def governs(self, group: str) -> Array:
-        return self.above(self.related(group))
+        """Which words have a dependent by one of this group of relations."""
+        return self.has_dependent(self.related(group))
 
-    def tops(self, followed: Array) -> Array:
-        """Where each word ends up by going to the governor for as long as `followed` holds."""
+    def chain_heads(self, followed: Array) -> Array:
+        """From each word, follow the governors up to the first word that is not in `followed`.
+
+        With the conjuncts flagged, for example, this is the first conjunct of each coordination.
+        """
         return climb(np.where(followed, self.governor, NO_ROW))[0]
 
     def roles(self) -> Array:
@@ -82,10 +90,10 @@ class Syntax:
         roles = objects(map(_role, self._labels))[self._codes]
         predicates = self.governs("copula")
         roles[predicates] = "predicate"
-        return roles[self.tops(self.related("conjunct") & ~predicates)]
+        return roles[self.chain_heads(self.related("conjunct") & ~predicates)]
 
     def sentence_types(self) -> Array:
-        """Complex with a subordinate clause, else compound with a second main clause."""
+        """ "complex" with a subordinate clause, "compound" with two main clauses, else "simple"."""
         main_clauses = self.related("coordinate_clause") & self.governs("subject")
         types = np.full(self._sentence_count, None, dtype=object)
         types[self._sentences_with(self._labelled)] = "simple"

@@ -1,4 +1,7 @@
-"""A treebank's head rules and labelling rules. docs/markables.md describes their notation."""
+"""A treebank's Collins-style head rules, and its rules for dependency labels.
+
+docs/markables.md describes their notation.
+"""
 
 import re
 from collections.abc import Iterable
@@ -11,17 +14,17 @@ from sucre.preprocess import resources
 from sucre.preprocess.words.lexicon import language_code
 from sucre.preprocess.words.tags import recognize_tagset
 
-Marks: TypeAlias = frozenset[str]
-"""What is true of a constituent: its category, function tags and classes."""
+Properties: TypeAlias = frozenset[str]
+"""What a pattern can test of a constituent: its category, function tags and classes."""
 
 _TERM = re.compile(r"(!?)((?:[a-z]+:)*)(.+)")
 _PREFIX = re.compile(r"[a-z]+:")
 _FUNCTION = re.compile(r"(?<=.)[-=]")
-_CACHED = 1 << 16
+_CACHE_SIZE = 1 << 16
 
 
 class Pattern:
-    """Terms that must all hold, like "NP|PP !-TMP in:VP"."""
+    """A conjunction of tests on a constituent's properties, such as "NP|PP !-TMP in:VP"."""
 
     def __init__(self, text: str) -> None:
         terms = [_TERM.findall(term)[0] for term in text.split()]
@@ -30,16 +33,20 @@ class Pattern:
             for negated, prefix, names in terms
         ]
 
-    def matches(self, marks: Marks) -> bool:
-        return all(marks.isdisjoint(names) == negated for negated, names in self.terms)
+    def matches(self, properties: Properties) -> bool:
+        return all(properties.isdisjoint(names) == negated for negated, names in self.terms)
 
 
 class HeadRule(NamedTuple):
+    """The head is the leftmost, or the rightmost, child that matches."""
+
     rightmost: bool
     child: Pattern
 
 
 class Grammar:
+    """One file of data/grammars."""
+
     def __init__(self, name: str, source: dict[str, Any]) -> None:
         self.name = name
         self._listed = {each: frozenset(text.split()) for each, text in source["words"].items()}
@@ -50,50 +57,53 @@ class Grammar:
             for phrase, side, child in source["heads"]
         ]
         self._labels = [(label, Pattern(text)) for label, text in source["labels"]]
-        self._asked = self._marks_asked_for()
-        # Few sets of marks occur, so each question is answered once.
-        self.word_marks = lru_cache(_CACHED)(self._word_marks)
-        self.phrase_marks = lru_cache(_CACHED)(self._phrase_marks)
-        self.head_rules = lru_cache(_CACHED)(self._head_rules)
-        self.relation = lru_cache(_CACHED)(self._relation)
-        self.prefixed = lru_cache(_CACHED)(self._prefixed)
+        self._used_prefixed = self._prefixed_in_rules()
+        # Few distinct sets of properties occur, so the rules are matched once for each.
+        self.word_properties = lru_cache(_CACHE_SIZE)(self._word_properties)
+        self.phrase_properties = lru_cache(_CACHE_SIZE)(self._phrase_properties)
+        self.head_rules = lru_cache(_CACHE_SIZE)(self._head_rules)
+        self.relation = lru_cache(_CACHE_SIZE)(self._relation)
+        self.prefixed = lru_cache(_CACHE_SIZE)(self._prefixed)
 
-    def _word_marks(self, tag: str, word: str | None) -> Marks:
+    def _word_properties(self, tag: str, word: str | None) -> Properties:
         """A tag like N[soort,ev] gives N, .soort and .ev."""
         category, *details = re.split(r"(?<=\w)[\[(,]", tag.rstrip("])") or tag)
         lists = [name for name, words in self._listed.items() if word in words]
-        return self._classified(["word", category, *(f".{each}" for each in details), *lists])
+        return self._with_classes(["word", category, *(f".{each}" for each in details), *lists])
 
-    def _phrase_marks(self, label: str, children: frozenset[Marks]) -> Marks:
+    def _phrase_properties(self, label: str, children: frozenset[Properties]) -> Properties:
         """A label like NP-SBJ gives NP and -SBJ."""
         category, *functions = _FUNCTION.split(label)
-        below = [mark for child in children for mark in self.prefixed("has:", child)]
-        return self._classified([category, *(f"-{each}" for each in functions), *below])
+        below = [each for child in children for each in self.prefixed("has:", child)]
+        return self._with_classes([category, *(f"-{each}" for each in functions), *below])
 
-    def _head_rules(self, phrase: Marks) -> list[HeadRule]:
+    def _head_rules(self, phrase: Properties) -> list[HeadRule]:
         return [rule for pattern, rule in self._heads if pattern.matches(phrase)]
 
-    def _relation(self, dependent: Marks, side: str, *context: Marks) -> str:
-        marks = dependent.union([side], *context)
-        return next((label for label, pattern in self._labels if pattern.matches(marks)), "dep")
+    def _relation(self, dependent: Properties, side: str, *context: Properties) -> str:
+        """The label of the first rule that matches a dependent on this side of its head."""
+        properties = dependent.union([side], *context)
+        return next((label for label, test in self._labels if test.matches(properties)), "dep")
 
-    def _prefixed(self, prefix: str, marks: Marks) -> Marks:
-        return self._asked.intersection(prefix + mark for mark in marks)
+    def _prefixed(self, prefix: str, properties: Properties) -> Properties:
+        """A neighbour's properties with a prefix ("in:NP"); only those that some rule tests."""
+        return self._used_prefixed.intersection(prefix + each for each in properties)
 
-    def _classified(self, given: Iterable[str]) -> Marks:
-        marks = frozenset(given)
+    def _with_classes(self, given: Iterable[str]) -> Properties:
+        """These properties, and the name of every class whose pattern they match."""
+        properties = frozenset(given)
         for name, pattern in self._classes.items():
-            if pattern.matches(marks):
-                marks |= {name}
-        return marks
+            if pattern.matches(properties):
+                properties |= {name}
+        return properties
 
-    def _marks_asked_for(self) -> Marks:
-        """Each mark that a rule names, with every shorter form: in:has:NP needs has:NP."""
+    def _prefixed_in_rules(self) -> Properties:
+        """Each prefixed property in the rules, and its shorter forms: in:has:NP needs has:NP."""
         patterns = [*self._classes.values(), *(pattern for _, pattern in self._labels)]
         patterns += [each for phrase, rule in self._heads for each in (phrase, rule.child)]
-        named = {mark for pattern in patterns for _, marks in pattern.terms for mark in marks}
+        named = {each for pattern in patterns for _, names in pattern.terms for each in names}
         return frozenset(
-            mark[prefix.start() :] for mark in named for prefix in _PREFIX.finditer(mark)
+            each[prefix.start() :] for each in named for prefix in _PREFIX.finditer(each)
         )
 
 

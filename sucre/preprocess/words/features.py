@@ -1,4 +1,4 @@
-"""Word features, from the tags first and from the lexicon where the tags are silent."""
+"""Word features (part of speech, gender, number, ...): from the tags, or else the lexicon."""
 
 import unicodedata
 from functools import lru_cache
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sucre.corpus.table import Array, Table, distinct, missing, objects
-from sucre.preprocess.arrays import after, among, before, coalesce, expanded
+from sucre.preprocess.arrays import after, among, before, coalesce, to_columns
 from sucre.preprocess.words.lexicon import LEXICAL_FEATURES, Lexicon
 from sucre.preprocess.words.people import describe_people
 from sucre.preprocess.words.tags import TAG_FEATURES, Features, tag_features
@@ -24,20 +24,20 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
         words["has_lemma"] = ~missing(words["lemma"])
     words["lemma"] = coalesce(words["lemma"], lower)
 
-    if not unicodedata.is_normalized("NFC", " ".join(lower_forms)):  # as the lexicons are
+    if not unicodedata.is_normalized("NFC", " ".join(lower_forms)):  # the lexicons are in NFC
         lower = objects(unicodedata.normalize("NFC", form) for form in lower_forms)[codes]
     columns = tag_features(words)
     for name in given.keys() & columns.keys():
         columns[name] = coalesce(given[name], columns[name])
     untagged = missing(columns["pos"])
     capitals, starts = capitalized(objects(forms))[codes], sentence_starts(words)
-    marked = capitals & ~_may_open_sentence(words, columns["pos"])
-    _consult_lexicon(columns, lower, words["lemma"], marked, lexicon)
+    mid_capital = capitals & ~_may_open_sentence(words, columns["pos"])
+    _consult_lexicon(columns, lower, words["lemma"], mid_capital, lexicon)
     if lexicon.capitals_mark_names and untagged.any():
-        _guess_names(columns, words, untagged)
+        _guess_proper_nouns(columns, words, untagged)
     if missing(words["upos"]).any():
         ambiguous = untagged & among(lower, lexicon.possessive_before_nouns)
-        _settle_determiners(columns, words, ambiguous)
+        _resolve_determiners(columns, words, ambiguous)
     describe_people(columns, words, lower, capitals, starts, lexicon)
 
     for name, values in columns.items():
@@ -59,30 +59,33 @@ def _may_open_sentence(words: Table, pos: Array) -> Array:
 
 
 def _consult_lexicon(
-    columns: dict[str, Array], lower: Array, lemmas: Array, marked: Array, lexicon: Lexicon
+    columns: dict[str, Array], lower: Array, lemmas: Array, mid_capital: Array, lexicon: Lexicon
 ) -> None:
-    """`marked` says which words have a capital inside a sentence."""
+    """Complete `columns` from the lexicon, with one look-up for each distinct word and tags.
+
+    `mid_capital` flags the words that are capitalized in the middle of a sentence.
+    """
     pos = columns["pos"]
     consulted = among(lower, lexicon.words) | missing(pos)
     nouns = np.flatnonzero(~consulted & (pos == "N"))
     suffixed = map(str.endswith, lower[nouns].tolist(), repeat(tuple(lexicon.suffixes)))
     consulted[nouns] = among(lemmas[nouns], lexicon.words) | np.fromiter(suffixed, bool)
     rows = np.flatnonzero(consulted)
-    known = (lower, lemmas, marked, *(columns[name] for name in TAG_FEATURES))
+    known = (lower, lemmas, mid_capital, *(columns[name] for name in TAG_FEATURES))
     keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
-    described = map(_describe, repeat(lexicon), keys)
-    for name, values in expanded(LEXICAL_FEATURES, described, codes).items():
+    described = map(_lexical_features, repeat(lexicon), keys)
+    for name, values in to_columns(LEXICAL_FEATURES, described, codes).items():
         if name not in columns:
             columns[name] = np.full(len(pos), None, dtype=object)
         columns[name][rows] = values
 
 
 @lru_cache(maxsize=1 << 16)
-def _describe(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
-    """A word's LEXICAL_FEATURES, given its form, lemma, whether it is marked, and TAG_FEATURES."""
-    word, lemma, marked, *tags = known
+def _lexical_features(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A word's LEXICAL_FEATURES. `known` is its form, lemma, `mid_capital` and TAG_FEATURES."""
+    word, lemma, mid_capital, *tags = known
     tagged = {name: tag for name, tag in zip(TAG_FEATURES, tags, strict=True) if tag is not None}
-    entry = _entry(lexicon, word, lemma, marked, tagged)
+    entry = _best_reading(lexicon, word, lemma, mid_capital, tagged)
     features = entry | tagged
     if entry.get("overrules_tags"):
         features |= {name: entry.get(name) for name in ("person", "number", "gender")}
@@ -94,47 +97,49 @@ def _describe(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(map(features.get, LEXICAL_FEATURES))
 
 
-def _entry(lexicon: Lexicon, word: str, lemma: str, marked: bool, tagged: Features) -> Features:
-    """What the lexicon says of a word, unless its tag shows it to be another one."""
+def _best_reading(
+    lexicon: Lexicon, word: str, lemma: str, mid_capital: bool, tagged: Features
+) -> Features:
+    """The lexicon's reading of a word that best agrees with its tags, or else its suffix's."""
     pos = tagged.get("pos")
     readings = lexicon.words.get(word, [])
     if pos == "N" and lemma != word:
         readings = readings + lexicon.words.get(lemma, [])
-    readings = [each for each in readings if _allows(pos, each) and marked >= _is_marked(each)]
+    readings = [r for r in readings if _fits_pos(pos, r) and (mid_capital or not _needs_capital(r))]
     if len(readings) > 1:
-        return max(readings, key=lambda reading: _fit(reading, tagged))
+        return max(readings, key=lambda reading: _agreement(reading, tagged))
     if readings:
         return readings[0]
     if pos is None and _is_punctuation(word):
         return {"pos": "PUNCT"}
-    may_be_name = marked and lexicon.capitals_mark_names
+    may_be_name = mid_capital and lexicon.capitals_mark_names
     common = tagged.get("type") != "proper" if pos == "N" else pos is None and not may_be_name
     return lexicon.by_suffix(word) if common else {}
 
 
-def _is_marked(reading: Features) -> bool:
+def _needs_capital(reading: Features) -> bool:
     return bool(reading.get("capitalized"))
 
 
-def _allows(pos: str | None, reading: Features) -> bool:
+def _fits_pos(pos: str | None, reading: Features) -> bool:
     determines = reading["pos"] == "PRON" and reading.get("type") in ("demonstrative", "possessive")
     return pos in (None, reading["pos"]) or (pos == "DET" and determines)
 
 
-def _fit(reading: Features, tagged: Features) -> list[bool]:
-    """How well a reading agrees with the tags. The earlier a test, the more it counts."""
+def _agreement(reading: Features, tagged: Features) -> list[bool]:
+    """A sort key for how well a reading agrees with the tags; earlier tests count for more."""
     pos, kind, number = (
         name in tagged and reading.get(name) == tagged[name] for name in ("pos", "type", "number")
     )
-    return [pos, kind, _is_marked(reading), number]
+    return [pos, kind, _needs_capital(reading), number]
 
 
 def _is_punctuation(word: str) -> bool:
     return all(unicodedata.category(letter)[0] == "P" or letter == "`" for letter in word)
 
 
-def _guess_names(columns: dict[str, Array], words: Table, untagged: Array) -> None:
-    """An untagged word is a name if it has a capital somewhere that grammar asks for none."""
+def _guess_proper_nouns(columns: dict[str, Array], words: Table, untagged: Array) -> None:
+    """An untagged word is a proper noun if it is capitalized somewhere in mid-sentence."""
     pos = columns["pos"]
     capitals = untagged & capitalized(words["string"])
     opening = _may_open_sentence(words, pos)
@@ -144,12 +149,12 @@ def _guess_names(columns: dict[str, Array], words: Table, untagged: Array) -> No
     pos[names], columns["type"][names] = "N", "proper"
 
 
-def _settle_determiners(columns: dict[str, Array], words: Table, maybe_possessive: Array) -> None:
+def _resolve_determiners(columns: dict[str, Array], words: Table, maybe_possessive: Array) -> None:
     """Tell "this house" from "this", and "her house" from "her", where no tag does."""
     pos = columns["pos"]
-    determining = before(among(pos, (None, "N", "ADJ", "NUM")) & ~sentence_starts(words))
+    before_nominal = before(among(pos, (None, "N", "ADJ", "NUM")) & ~sentence_starts(words))
     demonstrative = missing(words["upos"]) & (columns["type"] == "demonstrative")
     demonstrative &= among(pos, ("DET", "PRON"))
-    pos[demonstrative] = np.where(determining[demonstrative], "DET", "PRON")
-    columns["type"][maybe_possessive & determining] = "possessive"
-    columns["case"][maybe_possessive & determining] = "genitive"
+    pos[demonstrative] = np.where(before_nominal[demonstrative], "DET", "PRON")
+    columns["type"][maybe_possessive & before_nominal] = "possessive"
+    columns["case"][maybe_possessive & before_nominal] = "genitive"

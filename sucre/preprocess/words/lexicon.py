@@ -1,4 +1,4 @@
-"""A language's pronouns, function words, titles and nouns of known class."""
+"""Lexicons: a language's pronouns, function words, titles and nouns of known semantic class."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,23 +9,26 @@ from typing import Any
 
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
-from sucre.preprocess.words.tags import FEATURE_KINDS, TAG_FEATURES, Features
+from sucre.preprocess.words.tags import FEATURE_SCHEMA, TAG_FEATURES, Features
 
 LEXICAL_FEATURES = (*TAG_FEATURES, "natural_gender", "semantic_class")
 SHORTEST_STEM = 3
-"""So that "list" and "city" have no suffix."""
+"""The letters that must precede a suffix, so that -ist and -ity do not match "list" and "city"."""
 
-_SWITCHES = ("capitals_mark_names", "lowercase_titles", "grammatical_gender")
-_WORD_SETS = ("possessive_before_nouns", "name_connectors", "not_surnames")
-_GROUPS = ("other_words", "pronouns", "nouns", "suffixes", "titles")
+_BOOLEAN_KEYS = ("capitals_mark_names", "lowercase_titles", "grammatical_gender")
+_WORD_LIST_KEYS = ("possessive_before_nouns", "name_connectors", "not_surnames")
+_GROUP_KEYS = ("other_words", "pronouns", "nouns", "suffixes", "titles")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Words are lower-cased. The default is the lexicon of an unknown language."""
+    """One file of data/lexicons, with its words lower-cased.
+
+    docs/languages.md describes the fields. The defaults are the lexicon of an unknown language.
+    """
 
     words: dict[str, list[Features]] = field(default_factory=dict)
-    """Each word's readings, the default one first."""
+    """The features of each reading of a word, the default reading first."""
     suffixes: dict[str, Features] = field(default_factory=dict)
     titles: dict[str, str | None] = field(default_factory=dict)
     """Each title, without its full stop, and the natural gender that it shows."""
@@ -38,6 +41,7 @@ class Lexicon:
     grammatical_gender: bool = False
 
     def by_suffix(self, noun: str) -> Features:
+        """The features that the noun's longest known suffix gives."""
         fitting = filter(noun[SHORTEST_STEM:].endswith, self.suffixes)
         return self.suffixes.get(max(fitting, key=len, default=""), {})
 
@@ -61,12 +65,12 @@ def lexicon_for(language: str | None) -> Lexicon:
 @cache
 def _read(file: Path) -> Lexicon:
     source = resources.read(file)
-    _check(file, source)
+    _validate(file, source)
     words: dict[str, list[Features]] = {}
     for word, reading in _readings(source):
         words.setdefault(word, []).append(reading)
-    settings: dict[str, Any] = {name: source.get(name, False) for name in _SWITCHES}
-    settings |= {name: frozenset(map(str.lower, source.get(name, []))) for name in _WORD_SETS}
+    settings: dict[str, Any] = {name: source.get(name, False) for name in _BOOLEAN_KEYS}
+    settings |= {name: frozenset(map(str.lower, source.get(name, []))) for name in _WORD_LIST_KEYS}
     return Lexicon(
         words=words,
         suffixes=dict(_nouns(source, "suffixes")),
@@ -79,17 +83,17 @@ def _read(file: Path) -> Lexicon:
     )
 
 
-def _check(file: Path, source: dict[str, Any]) -> None:
-    kinds: dict[str, Any] = {"plurals": dict, **dict.fromkeys(_SWITCHES, bool)}
-    kinds |= {name: [str] for name in (*_WORD_SETS, "name_locales")}
-    resources.check_keys(file, source, kinds | {name: [dict] for name in _GROUPS})
+def _validate(file: Path, source: dict[str, Any]) -> None:
+    schema: dict[str, Any] = {"plurals": dict, **dict.fromkeys(_BOOLEAN_KEYS, bool)}
+    schema |= {name: [str] for name in (*_WORD_LIST_KEYS, "name_locales")}
+    resources.check_keys(file, source, schema | {name: [dict] for name in _GROUP_KEYS})
     plurals = source.get("plurals", {})
     resources.check_keys(file, plurals, dict.fromkeys(plurals, str))
-    kinds = {"words": str, "overrules_tags": bool, "capitalized": bool}
-    kinds |= {name: FEATURE_KINDS[name] for name in LEXICAL_FEATURES}
-    for name in _GROUPS:
+    schema = {"words": str, "overrules_tags": bool, "capitalized": bool}
+    schema |= {name: FEATURE_SCHEMA[name] for name in LEXICAL_FEATURES}
+    for name in _GROUP_KEYS:
         for group in source.get(name, []):
-            resources.check_keys(file, group, kinds)
+            resources.check_keys(file, group, schema)
             for needed in ("words", "pos") if name == "other_words" else ("words",):
                 if needed not in group:
                     raise SucreError(f"{file}: a group of {name} has no '{needed}'; add it")

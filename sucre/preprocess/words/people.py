@@ -1,4 +1,4 @@
-"""The names of people: their parts, and the natural gender that every word of them takes."""
+"""Person names: find them by titles, tags and gazetteers, and give them their natural gender."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,18 +12,19 @@ from sucre.preprocess.words.name_lists import NameLists, name_lists
 from sucre.preprocess.words.tags import entity_classes
 
 PERSON = "person"
-SEXES = ("masculine", "feminine")
+_KNOWN_GENDERS = ("masculine", "feminine")
 
 
 @dataclass
 class Name:
-    """Adjacent name words, without the titles before them."""
+    """A run of adjacent name words, without the titles before it."""
 
     rows: slice
     words: list[str]
     classes: list[str | None]
-    """What the lexicon takes each word for."""
+    """Each word's semantic class in the lexicon."""
     entity_class: str | None
+    """The semantic class of its named-entity tag."""
     titled: bool
     gender: str | None
     person: bool = False
@@ -37,43 +38,49 @@ def describe_people(
     starts: Array,
     lexicon: Lexicon,
 ) -> None:
-    """Add `name_part` to the columns, and make each word of a person's name say so."""
+    """Add `name_part` to `columns`, and set the class and gender of each word of a person's name.
+
+    `lower` holds the lower-cased words. `capitals` and `starts` flag the words that are
+    capitalized, and those that begin a sentence.
+    """
     proper = columns["type"] == "proper"
-    doubtful = capitals & missing(columns["pos"])
+    maybe_proper = capitals & missing(columns["pos"])
     classes = columns["semantic_class"].copy()
-    titles, titled = _apply_titles(columns, lower, capitals, (proper | doubtful) & ~starts, lexicon)
-    named = (proper | doubtful | titled) & ~titles
+    continues = (proper | maybe_proper) & ~starts
+    titles, titled = _apply_titles(columns, lower, capitals, continues, lexicon)
+    named = (proper | maybe_proper | titled) & ~titles
     if not named.any():
         return
 
     lists = name_lists(lexicon.name_locales)
-    if doubtful.any():
-        # A capital that opens a sentence shows no name in "Presently Jane" or "Will you".
+    if maybe_proper.any():
+        # The capital is no sign of a name at the start of "Presently Jane" or "Will you".
         ordinary = among(lower, lower[~capitals]) | ~among(lower, lists.given)
-        named &= ~(doubtful & ordinary & ~titled & (starts | lexicon.capitals_mark_names))
-    names = list(_names(columns, words, lower, classes, named, starts, titled))
+        named &= ~(maybe_proper & ordinary & ~titled & (starts | lexicon.capitals_mark_names))
+    names = list(_find_names(columns, words, lower, classes, named, starts, titled))
     for name in names:
-        _identify(name, lists, lexicon)
-    _complete_short_names(names, lists)
+        _classify_name(name, lists, lexicon)
+    _match_short_names(names, lists)
     for name in names:
         if name.person:
             _mark_person(columns, name, lists, lexicon)
         elif len(name.words) > 1 and name.classes[-1] in ("place", "organization"):
-            _spread_last_word(columns, name)
+            _copy_class_of_last_word(columns, name)
 
 
 def _apply_titles(
     columns: dict[str, Array], lower: Array, capitals: Array, continues: Array, lexicon: Lexicon
 ) -> tuple[Array, Array]:
-    """Mark the titles that stand before a name, which is then a person's, of their gender.
+    """Mark the titles that precede a name, and give the name their gender and the class person.
 
-    Returns which words are titles, and which are in a name from its first title on.
+    `continues` flags the words that can continue a name. Returns two masks: the titles, and the
+    words of each name from its first title on.
     """
     titles = np.zeros(len(lower), dtype=bool)
     genders = np.full(len(lower), None, dtype=object)
     for row in np.flatnonzero((capitals | lexicon.lowercase_titles) & before(continues)).tolist():
         title = lower[row].rstrip(".")
-        # "King Street" is no king, but "Mr. Street" is a man.
+        # "King" is also a common noun, so it is no title in "King Street". "Mr." always is one.
         names_a_thing = columns["semantic_class"][row + 1] not in (None, PERSON)
         if title in lexicon.titles and not (names_a_thing and title in lexicon.words):
             titles[row], genders[row] = True, lexicon.titles[title]
@@ -91,7 +98,7 @@ def _apply_titles(
     return titles, titled
 
 
-def _names(
+def _find_names(
     columns: dict[str, Array],
     words: Table,
     lower: Array,
@@ -121,11 +128,11 @@ def _names(
             classes[rows].tolist(),
             entity_class,
             has_title,
-            gender if gender in SEXES else None,
+            gender if gender in _KNOWN_GENDERS else None,
         )
 
 
-def _identify(name: Name, lists: NameLists, lexicon: Lexicon) -> None:
+def _classify_name(name: Name, lists: NameLists, lexicon: Lexicon) -> None:
     """Decide from the name alone whether it is a person's, and of which gender."""
     # In "Actor John Smith" the name begins at the second word.
     first = next((i for i, each in enumerate(name.classes) if each != PERSON), None)
@@ -141,8 +148,11 @@ def _identify(name: Name, lists: NameLists, lexicon: Lexicon) -> None:
         name.gender = name.gender or lists.given.get(name.words[first])
 
 
-def _complete_short_names(names: list[Name], lists: NameLists) -> None:
-    """Let "Darcy" follow "Mr. Darcy". Beside a "Miss Darcy" too, it has no gender."""
+def _match_short_names(names: list[Name], lists: NameLists) -> None:
+    """Give a one-word name the gender that the word has in the document's fuller names.
+
+    "Darcy" is masculine if there is a "Mr. Darcy", unless there is also a "Miss Darcy".
+    """
     genders: dict[str, set[str | None]] = {}
     for name in names:
         if name.person and (name.titled or len(name.words) > 1):
@@ -162,7 +172,7 @@ def _mark_person(columns: dict[str, Array], name: Name, lists: NameLists, lexico
     rows = name.rows
     if not name.titled and all(each == PERSON for each in name.classes):
         return  # "Mother", "the Queen"
-    columns["name_part"][rows] = _parts(name, lists)
+    columns["name_part"][rows] = _name_parts(name, lists)
     columns["pos"][rows], columns["type"][rows] = "N", "proper"
     # A title may be the head, so it takes the gender too: "President Jane Doe".
     begin = rows.start
@@ -175,7 +185,8 @@ def _mark_person(columns: dict[str, Array], name: Name, lists: NameLists, lexico
         columns["gender"][rows] = name.gender
 
 
-def _parts(name: Name, lists: NameLists) -> list[str | None]:
+def _name_parts(name: Name, lists: NameLists) -> list[str | None]:
+    """Each word's `name_part`: "given", "family" or None."""
     if len(name.words) == 1:
         word = name.words[0]
         fits = word in lists.given and lists.given[word] in (name.gender, None)
@@ -185,7 +196,7 @@ def _parts(name: Name, lists: NameLists) -> list[str | None]:
     return [*("given" if word in lists.given else None for word in name.words[:-1]), "family"]
 
 
-def _spread_last_word(columns: dict[str, Array], name: Name) -> None:
+def _copy_class_of_last_word(columns: dict[str, Array], name: Name) -> None:
     """All of "Victoria Street" is a place, whichever word is the head."""
     for feature in ("semantic_class", "natural_gender"):
         values = columns[feature][name.rows]

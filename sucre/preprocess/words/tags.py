@@ -1,4 +1,4 @@
-"""From a corpus's own tags to the word features that every language shares."""
+"""Tag maps: from a corpus's part-of-speech, morphology and named-entity tags to word features."""
 
 import re
 from collections import Counter
@@ -10,29 +10,30 @@ from sucre.corpus.columns import WORD_SLOTS
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, distinct, missing
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import expanded
+from sucre.preprocess.arrays import to_columns
 
 Features: TypeAlias = dict[str, Any]
+"""Values of word columns, such as {"pos": "N", "number": "plural"}."""
 
 UNIVERSAL = "upos"
 TAG_FEATURES = ("pos", "gender", "number", "type", "person", "case")
-FEATURE_KINDS: dict[str, Any] = {
+FEATURE_SCHEMA: dict[str, Any] = {
     **{column.name: column.values or str for column in WORD_SLOTS},
     "person": (0, 1, 2, 3, 4),
 }
 
 
 class Tagset:
-    """A map from tags, and from the features beside them, to word features."""
+    """One file of data/tagsets: a map from tags and morphological features to word features."""
 
     def __init__(self, file: Path) -> None:
         source = resources.read(file)
         resources.check_keys(file, source, dict.fromkeys(("tags", "patterns", "features"), dict))
-        kinds = {name: FEATURE_KINDS[name] for name in TAG_FEATURES}
+        schema = {name: FEATURE_SCHEMA[name] for name in TAG_FEATURES}
         for section, table in source.items():
             for effect in table.values():
                 extra = {"on": [str]} if section == "features" else {}
-                resources.check_keys(file, effect, kinds | extra)
+                resources.check_keys(file, effect, schema | extra)
         self._tags: dict[str, Features] = source.get("tags", {})
         self._features: dict[str, Features] = source.get("features", {})
         try:
@@ -49,6 +50,7 @@ class Tagset:
         return features if "pos" in features else {}
 
     def refine(self, features: Features, given: set[str]) -> None:
+        """Update `features` in place from morphological features such as "Number=Sing"."""
         for pair, effect in self._features.items():
             if pair in given and ("on" not in effect or features.get("pos") in effect["on"]):
                 features.update(effect)
@@ -62,21 +64,21 @@ _read = cache(Tagset)
 
 
 def recognize_tagset(xpos: Array) -> str | None:
-    """The tag set that knows the most of these tags, if it knows over half."""
+    """The tag set that covers the most of these words, if it covers over half."""
     counts = Counter(xpos[~missing(xpos)].tolist())
     if not counts:
         return None
-    known = {name: _known(tagset(name), counts) for name in resources.names("tagsets")}
+    known = {name: _coverage(tagset(name), counts) for name in resources.names("tagsets")}
     best = max(known, key=known.__getitem__)
     return best if 2 * known[best] > counts.total() else None
 
 
-def _known(candidate: Tagset, counts: Counter[str]) -> int:
-    return sum(count for tag, count in counts.items() if _knows(candidate, tag))
+def _coverage(candidate: Tagset, counts: Counter[str]) -> int:
+    return sum(count for tag, count in counts.items() if _covers(candidate, tag))
 
 
 @lru_cache(maxsize=1 << 14)
-def _knows(candidate: Tagset, tag: str) -> bool:
+def _covers(candidate: Tagset, tag: str) -> bool:
     return bool(candidate.translate(tag))
 
 
@@ -90,13 +92,13 @@ def tagset_name(words: Table) -> str:
 
 
 def tag_features(words: Table) -> dict[str, Array]:
-    """A column for each of TAG_FEATURES."""
+    """A column for each of TAG_FEATURES, from `upos`, or else `xpos`, and from `feats`."""
     name = recognize_tagset(words["xpos"]) if missing(words["upos"]).any() else None
     universal, own = tagset(UNIVERSAL), tagset(name) if name else None
     tags = (words[column].tolist() for column in ("upos", "xpos", "feats"))
     combinations, codes = distinct(zip(*tags, strict=True))
     found = (_translate(*combination, universal, own) for combination in combinations)
-    return expanded(TAG_FEATURES, found, codes)
+    return to_columns(TAG_FEATURES, found, codes)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -12,7 +12,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess.annotators.spacy.columns import TEXT_COLUMNS, join_columns, word_columns
 from sucre.preprocess.annotators.spacy.pipelines import (
-    PIECE_WORDS,
+    CHUNK_WORDS,
     annotation_of,
     label_scheme,
     load_pipeline,
@@ -47,7 +47,11 @@ class SpacyAnnotator:
 
 
 def settle_heads(document: Document) -> None:
-    """Heads from the file or from its syntax are part of the key. The others are found again."""
+    """Before the syntax is replaced, decide which heads of markables to keep.
+
+    A head that the corpus gave, or that comes from the corpus's own syntax, is part of the key, and
+    is marked `head_given`. The others are cleared, so that they are found again.
+    """
     markables = document.markables
     given = markables["head_given"].astype(bool)
     if SyntaxSource.of(document.features.get("annotation")) is not SyntaxSource.SPACY:
@@ -57,13 +61,14 @@ def settle_heads(document: Document) -> None:
 
 
 def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
+    """The word columns of each chunk of whole sentences. `overt` leaves out the empty nodes."""
     from spacy.tokens import Doc
 
     scheme, strings, sentences = label_scheme(nlp), words["string"][overt], words["sentence"][overt]
     spaces = np.not_equal(words["space_after"][overt], False)
     begins = np.diff(sentences, prepend=-1) != 0
     starts = np.flatnonzero(begins)
-    cuts = starts[np.diff(starts // PIECE_WORDS, prepend=-1) != 0]
+    cuts = starts[np.diff(starts // CHUNK_WORDS, prepend=-1) != 0]
     for start, stop in pairwise([*cuts, len(overt)]):
         doc = Doc(
             nlp.vocab,
@@ -75,7 +80,7 @@ def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
 
 
 def _replace_words(words: Table, overt: Array, parsed: Table) -> None:
-    """Empty nodes are no part of the text, so they keep what the corpus says of them."""
+    """Store the parse of the `overt` words. Empty nodes keep the corpus's annotation."""
 
     def put(name: str, column: Array, values: Array | None) -> None:
         words[name] = column.copy()

@@ -17,7 +17,10 @@ TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "ner")
 
 
 def word_columns(tokens: Sequence["Token"], sentences: Sequence[int], scheme: str | None) -> Table:
-    """A row for each of these tokens of one Doc. Each sentence comes out as one tree."""
+    """A row for each of these tokens of one Doc, with one dependency tree for each sentence.
+
+    `sentences` numbers each token's sentence, and `scheme` is the parser's label scheme.
+    """
     titles = lexicon_for(tokens[0].lang_).titles
     words = [token.lower_ for token in tokens]
     columns: dict[str, list[Any]] = {
@@ -27,7 +30,7 @@ def word_columns(tokens: Sequence["Token"], sentences: Sequence[int], scheme: st
         "feats": [str(token.morph) or None for token in tokens],
         "deprel": [token.dep_.lower() or None for token in tokens],
         "ner": [f"{t.ent_iob_}-{t.ent_type_}" if t.ent_type else None for t in tokens],
-        # The rest are for the conversion to test.
+        # The rest are not stored; only the conditions of the conversion to UD read them.
         "word": words,
         "shape": [token.shape_ for token in tokens],
         "entity": [token.ent_type_ for token in tokens],
@@ -36,18 +39,18 @@ def word_columns(tokens: Sequence["Token"], sentences: Sequence[int], scheme: st
     forest = Forest(_governors(tokens, sentences), columns)
     _join_roots(forest, sentences)
     convert(forest, scheme)
-    table = Table(len(tokens), {name: _shared(columns[name]) for name in TEXT_COLUMNS})
+    table = Table(len(tokens), {name: _interned(columns[name]) for name in TEXT_COLUMNS})
     return table.with_columns(governor=integers(forest.governors))
 
 
-def _shared(values: list[str | None]) -> Array:
-    """spaCy makes a new string for each token; one for each distinct value is enough."""
+def _interned(values: list[str | None]) -> Array:
+    """One string object for each distinct value, to save memory: spaCy makes one a token."""
     seen: dict[str | None, str | None] = {}
     return objects(map(seen.setdefault, values, values))
 
 
 def _governors(tokens: Sequence["Token"], sentences: Sequence[int]) -> list[int]:
-    """A word that hangs from white space, or from another sentence, is left as a root."""
+    """Each token's governor. One headed by white space, or in another sentence, becomes a root."""
     rows = {token.i: row for row, token in enumerate(tokens)}
     found = (rows.get(token.head.i, row) for row, token in enumerate(tokens))
     return [
@@ -57,6 +60,7 @@ def _governors(tokens: Sequence["Token"], sentences: Sequence[int]) -> list[int]
 
 
 def _join_roots(forest: Forest, sentences: Sequence[int]) -> None:
+    """Attach a sentence's other roots to its first root that is not punctuation."""
     roots: dict[int, int] = {}
     punctuation = [tag == "PUNCT" for tag in forest.columns["upos"]]
     for word in sorted(forest.dependents(NO_ROW), key=punctuation.__getitem__):
@@ -67,13 +71,13 @@ def _join_roots(forest: Forest, sentences: Sequence[int]) -> None:
             forest.attach(word, root, "punct" if punctuation[word] else "parataxis")
 
 
-def join_columns(pieces: Iterable[Table]) -> Table:
-    """The pieces one after another, with their governors counted from the start of the first."""
+def join_columns(chunks: Iterable[Table]) -> Table:
+    """Concatenate the chunks' word tables, shifting their governors to match."""
     parts: dict[str, list[Array]] = {}
     size = 0
-    for piece in pieces:
-        piece["governor"] = np.where(piece["governor"] == NO_ROW, NO_ROW, piece["governor"] + size)
-        for name, values in piece.columns.items():
+    for chunk in chunks:
+        chunk["governor"] = np.where(chunk["governor"] == NO_ROW, NO_ROW, chunk["governor"] + size)
+        for name, values in chunk.columns.items():
             parts.setdefault(name, []).append(values)
-        size += len(piece)
+        size += len(chunk)
     return Table(size, {name: np.concatenate(values) for name, values in parts.items()})

@@ -15,7 +15,7 @@ from sucre.preprocess.words.lexicon import language_code
 if TYPE_CHECKING:
     from spacy.language import Language
 
-PIECE_WORDS = 1_000
+CHUNK_WORDS = 1_000
 """The parser's memory grows with what it is given at once, so it gets about this many words."""
 
 
@@ -28,7 +28,11 @@ def default_pipeline(language: str | None) -> str:
 
 
 def recorded_pipeline(annotation: str, language: str | None) -> str:
-    """The pipeline for a model file. spaCy would import any package that the file named."""
+    """The pipeline that a model was trained with, given the `annotation` in its file.
+
+    It must be an installed spaCy pipeline, since `spacy.load` would import any package that an
+    untrusted model file named.
+    """
     if SyntaxSource.of(annotation) is not SyntaxSource.SPACY:
         return default_pipeline(language)
     name = annotation.removeprefix(SPACY_PREFIX)
@@ -66,10 +70,12 @@ def load_pipeline(name: str) -> "Language":
 
 
 def annotation_of(nlp: "Language") -> str:
+    """The `annotation` of a document that this pipeline parsed: "spacy:en_core_web_sm"."""
     return f"{SPACY_PREFIX}{nlp.lang}_{nlp.meta['name']}"
 
 
 def label_scheme(nlp: "Language") -> str | None:
+    """The file in data/schemes that converts this pipeline's labels; None if they are UD's."""
     return scheme_of({label for name in _parsers(nlp) for label in nlp.pipe_labels.get(name, ())})
 
 

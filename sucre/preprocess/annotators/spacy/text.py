@@ -24,39 +24,41 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
 
-PIECE_CHARACTERS = 6_000
-"""The parser's memory grows with what it is given at once."""
+CHUNK_CHARACTERS = 6_000
+"""The parser's memory grows with what it is given at once, so it gets about this much text."""
 
-# Control characters and invisible marks count as white space. The tokenizer is quadratic in the
-# length of a run, so a very long one is taken as several. It would not split `said--“No` at all.
+# A run is a stretch of text without white space; control characters and invisible marks count as
+# white space. The tokenizer is quadratic in the length of a run, so a very long one is cut up.
+# Dashes are runs of their own, since the tokenizer would not split `said--“No`.
 _RUN = re.compile(r"-{2,500}|—|(?:(?!--)[^—\s\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff]){1,500}")
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 
 
 def parse_text(nlp: "Language", text: str, name: str, progress: Progress) -> Document:
     """One document, however long the text. Blank lines separate its paragraphs."""
-    count = len(text) // PIECE_CHARACTERS + 1
-    pieces, done = [], 0
+    count = len(text) // CHUNK_CHARACTERS + 1
+    chunks, done = [], 0
     with progress.stage("Parsing", count) as advance:
-        for piece in _pieces(nlp, text):
-            pieces.append(piece)
-            while done < piece["end_char"][-1] * count // len(text):
+        for chunk in _parse_chunks(nlp, text):
+            chunks.append(chunk)
+            while done < chunk["end_char"][-1] * count // len(text):
                 done += 1
                 advance()
-    return _document(nlp, text, name, join_columns(pieces))
+    return _build_document(nlp, text, name, join_columns(chunks))
 
 
 def from_doc(nlp: "Language", doc: "Doc") -> Document:
-    """The Doc's own words, sentences and annotation."""
+    """A prepared document with the Doc's own words, sentences and annotation."""
     tokens = [token for token in doc if _RUN.search(token.text)]
     if tokens and not doc.has_annotation("DEP"):
         raise SucreError("the text is not parsed; add the 'sucre' component after the parser")
     scheme = label_scheme(nlp) or scheme_of({token.dep_ for token in tokens})
-    words = _words(tokens, [token.idx for token in tokens], scheme) if tokens else Table(0)
-    return _document(nlp, doc.text, "text", words)
+    words = _word_table(tokens, [token.idx for token in tokens], scheme) if tokens else Table(0)
+    return _build_document(nlp, doc.text, "text", words)
 
 
-def _pieces(nlp: "Language", text: str) -> Iterator[Table]:
+def _parse_chunks(nlp: "Language", text: str) -> Iterator[Table]:
+    """The word table of each chunk of text, cut between paragraphs or sentences if possible."""
     scheme, position = label_scheme(nlp), 0
     while runs := _next_runs(text, position):
         position = runs[-1].end()
@@ -71,7 +73,7 @@ def _pieces(nlp: "Language", text: str) -> Iterator[Table]:
             start = tokens[-1].sent.start
             if begins[start] - begins[0] > (position - begins[0]) // 4:
                 tokens, begins, position = tokens[:start], begins[:start], begins[start]
-        yield _words(tokens, begins, scheme)
+        yield _word_table(tokens, begins, scheme)
 
 
 def _next_runs(text: str, position: int) -> list[re.Match[str]]:
@@ -79,7 +81,7 @@ def _next_runs(text: str, position: int) -> list[re.Match[str]]:
     for run in _RUN.finditer(text, position):
         runs.append(run)
         size += len(run[0]) + 1
-        if size >= PIECE_CHARACTERS:
+        if size >= CHUNK_CHARACTERS:
             break
     return runs
 
@@ -102,7 +104,7 @@ def _parse_runs(
     ]
 
 
-def _words(tokens: Sequence["Token"], begins: Sequence[int], scheme: str | None) -> Table:
+def _word_table(tokens: Sequence["Token"], begins: Sequence[int], scheme: str | None) -> Table:
     numbers = np.cumsum([bool(token.is_sent_start) for token in tokens[0].doc])
     sentences = numbers[[token.i for token in tokens]]
     offsets = integers(begins)
@@ -114,7 +116,7 @@ def _words(tokens: Sequence["Token"], begins: Sequence[int], scheme: str | None)
     )
 
 
-def _document(nlp: "Language", text: str, name: str, words: Table) -> Document:
+def _build_document(nlp: "Language", text: str, name: str, words: Table) -> Document:
     if not len(words):
         none = np.zeros(0, dtype=np.int64)
         names = ("begin_char", "end_char", "governor")

@@ -1,6 +1,7 @@
-"""Reshape a parser's trees as Universal Dependencies, by the steps of a file in data/schemes.
+"""Convert a parser's dependency trees to Universal Dependencies, by tree-rewriting rules.
 
-A step names an action and the words that it applies to. Each takes one pass over the words.
+A file in data/schemes lists the steps for one label scheme. A step names an action and a condition
+on the words, and takes one pass over them. docs/text.md describes both.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -14,12 +15,12 @@ Condition: TypeAlias = dict[str, Any]
 
 
 class Forest:
-    """The trees of some sentences, with each word's columns as lists."""
+    """The mutable dependency trees of some sentences, and their word columns as lists."""
 
     def __init__(self, governors: list[int], columns: dict[str, list[Any]]) -> None:
         self.governors, self.columns, self.labels = governors, columns, columns["deprel"]
         self.rows = range(len(governors))
-        # The added last set holds the roots, since that is where NO_ROW points.
+        # The extra set at the end holds the roots, since NO_ROW is the index -1.
         self._dependents: list[set[int]] = [set() for _ in range(len(governors) + 1)]
         for word, governor in enumerate(governors):
             self._dependents[governor].add(word)
@@ -33,8 +34,11 @@ class Forest:
         self.governors[word] = governor
         self.labels[word] = label or self.labels[word]
 
-    def replace(self, word: int, heir: int, label: str, keeps: Collection[str] = ()) -> None:
-        """Put `heir` in the place of `word`, over it and its dependents but those it `keeps`."""
+    def promote(self, word: int, heir: int, label: str, keeps: Collection[str] = ()) -> None:
+        """Put `heir` in the place of `word`, which then depends on it by `label`.
+
+        The other dependents of `word` move to `heir`, except those whose label is in `keeps`.
+        """
         self.attach(heir, self.governors[word], self.labels[word])
         for dependent in self.dependents(word):
             if self.labels[dependent] not in keeps:
@@ -42,6 +46,7 @@ class Forest:
         self.attach(word, heir, label)
 
     def top_down(self, words: Iterable[int]) -> list[int]:
+        """These words, each after its ancestors."""
         order = self.dependents(NO_ROW)
         for word in order:
             order.extend(self._dependents[word])
@@ -71,7 +76,7 @@ class Forest:
 
 
 def _set(forest: Forest, step: Step) -> None:
-    """Give the words new values. Features join those that they have, and `Case=` removes one."""
+    """Set columns of the words. `feats` are merged into their own, and `Case=` removes one."""
     words = forest.select(step["where"])
     for name, value in step["to"].items():
         column = forest.columns[name]
@@ -90,22 +95,22 @@ def _rename(forest: Forest, step: Step) -> None:
 
 
 def _invert(forest: Forest, step: Step) -> None:
-    """A word gives its place to a dependent, as a preposition does to its noun."""
+    """Swap a word with one of its dependents, as UD puts a noun above its preposition."""
     for word in reversed(forest.top_down(forest.select(step["where"]))):
         if heirs := forest.select(step["heir"], forest.dependents(word)):
             heir = heirs[-1 if step.get("last") else 0]
-            forest.replace(word, heir, step["becomes"], step.get("keeps", "").split())
+            forest.promote(word, heir, step["becomes"], step.get("keeps", "").split())
 
 
 def _lift(forest: Forest, step: Step) -> None:
-    """A word moves up to its governor's governor, so that a chain hangs from its first word."""
+    """Attach a word to its grandparent, so that a chain of conjuncts depends on the first."""
     for word in forest.top_down(forest.select(step["where"])):
         if (above := forest.governors[forest.governors[word]]) != NO_ROW:
             forest.attach(word, above)
 
 
 def _pass_on(forest: Forest, step: Step) -> None:
-    """Words move to the sister that follows them, as a conjunction does to its conjunct."""
+    """Attach words to the sibling that follows them, as UD does a conjunction to its conjunct."""
     movers, sisters = set(forest.select(step["where"])), set(forest.select(step["sister"]))
     for governor in {forest.governors[sister] for sister in sisters} - {NO_ROW}:
         target = None
@@ -117,7 +122,7 @@ def _pass_on(forest: Forest, step: Step) -> None:
 
 
 def _flatten(forest: Forest, step: Step) -> None:
-    """A name that its last word heads is headed by its first instead."""
+    """Make the first word of a head-final name the head of all the others, as in UD's `flat`."""
     parts, done = set(forest.select(step["parts"])), set[int]()
     for last in reversed(forest.select(step["where"])):
         first = last
@@ -129,7 +134,7 @@ def _flatten(forest: Forest, step: Step) -> None:
             continue
         done.update(range(first, last))
         forest.attach(first, last)
-        forest.replace(last, first, step["becomes"])
+        forest.promote(last, first, step["becomes"])
         for word in range(first + 1, last):
             forest.attach(word, first, step["becomes"])
             for dependent in forest.dependents(word):
@@ -147,7 +152,7 @@ ACTIONS: dict[str, Callable[[Forest, Step], None]] = {
 
 
 def scheme_of(labels: Collection[str]) -> str | None:
-    """The shipped scheme of a parser with these labels. None means that they are UD's already."""
+    """The file in data/schemes for a parser with these labels; None if they are UD's already."""
     for name in resources.names("schemes"):
         if not set(resources.load("schemes", name)["recognized_by"].split()).isdisjoint(labels):
             return name

@@ -45,7 +45,7 @@ def test_wrapping_changes_nothing_and_blank_lines_end_paragraphs(newline):
 
 
 def test_a_huge_paragraph_is_cut_between_sentences(monkeypatch):
-    monkeypatch.setattr(spacy_text, "PIECE_CHARACTERS", 100)
+    monkeypatch.setattr(spacy_text, "CHUNK_CHARACTERS", 100)
     document = parse("Ann sold her old house to the baker. " * 12)
     assert sentence_texts(document) == ["Ann sold her old house to the baker."] * 12
     assert len(document.paragraphs) == 1
@@ -53,7 +53,7 @@ def test_a_huge_paragraph_is_cut_between_sentences(monkeypatch):
 
 @pytest.mark.parametrize("text", ["x" * 3000, "and " * 200, "!" * 1200])
 def test_text_without_sentences_is_kept_whole(monkeypatch, text):
-    monkeypatch.setattr(spacy_text, "PIECE_CHARACTERS", 100)
+    monkeypatch.setattr(spacy_text, "CHUNK_CHARACTERS", 100)
     assert_covers(parse(text), text)
 
 
