@@ -24,6 +24,13 @@ def to_columns(
     return {name: values[codes] for name, values in zip(names, columns, strict=True)}
 
 
+def scatter(values: Array, rows: Array, size: int) -> Array:
+    """A column of `size` rows, with `values` at `rows` and missing elsewhere."""
+    column = np.full(size, None, dtype=object)
+    column[rows] = values
+    return column
+
+
 def among(values: Array, choices: Iterable[object]) -> Array:
     """Which values are in `choices`: `np.isin` for object arrays, by hashing."""
     wanted = choices if isinstance(choices, Set | Mapping) else frozenset(choices)

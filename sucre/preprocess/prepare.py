@@ -15,9 +15,6 @@ from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import lexicon_for
 from sucre.preprocess.words.tags import UNIVERSAL, entity_classes, tagset_name
 
-MARKABLE_FEATURES = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
-"""What `describe_markables` fills only where it is missing, so a new annotation must clear it."""
-
 
 def prepare(document: Document, language: str | None) -> Document:
     """Derive the columns of words, sentences, paragraphs and markables, in place.
@@ -58,6 +55,16 @@ def describe_markables(document: Document, syntax: Syntax | None = None) -> None
     markables["words"] = _markable_lengths(document)
     for name, values in derived.items():
         markables[name] = coalesce(markables[name], values)
+
+
+def clear_derived_features(document: Document) -> None:
+    """Clear the sentence and markable features that `prepare` fills only where they are missing.
+
+    An annotator calls this when it replaces the syntax that they were derived from.
+    """
+    document.sentences["type"] = np.full(len(document.sentences), None)
+    for name in ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class"):
+        document.markables[name] = np.full(len(document.markables), None)
 
 
 def _fill_counts(document: Document) -> None:

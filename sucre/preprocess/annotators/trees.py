@@ -7,9 +7,9 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table, missing
-from sucre.preprocess.arrays import coalesce
-from sucre.preprocess.prepare import MARKABLE_FEATURES, prepare
+from sucre.corpus.table import missing
+from sucre.preprocess.arrays import coalesce, scatter
+from sucre.preprocess.prepare import clear_derived_features, prepare
 from sucre.preprocess.syntax.grammar import required_grammar
 from sucre.preprocess.words.tags import TAG_FEATURES
 
@@ -24,41 +24,25 @@ def attach_trees(document: Document, tree_document: Document, replace_syntax: bo
     words, trees = document.words, tree_document.words
     rows = np.flatnonzero(~words["empty"].astype(bool))
     _check_same_words(document, tree_document)
-    tags = _scatter(trees["xpos"], rows, len(words))
+    tags = scatter(trees["xpos"], rows, len(words))
     tagged = words.with_columns(
-        xpos=coalesce(words["xpos"], tags), parse=_scatter(trees["parse"], rows, len(words))
+        xpos=coalesce(words["xpos"], tags), parse=scatter(trees["parse"], rows, len(words))
     )
     required_grammar(replace(document, words=tagged))
     # What was guessed for an untagged word would otherwise outrank its new tag.
-    _clear(tagged, TAG_FEATURES, missing(words["xpos"]) & missing(words["upos"]) & ~missing(tags))
+    newly_tagged = missing(words["xpos"]) & missing(words["upos"]) & ~missing(tags)
+    for name in filter(tagged.__contains__, TAG_FEATURES):
+        blank = np.array(np.nan if tagged[name].dtype.kind == "f" else None)
+        tagged[name] = np.where(newly_tagged, blank, tagged[name])
     words.columns.update(tagged.columns)
     if replace_syntax:
         words["governor"] = np.full(len(words), NO_ROW)
         words["deprel"] = np.full(len(words), None, dtype=object)
     if missing(words["deprel"]).all():
-        _clear_syntactic_features(document)
+        given = document.markables["head_given"].astype(bool)
+        document.markables["head"] = np.where(given, document.markables["head"], NO_ROW)
+        clear_derived_features(document)
     prepare(document, None)
-
-
-def _scatter(values: Array, rows: Array, size: int) -> Array:
-    """A column of `size` rows, with `values` at `rows` and missing elsewhere."""
-    column = np.full(size, None, dtype=object)
-    column[rows] = values
-    return column
-
-
-def _clear(table: Table, names: tuple[str, ...], rows: Array) -> None:
-    for name in names:
-        if name in table:
-            blank = np.array(np.nan if table[name].dtype.kind == "f" else None)
-            table[name] = np.where(rows, blank, table[name])
-
-
-def _clear_syntactic_features(document: Document) -> None:
-    markables = document.markables
-    markables["head"] = np.where(markables["head_given"].astype(bool), markables["head"], NO_ROW)
-    _clear(markables, MARKABLE_FEATURES, np.ones(len(markables), dtype=bool))
-    _clear(document.sentences, ("type",), np.ones(len(document.sentences), dtype=bool))
 
 
 def _check_same_words(document: Document, tree_document: Document) -> None:

@@ -13,7 +13,7 @@ from sucre.preprocess.annotators.senses import (
     mostly_a_noun,
     open_wordnet,
 )
-from sucre.preprocess.arrays import after, before, coalesce, map_distinct
+from sucre.preprocess.arrays import after, before, coalesce, map_distinct, scatter
 from sucre.preprocess.words.features import sentence_starts
 from sucre.preprocess.words.lexicon import language_code
 
@@ -37,8 +37,8 @@ def apply_wordnet(document: Document) -> None:
     nouns = [look_up(lemma.lower().replace(" ", "_"), proper) for lemma, proper in keys]
     found = Table(len(words))
     for name in NounFeatures._fields:
-        found[name] = np.full(len(words), None, dtype=object)
-        found[name][rows] = objects(noun and getattr(noun, name) for noun in nouns)[codes]
+        values = objects(noun and getattr(noun, name) for noun in nouns)
+        found[name] = scatter(values[codes], rows, len(words))
 
     classes = coalesce(words["semantic_class"], found["semantic_class"])
     genders = np.where(classes == found["semantic_class"], found["natural_gender"], objects([None]))

@@ -17,7 +17,7 @@ from sucre.preprocess.annotators.spacy.pipelines import (
     label_scheme,
     load_pipeline,
 )
-from sucre.preprocess.prepare import MARKABLE_FEATURES, prepare
+from sucre.preprocess.prepare import clear_derived_features, prepare
 from sucre.preprocess.syntax.dependencies import Syntax, governors
 from sucre.preprocess.words.lexicon import LEXICAL_FEATURES
 
@@ -39,9 +39,7 @@ class SpacyAnnotator:
         settle_heads(document)
         if len(overt):
             _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
-        document.sentences["type"] = np.full(len(document.sentences), None)
-        for name in MARKABLE_FEATURES:
-            document.markables[name] = np.full(len(document.markables), None)
+        clear_derived_features(document)
         prepare(document, document.features.get("language") or nlp.lang)
         document.features["annotation"] = annotation_of(nlp)
 
