@@ -9,24 +9,22 @@ import numpy as np
 
 from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess.annotators.spacy.columns import TEXT_COLUMNS, join_columns, word_columns
 from sucre.preprocess.annotators.spacy.pipelines import (
-    PIECE_WORDS,
+    CHUNK_WORDS,
     annotation_of,
     label_scheme,
     load_pipeline,
 )
-from sucre.preprocess.arrays import missing
-from sucre.preprocess.prepare import prepare
+from sucre.preprocess.prepare import clear_derived_features, prepare
 from sucre.preprocess.syntax.dependencies import Syntax, governors
-from sucre.preprocess.words.features import LEXICAL_FEATURES
+from sucre.preprocess.words.lexicon import LEXICAL_FEATURES
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 _STALE_WORD_COLUMNS = (*LEXICAL_FEATURES, "name_part", "synsets", "hypernyms", "deps")
-_STALE_MARKABLE_COLUMNS = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
 
 
 @dataclass(frozen=True)
@@ -41,15 +39,17 @@ class SpacyAnnotator:
         settle_heads(document)
         if len(overt):
             _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
-        document.sentences["type"] = np.full(len(document.sentences), None)
-        for name in _STALE_MARKABLE_COLUMNS:
-            document.markables[name] = np.full(len(document.markables), None)
+        clear_derived_features(document)
         prepare(document, document.features.get("language") or nlp.lang)
         document.features["annotation"] = annotation_of(nlp)
 
 
 def settle_heads(document: Document) -> None:
-    """Heads from the file or from its syntax are part of the key. The others are found again."""
+    """Before the syntax is replaced, decide which heads of markables to keep.
+
+    A head that the corpus gave, or that comes from the corpus's own syntax, is part of the key, and
+    is marked `head_given`. The others are cleared, so that they are found again.
+    """
     markables = document.markables
     given = markables["head_given"].astype(bool)
     if SyntaxSource.of(document.features.get("annotation")) is not SyntaxSource.SPACY:
@@ -59,13 +59,14 @@ def settle_heads(document: Document) -> None:
 
 
 def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
+    """The word columns of each chunk of whole sentences. `overt` leaves out the empty nodes."""
     from spacy.tokens import Doc
 
     scheme, strings, sentences = label_scheme(nlp), words["string"][overt], words["sentence"][overt]
     spaces = np.not_equal(words["space_after"][overt], False)
     begins = np.diff(sentences, prepend=-1) != 0
     starts = np.flatnonzero(begins)
-    cuts = starts[np.diff(starts // PIECE_WORDS, prepend=-1) != 0]
+    cuts = starts[np.diff(starts // CHUNK_WORDS, prepend=-1) != 0]
     for start, stop in pairwise([*cuts, len(overt)]):
         doc = Doc(
             nlp.vocab,
@@ -77,7 +78,7 @@ def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
 
 
 def _replace_words(words: Table, overt: Array, parsed: Table) -> None:
-    """Empty nodes are no part of the text, so they keep what the corpus says of them."""
+    """Store the parse of the `overt` words. Empty nodes keep the corpus's annotation."""
 
     def put(name: str, column: Array, values: Array | None) -> None:
         words[name] = column.copy()
