@@ -17,9 +17,6 @@ from typing import NamedTuple
 import harness
 from harness import Usage, Workspace, run_sucre
 
-import sucre
-
-SHIPPED = Path(sucre.__file__).parent / "resources/models/en.sucre"
 SAME_TEXT = Path(__file__).with_name("same-text.fdl")
 
 LOADING = {
@@ -68,7 +65,7 @@ SETTINGS = {
     "gum-rules-wordnet": Setting("gum wordnet", decoding=("--rules", "rules-en")),
     "gum-detected": Setting("gum", DETECTED, (EXACT, HEAD)),
     "gum-spacy-detected": Setting("gum spacy", DETECTED, (HEAD,)),
-    "gum-spacy-shipped": Setting("gum spacy", "", (EXACT, HEAD), ("--model", SHIPPED)),
+    "gum-spacy-shipped": Setting("gum spacy", "", (EXACT, HEAD), ("--model", "en")),
     "ontogum-detected": Setting("ontogum", f"{DETECTED} --no-singletons", (UNMARKED,)),
     "litbank-same-text": Setting("litbank", decoding=("--rules", SAME_TEXT)),
     "litbank": Setting("litbank"),

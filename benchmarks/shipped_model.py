@@ -1,7 +1,9 @@
 """Train the English model that ships in the package, on gum/train as spaCy annotates it."""
 
 import harness
-from accuracy import ANNOTATING, DETECTED, SHIPPED
+from accuracy import ANNOTATING, DETECTED
+
+from sucre.resources import MODELS
 
 
 def main() -> None:
@@ -11,7 +13,9 @@ def main() -> None:
         corpus = "--corpus", "spacy/train"
         place.sucre("load", place.data / "gum/train", *corpus, "--language", "en", "--replace")
         place.sucre("annotate", *corpus, *ANNOTATING["spacy"].split())
-        print(place.sucre("train", *corpus, *DETECTED.split(), "--out", SHIPPED).output, end="")
+        print(
+            place.sucre("train", *corpus, *DETECTED.split(), "--out", MODELS["en"]).output, end=""
+        )
 
 
 if __name__ == "__main__":

@@ -23,13 +23,11 @@ class Row(NamedTuple):
     seconds: float
     beside: str
     their_seconds: float
-    aim: float | None
-    """How many times as fast as the other it should be."""
 
     def cells(self) -> tuple[str, ...]:
         ours, theirs = f"{self.seconds:.2f}", f"{self.their_seconds:.2f}"
-        ratio, aim = f"{self.their_seconds / self.seconds:.2f}", str(self.aim or "")
-        return self.work, ours, self.beside, theirs, ratio, aim
+        ratio = f"{self.their_seconds / self.seconds:.2f}"
+        return self.work, ours, self.beside, theirs, ratio
 
 
 class Speed:
@@ -47,7 +45,7 @@ class Speed:
 
         ours, theirs = self._least(loading, partial(peers.udapi_reading, self._train))
         work = "Load `gum/train` into a new SQLite file, whole process"
-        yield Row(work, ours, "Udapi reading it with its entities", theirs, 1)
+        yield Row(work, ours, "Udapi reading it with its entities", theirs)
 
     def score(self) -> Iterator[Row]:
         place, dev = self._place, self._place.corpus("gum/dev")
@@ -59,7 +57,7 @@ class Speed:
         scoring, reading = partial(run_sucre, "score", *files), partial(peers.udapi_reading, *files)
         ours, theirs = self._least(scoring, reading)
         work = "Score `gum/dev` against a run's export, whole process"
-        yield Row(work, ours, "Udapi reading the two files with their entities", theirs, 1)
+        yield Row(work, ours, "Udapi reading the two files with their entities", theirs)
 
     def decode(self) -> Iterator[Row]:
         model, dev = self._model("detected"), self._place.corpus("gum/dev")
@@ -69,8 +67,8 @@ class Speed:
         (theirs,) = self._least(partial(call, peers.xrenner_resolving(self._dev)), times=1)
         beside = "xrenner's rule model, loaded, on the same parses"
         work = "Decode `gum/dev` with detection, from tables to stored run, model loaded"
-        yield Row(work, warm, beside, theirs, 20)
-        yield Row("The same as a whole `sucre decode`", whole, "the same", theirs, None)
+        yield Row(work, warm, beside, theirs)
+        yield Row("The same as a whole `sucre decode`", whole, "the same", theirs)
 
     def prune(self) -> Iterator[Row]:
         model = self._model("gold")
@@ -80,7 +78,7 @@ class Speed:
             self._place.scores(run)["conll"]["f1"] for run in ("pruned", "unpruned")
         )
         work = f"Decode the gold markables of `gum/dev`, pruned (CoNLL F1 {pruned:.2f})"
-        yield Row(work, ours, f"unpruned (CoNLL F1 {unpruned:.2f})", theirs, 5)
+        yield Row(work, ours, f"unpruned (CoNLL F1 {unpruned:.2f})", theirs)
 
     def extract(self) -> Iterator[Row]:
         from sucre import Workbench
@@ -97,7 +95,7 @@ class Speed:
             sys.exit("the two back ends gave different tables")
         links, columns = tables["sql"].shape
         work = f"Extract the {columns - 3} features of `{features}` for the {links:,} links"
-        yield Row(f"{work} of `gum/dev` with NumPy", ours, "SQL on SQLite", theirs, 20)
+        yield Row(f"{work} of `gum/dev` with NumPy", ours, "SQL on SQLite", theirs)
 
     def resolve(self) -> Iterator[Row]:
         from sucre.corpus.progress import Progress
@@ -113,7 +111,7 @@ class Speed:
         parsing = partial(call, nlp, " ".join(text.split()))
         ours, theirs = self._least(partial(call, resolver, document, quiet), parsing, times=1)
         work = f"Decode in `resolve`, on the novel's first {len(document.words):,} words"
-        yield Row(work, ours, f"their parse by spaCy's `{resolver.usual_pipeline()}`", theirs, 1)
+        yield Row(work, ours, f"their parse by spaCy's `{resolver.usual_pipeline()}`", theirs)
 
     def _model(self, markables: str) -> Path:
         given: Path | None = getattr(self._options, f"{markables}_model")
@@ -152,7 +150,7 @@ def main() -> None:
         clock = "Processor" if options.cpu else "Wall-clock"
         print(f"{clock} seconds on one core. {harness.describe_machine()}.\n")
         speed = Speed(place, options)
-        header = "Work", "Seconds", "Beside", "Seconds", "Times as fast", "Aim"
+        header = "Work", "Seconds", "Beside", "Seconds", "Times as fast"
         rows = (row.cells() for name in options.only for row in getattr(speed, name)())
         harness.print_table(header, rows)
 

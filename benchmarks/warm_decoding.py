@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import harness
 
-from sucre.corpus.document import Document
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
-from sucre.db.runs import Run, RunResult, start_run
-from sucre.execution.runs import fill_run, result_of
-from sucre.pipeline.options import DecodeOptions
-from sucre.pipeline.plans import make_plan
+from sucre.db.runs import Run, RunKind, start_run
+from sucre.execution.runs import fill_run
+from sucre.jobs.decode import decode_document
+from sucre.jobs.inputs.resolver import open_resolver
+from sucre.resolver.spec import ResolverSpec
 
 
 @contextmanager
@@ -24,18 +25,20 @@ def warm_decoding(
     with closing(Database(str(db))) as database:
         with database.read() as connection:
             found = find_corpus(connection, corpus)
-            plan = make_plan(connection, found, DecodeOptions(model, prune=prune), Progress())
-        wanted = Run(0, found.id, run, "decoding", plan.name, plan.record, finished=False)
-
-        def compute(document: Document) -> RunResult:
-            resolution = plan.resolver(document)
-            return result_of(resolution.document, resolution.link_table(False), resolution.entities)
+            spec = ResolverSpec(model=str(model), prune=prune)
+            resolver, spec, fetcher = open_resolver(found, spec, (), Progress())
+        wanted = Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), False)
+        compute = partial(decode_document, resolver, False)
 
         def job() -> harness.Usage:
             with database.write() as connection:  # dropping the last run is no part of decoding
-                start_run(connection, wanted, replace=True)
+                start_run(connection, wanted, True, _resumes)
             return harness.call(
-                fill_run, database, wanted, plan.fetcher, compute, False, Progress()
+                fill_run, database, wanted, _resumes, fetcher, compute, False, Progress()
             )
 
         yield job
+
+
+def _resumes(_: Run) -> bool:
+    return True

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sucre.api.scores import score
+    from sucre.api.text import resolve
     from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
-    from sucre.api.text import resolve
 
 __all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
 

@@ -17,7 +17,6 @@ os.environ["OMP_NUM_THREADS"] = "1"
 os.environ.pop("SUCRE_DB", None)
 # A shell starts a background job with Ctrl-C ignored, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-os.environ.pop("SUCRE_CACHE", None)
 
 settings.register_profile(
     "seeded",

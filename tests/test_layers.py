@@ -8,18 +8,27 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "sucre"
 
 MAY_IMPORT = {
-    "corpus": [],
-    "formats": ["corpus"],
-    "preprocess": ["corpus"],
-    "db": ["corpus"],
-    "fdl": ["corpus", "db.schema", "db.user_columns"],
-    "learning": ["corpus", "fdl"],
-    "decoding": ["corpus", "fdl"],
-    "evaluation": ["corpus"],
-    "report": ["corpus", "evaluation"],
+    "corpus": "",
+    "resources": "corpus",
+    "formats": "corpus",
+    "preprocess": "corpus",
+    "db": "corpus",
+    "evaluation": "corpus",
+    "fdl": "corpus db.schema db.user_columns",
+    "execution": "corpus db",
+    "learning": "corpus fdl",
+    "detection": "corpus preprocess fdl evaluation learning",
+    "resolver": "corpus resources preprocess fdl evaluation learning detection",
+    "analysis": "corpus preprocess fdl evaluation learning resolver",
+    "report": "corpus evaluation resolver analysis",
 }
-MAY_IMPORT["pipeline"] = list(MAY_IMPORT)
-MAY_IMPORT["cli"] = MAY_IMPORT["api"] = list(MAY_IMPORT)
+MAY_IMPORT["jobs"] = " ".join(MAY_IMPORT)
+MAY_IMPORT["api"] = " ".join(MAY_IMPORT)
+# The two jobs without a database have no method of Workbench.
+MAY_IMPORT["cli"] = "corpus formats analysis report api jobs.resolve jobs.score_files"
+MAY_IMPORT["integrations"] = "api"
+
+RELEASED_ALIAS = PACKAGE / "preprocess" / "detection.py"
 
 
 def imports(path):
@@ -37,10 +46,19 @@ def test_every_package_has_its_place():
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_a_layer_imports_only_those_below_it(layer):
-    allowed = tuple(f"sucre.{name}." for name in [layer, *MAY_IMPORT[layer]])
+    allowed = tuple(f"sucre.{name}." for name in [layer, *MAY_IMPORT[layer].split()])
     assert not [
         (path.name, name)
-        for path in (PACKAGE / layer).rglob("*.py")
+        for path in set((PACKAGE / layer).rglob("*.py")) - {RELEASED_ALIAS}
         for name in imports(path)
         if name.split(".")[0] == "sucre" and not f"{name}.".startswith(allowed)
+    ]
+
+
+def test_only_the_database_layer_and_the_language_build_sql():
+    assert not [
+        path.name
+        for path in PACKAGE.rglob("*.py")
+        if path.relative_to(PACKAGE).parts[0] not in ("db", "fdl")
+        and any(call in path.read_text("utf-8") for call in ("sa.select(", "exec_driver_sql("))
     ]

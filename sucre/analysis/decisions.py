@@ -4,16 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import sqlalchemy as sa
 
 from sucre.analysis.errors import Error, find_errors
-from sucre.evaluation.matching import matched_rows
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import Links, ScoredLinks
-from sucre.corpus.table import Array, integers
-from sucre.db import runs, schema
-from sucre.db.fetch import Fetcher
-from sucre.evaluation.scoring import Match, Settings
+from sucre.corpus.table import Array
+from sucre.evaluation.matching import matched_rows
+from sucre.evaluation.scoring import Settings
 
 
 @dataclass(frozen=True)

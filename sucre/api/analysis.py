@@ -27,7 +27,6 @@ class AnalysisMethods(Session):
         with self._open_run(run, match, singletons, mode) as stored:
             return self._present(score(stored, self._progress))
 
-
     def chains(
         self,
         *,
@@ -42,7 +41,6 @@ class AnalysisMethods(Session):
         documents = select_documents(self._database, corpus, run, document)
         return self._present(Chains(documents, singletons))
 
-
     def view(
         self,
         *,
@@ -55,7 +53,6 @@ class AnalysisMethods(Session):
         from sucre.jobs.view import view
 
         return view(self._database, corpus, run, document, match)
-
 
     def errors(
         self,
@@ -74,7 +71,6 @@ class AnalysisMethods(Session):
         wanted = ExampleFilter(kind, form, examples)
         with self._open_run(run, match, singletons) as stored:
             return self._present(errors(stored, wanted, self._progress))
-
 
     def explain(
         self,
@@ -101,7 +97,10 @@ class AnalysisMethods(Session):
         from sucre.jobs.explain import MarkableQuery, explain_corpus, explain_model, explain_run
         from sucre.resolver.spec import ResolverSpec
 
-        trusted, others = repeated(trust), (run, corpus, rules, markable, document, text, occurrence)
+        trusted, others = (
+            repeated(trust),
+            (run, corpus, rules, markable, document, text, occurrence),
+        )
         if model and all(each is None for each in others):
             return self._present(explain_model(model, depth, trusted))
         if (corpus or model or rules) if run is not None else not (corpus and (model or rules)):
@@ -113,9 +112,10 @@ class AnalysisMethods(Session):
             with self._open_run(run, match) as stored:
                 return self._present(explain_run(stored, query, detail, trusted, self._progress))
         spec = ResolverSpec(model=optional_text(model), rules=optional_text(rules))
-        found = explain_corpus(self._database, str(corpus), spec, match, query, detail, trusted, self._progress)
+        found = explain_corpus(
+            self._database, str(corpus), spec, match, query, detail, trusted, self._progress
+        )
         return self._present(found)
-
 
     def report(
         self,
@@ -139,7 +139,6 @@ class AnalysisMethods(Session):
         options = ReportOptions(against, testbed, preprocessing, reasons, repeated(trust))
         with self._open_run(run, match, singletons) as stored:
             report(stored, Path(out), options, self._progress)
-
 
     def testbed(
         self,
@@ -196,7 +195,6 @@ class AnalysisMethods(Session):
         )
         return self._present(testbed(self._database, options, self._progress))
 
-
     def compare(
         self,
         run: str,
@@ -215,7 +213,6 @@ class AnalysisMethods(Session):
         with self._open_run(run, match, singletons, mode) as stored:
             comparison = compare(stored, against, self._progress)
         return self._present(ComparedRuns(comparison, run, against, limit))
-
 
     def ablate(
         self,
@@ -254,5 +251,10 @@ class AnalysisMethods(Session):
             seed=seed,
             memory=memory,
         )
-        options, folding = AblationOptions(repeated(only), each), FoldOptions(quick, folds, documents)
-        return self._present(ablate(self._database, corpus, training, options, folding, self._progress))
+        options, folding = (
+            AblationOptions(repeated(only), each),
+            FoldOptions(quick, folds, documents),
+        )
+        return self._present(
+            ablate(self._database, corpus, training, options, folding, self._progress)
+        )

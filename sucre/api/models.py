@@ -21,7 +21,6 @@ class ModelMethods(Session):
         for text in demo(self._database, self._progress):
             self._say(text)
 
-
     def train(
         self,
         *,
@@ -60,7 +59,6 @@ class ModelMethods(Session):
             memory=memory,
         )
         return self._present(train(self._database, corpus, Path(out), options, self._progress))
-
 
     def decode(
         self,

@@ -30,7 +30,18 @@ def score(
     """Score a response file or folder against a key: recall, precision and f1 by metric."""
     from sucre.jobs.score_files import score_files
 
-    result = score_files(Path(key), Path(response), LoggedNotes(), match=match, singletons=singletons, mode=mode, format=format, columns=columns, setting=setting, language=language)
+    result = score_files(
+        Path(key),
+        Path(response),
+        LoggedNotes(),
+        match=match,
+        singletons=singletons,
+        mode=mode,
+        format=format,
+        columns=columns,
+        setting=setting,
+        language=language,
+    )
     return score_frame(result)
 
 

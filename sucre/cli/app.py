@@ -51,7 +51,9 @@ def command(
         own = signature(function).parameters
         parameters = dict(signature(like).parameters) if like else {}
         for name, each in own.items():
-            if each.kind != each.VAR_KEYWORD and (each.default != each.empty or name not in parameters):
+            if each.kind != each.VAR_KEYWORD and (
+                each.default != each.empty or name not in parameters
+            ):
                 parameters[name] = each
         parameters.pop("self", None)
         if parameters.pop("bench", None):

@@ -82,7 +82,9 @@ def sql(bench: Bench, statement: str, *, as_csv: bool = False, **options: Any) -
         """PostgreSQL's booleans print as SQLite's do."""
         return int(value) if isinstance(value, bool) else as_text(value)
 
-    columns, rows, changed = bench.sql(sys.stdin.read() if statement == "-" else statement, **options)
+    columns, rows, changed = bench.sql(
+        sys.stdin.read() if statement == "-" else statement, **options
+    )
     if not columns:
         progress.note(f"{changed:,} rows changed." if changed >= 0 else "Done.")
     elif as_csv:
@@ -118,7 +120,9 @@ def links(bench: Bench, **options: Any) -> None:
     bench.links(**options)
 
 
-@command(Workbench.extract, out="A .csv, .parquet or .svm file.", format="csv, parquet or svmlight.")
+@command(
+    Workbench.extract, out="A .csv, .parquet or .svm file.", format="csv, parquet or svmlight."
+)
 def extract(bench: Bench, **options: Any) -> None:
     """Write a table of feature values, for any outside learner."""
     if options["out"] is None and not options["show_sql"]:
@@ -189,7 +193,9 @@ def score(
 
 
 @command(
-    Workbench.chains, corpus="Show its gold chains.", singletons="Show entities of one markable too."
+    Workbench.chains,
+    corpus="Show its gold chains.",
+    singletons="Show entities of one markable too.",
 )
 def chains(bench: Bench, **options: Any) -> None:
     """Print the chains of a run, or a corpus's gold ones."""
@@ -261,7 +267,12 @@ def compare(bench: Bench, *, as_json: bool = False, **options: Any) -> None:
     seed="The same seed gives the same folds and models.",
 )
 def ablate(
-    bench: Bench, param: list[str] | None, *, no_cache: bool = False, as_json: bool = False, **options: Any
+    bench: Bench,
+    param: list[str] | None,
+    *,
+    no_cache: bool = False,
+    as_json: bool = False,
+    **options: Any,
 ) -> None:
     """Measure what each feature or group is worth, by cross-validation over documents."""
     from sucre.report.terminal.diagnosis import ablation_text

@@ -33,7 +33,9 @@ _IGNORED = {"hidden": True}
 
 OPTIONS = {
     # What to work on
-    "db": Option(str, "A SQLite file or postgresql:// URL.", "PATH_OR_URL", more={"envvar": "SUCRE_DB"}),
+    "db": Option(
+        str, "A SQLite file or postgresql:// URL.", "PATH_OR_URL", more={"envvar": "SUCRE_DB"}
+    ),
     "corpus": Option(str, "The corpus.", "NAME"),
     "run": Option(str, "The run.", "NAME"),
     "against": Option(str, "A run to compare it with.", "RUN"),

@@ -121,7 +121,11 @@ def create_corpus(
                 f"there is already a corpus named '{name}'; pick another name, or pass --replace"
             )
         drop_corpus(connection, name)
-    row: dict[str, Any] = {"id": bulk.next_id(connection, corpus), "name": name, "language": language}
+    row: dict[str, Any] = {
+        "id": bulk.next_id(connection, corpus),
+        "name": name,
+        "language": language,
+    }
     connection.execute(corpus.insert().values(row))
     return StoredCorpus(connection, **row)
 

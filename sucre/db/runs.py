@@ -11,8 +11,8 @@ import sqlalchemy as sa
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
-from sucre.corpus.table import Array, Table, integers, objects
 from sucre.corpus.links import Links, ScoredLinks
+from sucre.corpus.table import Array, Table, integers, objects
 from sucre.db import bulk, corpora
 from sucre.db.fetch import Fetcher
 from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable

@@ -163,7 +163,9 @@ def _dice(first: frozenset[str], second: frozenset[str]) -> float:
 def _pair_inexact(key: Table, response: Table, match: Match) -> tuple[Array, Array]:
     """Pair so as to cover the greatest share of the keys' words."""
     candidates = []
-    for row, other in zip(*(rows.tolist() for rows in _around_heads(key, response, match)), strict=True):
+    for row, other in zip(
+        *(rows.tolist() for rows in _around_heads(key, response, match)), strict=True
+    ):
         wanted, given, head = key["spans"][row], response["spans"][other], int(key["head"][row])
         shared = _shared(wanted, given)
         if match == "head" or (shared == _length(given) and _shared(given, ((head, head),))):
@@ -194,7 +196,9 @@ def overlaps(key: Table, response: Table, key_rows: Array, response_rows: Array)
     return np.fromiter(shares, dtype=np.float64)
 
 
-def pair_by_overlap(key: Table, response: Table, overlap: Overlap = overlaps) -> tuple[Array, Array]:
+def pair_by_overlap(
+    key: Table, response: Table, overlap: Overlap = overlaps
+) -> tuple[Array, Array]:
     """Pair markables that have the same head, greedily, the largest overlap first."""
     rows, others = _around_heads(key, response, "head")
     order = np.argsort(-overlap(key, response, rows, others), kind="stable")
@@ -239,6 +243,7 @@ def _best_pairs(candidates: list[Candidate], key: Table, response: Table) -> tup
         of_key[row] += 1
         of_response[other] += 1
         weights.append(weight + _TIE_BREAK / (of_key[row] * of_response[other]))
-    keys, responses = (integers(pair[side] for pair in candidates) for side in (0, 1))
+    keys = integers(pair[0] for pair in candidates)
+    responses = integers(pair[1] for pair in candidates)
     cells = best_cells(keys, responses, np.array(weights))
     return keys[cells], responses[cells]

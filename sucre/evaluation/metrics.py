@@ -74,7 +74,10 @@ def count_weighted(key_entities: Array, response_entities: Array, overlaps: Arra
     # The success rate credits each markable for the others in its cell; a singleton, for itself.
     successes = weighted * (shared - 1 + (sizes == 2))
     halves = [
-        (common | _weighted_numerators(side, shared, lea_links, successes), _denominators(side.sizes))
+        (
+            common | _weighted_numerators(side, shared, lea_links, successes),
+            _denominators(side.sizes),
+        )
         for side in (key, response)
     ]
     return np.array([part[name] for name in RATIOS for half in halves for part in half], float)

@@ -45,7 +45,6 @@ __all__ = [
 ]
 
 
-
 @dataclass(frozen=True)
 class Settings:
     match: Match = "exact"

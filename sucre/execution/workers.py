@@ -1,7 +1,7 @@
 """Spreading a corpus's documents over processes or a cluster.
 
-Whichever worker computes them, the results are taken in the documents' order. So files and ids come out the
-same, and what an interrupted job has stored is a prefix of the whole run.
+Results are taken in the documents' order, whichever worker computes them. So files and ids come
+out the same, and what an interrupted job has stored is a prefix of the whole run.
 """
 
 from collections import deque

@@ -29,7 +29,9 @@ def _escape_formulas(column: Any) -> Any:
 def _csv_lines(batch: Any) -> bytes:
     from pyarrow import csv
 
-    safe = pa.RecordBatch.from_arrays(list(map(_escape_formulas, batch.columns)), schema=batch.schema)
+    safe = pa.RecordBatch.from_arrays(
+        list(map(_escape_formulas, batch.columns)), schema=batch.schema
+    )
     csv.write_csv(safe, buffer := pa.BufferOutputStream(), csv.WriteOptions(include_header=False))
     return bytes(buffer.getvalue())
 

@@ -22,7 +22,7 @@ from sucre.db.store import update_document
 from sucre.execution.tasks import Task
 from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.registry import FORMATS, ReadOptions, read_documents
-from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator, settle_heads
+from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator, keep_key_heads
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline
 from sucre.preprocess.annotators.trees import attach_trees
 from sucre.preprocess.annotators.vectors import VectorAnnotator
@@ -60,7 +60,7 @@ class TreeAnnotator:
             )
         file = self._files[document.name]
         trees = next(read_documents([file], ReadOptions("ptb"), Progress().note))
-        settle_heads(document)
+        keep_key_heads(document)
         attach_trees(document, trees)
 
 

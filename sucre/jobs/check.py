@@ -8,7 +8,6 @@ from sucre.db.user_columns import find_user_columns
 from sucre.fdl.compiler import compile_file
 
 
-
 class CheckedFile(NamedTuple):
     name: str
     rows: list[tuple[str, str, str]]

@@ -39,7 +39,9 @@ def decode(
     with database.read() as connection:
         found = find_corpus(connection, corpus)
         resolve, spec, fetcher = (
-            _open_scores(found, spec) if spec.scores else open_resolver(found, spec, trust, progress)
+            _open_scores(found, spec)
+            if spec.scores
+            else open_resolver(found, spec, trust, progress)
         )
     fill_run(
         database,

@@ -9,6 +9,7 @@ import numpy as np
 from sucre.analysis.excerpts import context
 from sucre.analysis.explain.evidence import Evidence, Replay
 from sucre.analysis.explain.explainer import Detail, Explainer
+from sucre.analysis.explain.model_summary import ModelSummary
 from sucre.analysis.explain.records import Explanation
 from sucre.corpus.choices import Match
 from sucre.corpus.document import Document
@@ -21,7 +22,6 @@ from sucre.jobs.inputs.replay import RunEvidence
 from sucre.jobs.inputs.resolver import open_resolver
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.report.terminal.tables import printable
-from sucre.analysis.explain.model_summary import ModelSummary
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
 from sucre.resources import find_model

@@ -13,7 +13,12 @@ from sucre.jobs.chains import select_documents
 
 
 def export(
-    database: Database, corpus: str, run: str | None, format: str, out: Path | None, progress: Progress
+    database: Database,
+    corpus: str,
+    run: str | None,
+    format: str,
+    out: Path | None,
+    progress: Progress,
 ) -> None:
     selected = select_documents(database, corpus, run, progress=progress)
     documents = selected if run is None else map(as_response, selected)

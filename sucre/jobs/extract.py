@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import repeat
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 

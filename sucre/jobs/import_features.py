@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
-import numpy as np
 import sqlalchemy as sa
 
+from sucre.corpus.choices import Level, check_choice
 from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array
 from sucre.db import bulk, schema
-from sucre.db.corpora import Corpus, document_ids
 from sucre.db.database import Database
 from sucre.db.user_columns import add_user_column, extended_table, find_user_columns
 from sucre.fdl.attributes import Attributes
 from sucre.formats.spreadsheet import Sheet, read_sheet
-from sucre.corpus.choices import Level, check_choice
 from sucre.jobs.inputs.sheets import LINK_ENDS, LINK_KEYS, link_ids, row_ids
 
 _KEYS = ("word_id", "markable_id", *LINK_KEYS, "sentence_id", "paragraph_id", "document_id", "id")

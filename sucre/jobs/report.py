@@ -88,7 +88,9 @@ def _testbed(run: StoredRun, options: ReportOptions, progress: Progress) -> Test
         return None
 
 
-def _section(source: RunEvidence, stored: Evidence, f1: float | None, progress: Progress) -> Section:
+def _section(
+    source: RunEvidence, stored: Evidence, f1: float | None, progress: Progress
+) -> Section:
     decisions = stored.decisions
     replay = source.replay(decisions)
     stale = replay and not replay.decisions.agree(decisions)

@@ -7,7 +7,11 @@ from pathlib import Path
 
 from sucre.analysis.testbed.counts import summarise
 from sucre.analysis.testbed.oracles import Oracles
-from sucre.analysis.testbed.responses import measure_responses, with_response_heads, with_extra_markables
+from sucre.analysis.testbed.responses import (
+    measure_responses,
+    with_extra_markables,
+    with_response_heads,
+)
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.choices import Match
@@ -28,7 +32,7 @@ from sucre.resolver.spec import ResolverSpec
 
 @dataclass(frozen=True)
 class Preprocessing:
-    """Where a second annotation of the documents comes from, to compare gold syntax with a parse."""
+    """The source of a second annotation of the documents, to compare gold syntax with a parse."""
 
     gold_corpus: str | None = None
     """The same documents with gold syntax, for a corpus that was parsed automatically."""
@@ -93,7 +97,9 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
         if options.response:
             return _testbed_of_files(corpus, options.response, options, settings, progress)
         if spec.markables is None:
-            detects = spec.detector or spec.conventions or preprocessing.pipeline or corpus.has_syntax
+            detects = (
+                spec.detector or spec.conventions or preprocessing.pipeline or corpus.has_syntax
+            )
             spec = replace(spec, markables="detected" if detects else "gold")
         opened = open_resolver(corpus, spec, options.trust, progress)
         return _measure(corpus, opened, preprocessing, settings, progress)
@@ -119,14 +125,20 @@ def _require_gold(corpus: StoredCorpus) -> None:
 
 
 def _testbed_of_files(
-    corpus: StoredCorpus, response: Path, options: TestbedOptions, settings: Settings, progress: Progress
+    corpus: StoredCorpus,
+    response: Path,
+    options: TestbedOptions,
+    settings: Settings,
+    progress: Progress,
 ) -> Testbed:
     fetcher = Fetcher(corpus.connection, UNSCORED_COLUMNS)
     keys = [fetcher.document(each) for each in progress.track(corpus.document_ids(), "Reading")]
 
     def read(path: Path) -> list[tuple[Document, Document]]:
         responses = read_documents([path], replace(options.reading, response=True), progress.note)
-        return [(key, with_response_heads(key, each)) for key, each in pair_documents(keys, responses)]
+        return [
+            (key, with_response_heads(key, each)) for key, each in pair_documents(keys, responses)
+        ]
 
     pairs, on_gold = read(response), read(options.gold_response) if options.gold_response else None
     if on_gold and (name := with_extra_markables(on_gold)):
@@ -161,7 +173,9 @@ def _measure(
     versions = _versions(corpus, opened.fetcher(corpus.connection), preprocessing)
     counts = [
         Oracles(resolver, given, gold, settings).count()
-        for given, gold in progress.track(versions, "Testing the stages", len(corpus.document_ids()))
+        for given, gold in progress.track(
+            versions, "Testing the stages", len(corpus.document_ids())
+        )
     ]
     return summarise(counts, settings, notes)
 

@@ -70,7 +70,9 @@ class FeatureTable:
     def batch_from_sql(self, rows: Sequence[Sequence[Any]]) -> Any:
         columns = zip(zip(*rows, strict=True), self.schema.types, strict=True)
         arrays = [
-            pa.array(values, type) if type == pa.string() else _numbers(np.array(values, float), type)
+            pa.array(values, type)
+            if type == pa.string()
+            else _numbers(np.array(values, float), type)
             for values, type in columns
         ]
         return pa.RecordBatch.from_arrays(arrays, schema=self.schema)

@@ -12,7 +12,7 @@ from sucre.preprocess.arrays import (
     next_flagged,
     range_minimum,
 )
-from sucre.preprocess.syntax.dependencies import Syntax, climb
+from sucre.preprocess.syntax.dependencies import Syntax, roots_and_depths
 from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import lexicon_for
 
@@ -60,7 +60,7 @@ def _head_ranks(words: Table, syntax: Syntax) -> Array:
     size = len(words)
     punctuation = (words["pos"] == "PUNCT") | syntax.related("punctuation")
     kinds = np.where(punctuation, 2, words["empty"].astype(bool))
-    depths = np.minimum(climb(syntax.governor)[1], size - 1)
+    depths = np.minimum(roots_and_depths(syntax.governor)[1], size - 1)
     return (kinds * size + depths) * size + np.arange(size)
 
 

@@ -9,7 +9,7 @@ from sucre.corpus.choices import Markables, Mode
 from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError
 from sucre.detection.learned.detector import LearnedDetector
-from sucre.fdl.compiler import compile_text
+from sucre.fdl.compiler import UserColumns, compile_text
 from sucre.fdl.program import Program
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import LinkScorer
@@ -58,7 +58,7 @@ class ModelDescription:
 @dataclass
 class Model:
     description: ModelDescription
-    user_columns: dict[str, tuple[Column, ...]]
+    user_columns: UserColumns
     """Those of the training database, which fix what the slots f10, f11… mean."""
     program: Program
     scorer: LinkScorer

@@ -122,7 +122,9 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
     keys, description, user_columns, program, detector_program = given
     documents, detector, vectors = keys, None, description.encoder is not None
     if detector_program:
-        detector, documents = train_detector(keys, detector_program, vectors, options.seed, progress)
+        detector, documents = train_detector(
+            keys, detector_program, vectors, options.seed, progress
+        )
     in_use = sum(len(document.words) for document in documents) * WORD_BYTES + _LIBRARY_BYTES
     training = TrainingSet(
         documents,

@@ -1,6 +1,6 @@
 import pytest
 
-from sucre.analysis.comparison import changed_links, compare
+from sucre.analysis.comparison import changed_links, compare_responses
 from sucre.evaluation.scoring import Settings
 from tests.evaluation.documents import document, labelled
 
@@ -46,7 +46,7 @@ def test_a_markable_with_another_span_is_known_by_its_head():
 
 def test_the_difference_is_the_first_response_less_the_other():
     triple = labelled("aabb"), labelled("aabb"), labelled("aaxy")
-    result = compare([triple] * 3, Settings())
+    result = compare_responses([triple] * 3, Settings())
     muc = result.metrics["muc"]
     assert (muc.f1, muc.other_f1, *muc.difference[:3]) == pytest.approx(
         (100, 200 / 3, *[100 / 3] * 3)

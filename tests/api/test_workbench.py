@@ -8,16 +8,16 @@ import pandas as pd
 import pytest
 
 import sucre
-from sucre.cli.app import app
+from sucre.cli.commands import app
 from sucre.resources import DEMO_FOLDER
 from tests.command_line import CommandLine
 
 DEV = DEMO_FOLDER / "dev.conllu"
-COMMANDS = {each.callback.__name__: each.callback for each in app.registered_commands}
+COMMANDS = {each.name.replace("-", "_"): each.callback for each in app.registered_commands}
 OF_THE_TERMINAL = {"db", "as_json", "as_csv"}
 # `sucre.resolve` takes a text and returns objects, where the command reads and writes files.
 OF_FILES = {"paths", "format", "out"}
-SETTLED_LATER = {("ablate", "cache"), ("score", "mode")}
+SETTLED_LATER = {("score", "mode")}
 
 
 def test_the_public_names():
@@ -33,7 +33,7 @@ def imported_by(code):
 
 def test_importing_loads_no_heavy_library():
     heavy = {"numpy", "pandas", "sqlalchemy", "pyarrow", "sklearn", "lightgbm", "lark"}
-    assert not heavy & imported_by("import sucre.cli.app; sucre.SucreError")
+    assert not heavy & imported_by("import sucre.cli.commands; sucre.SucreError")
 
 
 def test_rules_and_extraction_load_no_learner(workspace):

@@ -44,6 +44,13 @@ def test_exact_spans_then_the_greater_overlap_then_the_earlier_win(match):
     assert pairs([KING], [(1, 2, 2), (2, 3, 2)], match) == [(0, 0)]
 
 
+@pytest.mark.parametrize("match", ["partial", "head"])
+def test_of_equally_good_pairs_the_earlier_markables_go_together(match):
+    keys, responses = [(0, 3, 2), (1, 4, 2)], [(1, 2, 2), (2, 3, 2)]
+    assert pairs(keys, responses, match) == [(0, 0), (1, 1)]
+    assert pairs(keys, responses[1:], match) == [(0, 0)]
+
+
 def test_repeats_pair_one_to_one():
     assert pairs([KING, KING], [KING, KING, KING], "exact") == [(0, 0), (1, 1)]
 

@@ -22,7 +22,7 @@ WAITING = "Waiting for another process"
 _CONTEXT = get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        *("sucre.cli.app", "sucre.api.workbench", "lightgbm"),
+        *("sucre.cli.commands", "sucre.api.workbench", "lightgbm"),
         *("sucre.execution.cluster", "alembic.command", "psycopg2", "pyarrow.parquet"),
     ]
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sucre.db.corpora import create_corpus, document_ids
+from sucre.db.corpora import create_corpus
 from sucre.db.fetch import Fetcher
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
@@ -32,7 +32,7 @@ class Engines:
         for document in documents:
             store_document(connection, corpus.id, document, self.user_columns)
         fetcher = Fetcher(connection)
-        self.documents = [fetcher.document(i) for i in document_ids(connection, corpus.id)]
+        self.documents = [fetcher.document(i) for i in corpus.document_ids()]
         self.queries = Queries(dialect_of(connection), self.user_columns, corpus.id)
 
     def compile(self, text):

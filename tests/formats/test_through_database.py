@@ -9,7 +9,8 @@ from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.formats.registry import ReadOptions, read_documents
-from sucre.jobs import load as corpora
+from sucre.jobs.export import export as export_job
+from sucre.jobs.load import load as load_job
 
 DATA = Path(__file__).parent / "data"
 SAMPLES = ("story.conllu", "story.conll", "story.semeval", "story.jsonl", "tables")
@@ -23,11 +24,11 @@ def database(db):
 
 
 def load(database, *paths, name="c", **options):
-    corpora.load(database, paths, name, "en", ReadOptions(**options), True, Progress())
+    load_job(database, paths, name, "en", ReadOptions(**options), True, Progress())
 
 
 def export(database, format, out, name="c"):
-    corpora.export(database, name, None, format, out, Progress())
+    export_job(database, name, None, format, out, Progress())
     return out
 
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 from sucre import SucreError
-from sucre.pipeline import extraction
+from sucre.formats import feature_tables
 
 KEYS = ["first_markable_id", "second_markable_id", "status"]
 
@@ -19,7 +19,7 @@ def features(tmp_path):
 
 
 def test_both_engines_write_the_same_bytes(bench, features, tmp_path, monkeypatch):
-    monkeypatch.setattr(extraction, "_GROUP_ROWS", 100)
+    monkeypatch.setattr(feature_tables, "_GROUP_ROWS", 100)
     path = features(
         'include "soon"\nhead: m1h.string\nrole: m2.syntactic_role\nthird: m1.words / 3'
     )

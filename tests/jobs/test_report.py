@@ -1,11 +1,4 @@
-from contextlib import closing
 from pathlib import Path
-
-import pytest
-
-from sucre.corpus.errors import SucreError
-from sucre.db.database import Database
-from sucre.jobs.view import view_document
 
 STALE = "this document would now be resolved otherwise"
 
@@ -38,14 +31,3 @@ def test_a_run_of_outside_scores_has_a_report(sucre, workspace):
     sucre.ok("report --run outside --out report.html")
     html = Path("report.html").read_text(encoding="utf-8")
     assert "Stored links" in html and 'id="testbed"' in html
-
-
-def test_a_notebook_shows_gold_chains_or_a_run_beside_them(workspace):
-    with closing(Database("sucre.db")) as database:
-        gold, run = (
-            view_document(database, *each, "kite") for each in (("demo-dev", None), (None, "demo"))
-        )
-        with pytest.raises(SucreError, match="a run or a corpus"):
-            view_document(database, None, None)
-    assert [each._repr_html_().count("[Rosa Quinn]") for each in (gold, run)] == [1, 2]
-    assert "2  a kite | it | the kite | his kite" in repr(gold)

@@ -9,8 +9,8 @@ import pytest
 
 import sucre as package
 from sucre.formats.registry import FORMATS
-from sucre.resolver import text as resolving
 from sucre.resolver.model import read_model
+from sucre.resources import MODELS
 from tests.spacy_pipeline import NAME, needs_spacy
 
 pytestmark = needs_spacy
@@ -37,7 +37,7 @@ def model(trained, tmp_path_factory):
 
 @pytest.fixture
 def story(tmp_path, monkeypatch, model):
-    monkeypatch.setattr(resolving, "SHIPPED_MODEL", model)
+    monkeypatch.setitem(MODELS, "en", model)
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "story.txt"
     path.write_bytes(STORY.encode("utf-8-sig"))

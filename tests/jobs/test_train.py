@@ -7,12 +7,12 @@ import pytest
 
 from sucre.db.database import Database
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.jobs import load as corpora
 from sucre.jobs import train as training
+from sucre.jobs.chains import select_documents
 from sucre.learning.candidates import Candidates
-from sucre.pipeline.options import TrainOptions
 from sucre.report.progress import TerminalProgress
 from sucre.resolver.model import read_model
+from sucre.resolver.training import TrainOptions
 
 FOREST = "sklearn.ensemble.RandomForestClassifier"
 CLASSIFIERS = {
@@ -59,16 +59,16 @@ def test_training_again_gives_the_same_bytes_and_loading_the_same_scores(
     assert path.read_bytes() == trained(options_of(classifier)).read_bytes()
     loaded = read_model(path)
     assert loaded.description == model.description
-    for document in corpora.select_documents(database, "demo-dev", None):
+    for document in select_documents(database, "demo-dev", None):
         blocks = list(Candidates(100).blocks(Evaluator(document)))
-        before, after = (m.linker.score(Evaluator(document), blocks) for m in (model, loaded))
+        before, after = (m.scorer.score(Evaluator(document), blocks) for m in (model, loaded))
         assert len(set(before.confidence)) > 1
         np.testing.assert_array_equal(after.confidence, before.confidence)
     database.close()
 
 
 def test_seed_and_parameters_reach_the_estimator(trained):
-    forest = read_model(trained(f"{options_of(FOREST)} --seed 7")).linker.classifier.estimator
+    forest = read_model(trained(f"{options_of(FOREST)} --seed 7")).scorer.classifier.estimator
     assert (forest.random_state, forest.criterion, len(forest.estimators_)) == (7, "entropy", 10)
 
 

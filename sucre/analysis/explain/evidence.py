@@ -49,7 +49,12 @@ class Replay(Evidence):
     """Resolves the document's markables again, and keeps the reasons."""
 
     def __init__(
-        self, resolver: Resolver, key: Document, document: Document, settings: Settings, has_gold: bool
+        self,
+        resolver: Resolver,
+        key: Document,
+        document: Document,
+        settings: Settings,
+        has_gold: bool,
     ) -> None:
         self._resolver, self._evaluator = resolver, Evaluator(document)
         scorer, blocks = resolver.scorer, resolver.candidates.blocks(self._evaluator)
@@ -83,7 +88,7 @@ class Replay(Evidence):
             yield ScoredLinks(links, confidence, evaluation.values(entities)).take(rows)
 
     def _spread_demolitions(self, labels: Array) -> None:
-        """A rule that demolishes one link is a reason for all the anaphor's links to that entity."""
+        """A rule that demolishes one link is a reason against every link to that entity."""
         links, confidence, rule_values = self.scored
         pairs = links.anaphor_entity_pairs(labels)
         for rule, values in (rule_values or {}).items():

@@ -28,5 +28,7 @@ class ModelSummary:
         return cls(model.description, len(scorer.features), measure, most_used, rules)
 
     def as_dict(self) -> dict[str, Any]:
-        plain = asdict(self) | {"rules": [branch._asdict() for branch in self.rules]}
+        plain: dict[str, Any] = asdict(self) | {
+            "rules": [branch._asdict() for branch in self.rules]
+        }
         return {**plain.pop("description"), **plain}

@@ -12,8 +12,8 @@ from sucre.corpus.links import entities_of
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate, Statistic
 from sucre.evaluation.matching import (
-    matched_rows,
     locate,
+    matched_rows,
     overlaps,
     pair_by_overlap,
     pair_located,
@@ -22,7 +22,7 @@ from sucre.evaluation.metrics import Counts, no_counts, score
 from sucre.evaluation.scoring import Settings, conll_f1, count, count_paired
 
 StageCounts: TypeAlias = dict[str, Counts]
-"""One document's counts: of the whole `chain` of stages, with each stage perfect, and those below."""
+"""One document's counts, by name: the `chain` as it is, each stage made perfect, and so on."""
 
 _KINDS_OF_MATCHING = ("exact", "head", "overlap")
 _LEAST_OVERLAP = 0.5

@@ -78,7 +78,9 @@ class Oracles:
         self._resolution = resolver(given)
         self._found = self._resolution.document
         self._true = true_entities(self._key, self._found, settings.match)
-        self._reachable, _ = resolver.candidates.nearest_coreferent(Evaluator(self._found), _with_own_entities(self._true))
+        self._reachable, _ = resolver.candidates.nearest_coreferent(
+            Evaluator(self._found), _with_own_entities(self._true)
+        )
 
     def _link(self, document: Document) -> Resolution:
         return self._resolution if document is self._found else self._resolver.link(document)
@@ -95,12 +97,16 @@ class Oracles:
         out_of_reach = np.flatnonzero(anaphors & (nearest != NO_ROW) & (self._reachable == NO_ROW))
         if not len(out_of_reach):
             return self._resolution
-        widened = _ExtendedCandidates(**vars(candidates), extra=Links(nearest[out_of_reach], out_of_reach))
+        widened = _ExtendedCandidates(
+            **vars(candidates), extra=Links(nearest[out_of_reach], out_of_reach)
+        )
         return replace(self._resolver, candidates=widened).link(self._found)
 
     def perfect_links(self) -> Resolution:
         """A true markable takes a true antecedent if one is a candidate, and otherwise none."""
-        labels = relink(_with_own_entities(self._resolution.entities), self._true != NO_ROW, self._reachable)
+        labels = relink(
+            _with_own_entities(self._resolution.entities), self._true != NO_ROW, self._reachable
+        )
         kept = self._resolver.keeps_singleton(self._found)
         return self._resolution._replace(entities=number_entities(labels, kept))
 

@@ -1,11 +1,8 @@
 """The test-bed for a system that cannot be run again: only its responses are known."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import sqlalchemy as sa
 
 from sucre.analysis.testbed.counts import (
     StageCounts,
@@ -17,18 +14,9 @@ from sucre.analysis.testbed.counts import (
 )
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.errors import SucreError
 from sucre.corpus.links import nearest_coreferent
-from sucre.corpus.progress import Progress
-from sucre.db import corpora
-from sucre.db.database import Database
-from sucre.db.fetch import Fetcher
-from sucre.evaluation.alignment import pair_documents
 from sucre.evaluation.matching import match_markables
 from sucre.evaluation.scoring import Settings, count
-from sucre.formats.registry import ReadOptions, read_documents
-from sucre.jobs.load import keys_and_responses
-from sucre.jobs.score import UNSCORED_COLUMNS
 from sucre.preprocess.heads import fill_heads
 from sucre.preprocess.prepare import prepare
 

@@ -1,4 +1,4 @@
-"""The test-bed's results, in percent. The *chain* is the sequence of stages from text to entities."""
+"""The test-bed's results, in percent. The *chain* is all the stages, from text to entities."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple

@@ -14,7 +14,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, expand_ranges, objects
 from sucre.preprocess.arrays import among, last_flagged, map_distinct, next_flagged
 from sucre.preprocess.prepare import describe_markables
-from sucre.preprocess.syntax.dependencies import Syntax, climb
+from sucre.preprocess.syntax.dependencies import Syntax, subtree_bounds
 
 _RAREST_HEAD, _RAREST_CUT, _ENOUGH_CASES = 0.04, 0.02, 8
 _MAX_CUTS = 6
@@ -49,18 +49,6 @@ def _head_kinds(document: Document) -> Array:
     )
 
 
-def _extents(governors: Array) -> tuple[Array, Array]:
-    """The first and last word of each word's subtree."""
-    firsts, lasts = np.arange(len(governors)), np.arange(len(governors))
-    depths = climb(governors)[1]
-    order = np.argsort(-depths, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
-        rows = rows[governors[rows] != NO_ROW]
-        np.minimum.at(firsts, governors[rows], firsts[rows])
-        np.maximum.at(lasts, governors[rows], lasts[rows])
-    return firsts, lasts
-
-
 def _cuts(document: Document, heads: Array) -> tuple[_Cuts, _Cuts]:
     """A cut's kind names the last dependent inside it and the first one outside."""
     governors, everyone = document.words["governor"], np.arange(len(document.words))
@@ -69,7 +57,7 @@ def _cuts(document: Document, heads: Array) -> tuple[_Cuts, _Cuts]:
     wanted = np.isin(governors, heads)
     inward = next_flagged(~marks), last_flagged(~marks)
     sides = []
-    for direction, extents, trim in zip((-1, 1), _extents(governors), inward, strict=True):
+    for direction, extents, trim in zip((-1, 1), subtree_bounds(governors), inward, strict=True):
         dependents = np.flatnonzero(wanted & ((everyone - governors) * direction > 0))
         owners, inside = np.append(heads, governors[dependents]), np.append(heads, dependents)
         order = np.lexsort((inside * direction, owners))

@@ -60,7 +60,9 @@ def train_detector(
     )
     scores = np.concatenate(by_document)
     rows = uncertain_rows(scores, loss.starts)
-    booster = Booster(matrix[rows], encoder.categorical, loss.take(rows), _SETTINGS | {"seed": seed})
+    booster = Booster(
+        matrix[rows], encoder.categorical, loss.take(rows), _SETTINGS | {"seed": seed}
+    )
     folds, label = numbers[rows] % FOLDS, "Training the detector's trees"
     correction, scores[rows] = booster.correct(scores[rows], _ROUNDS, folds, FOLDS, progress, label)
 

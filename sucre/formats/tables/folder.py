@@ -5,15 +5,17 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from sucre.corpus.columns import Column
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.columns import Column
 from sucre.formats.output import text_output
 from sucre.formats.tables.files import LEVELS, table_level
 from sucre.formats.tables.writer import write_tables
 
 
-def write_table_folder(documents: Iterable[Document], user_columns: dict[str, tuple[Column, ...]], folder: Path | None) -> None:
+def write_table_folder(
+    documents: Iterable[Document], user_columns: dict[str, tuple[Column, ...]], folder: Path | None
+) -> None:
     if folder is None or str(folder) == "-":
         raise SucreError("tables are three files; name a folder for them with --out")
     own = {"user_columns": user_columns}

@@ -7,9 +7,9 @@ from sucre.analysis.explain.evidence import Evidence, Replay
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.fetch import Fetcher
-from sucre.resolver.resolver import Resolver
 from sucre.jobs.inputs.resolver import reopen_resolver
 from sucre.jobs.inputs.stored_run import StoredRun
+from sucre.resolver.resolver import Resolver
 
 
 class RunEvidence:

@@ -5,25 +5,18 @@ from pathlib import Path
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.columns import Column
-from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table
-from sucre.db import bulk, schema
+from sucre.db import schema
 from sucre.db.corpora import StoredCorpus
-from sucre.db.database import Database
-from sucre.db.user_columns import add_user_column, extended_table, find_user_columns
-from sucre.fdl.attributes import Attributes
-from sucre.formats.spreadsheet import Sheet, read_sheet
 from sucre.db.lookup import rows_between
+from sucre.formats.spreadsheet import Sheet, read_sheet
 
 LINK_ENDS = ("first_markable_id", "second_markable_id")
 LINK_KEYS = (*LINK_ENDS, "link_id")
 _SCORES = ("confidence", "score")
 
 
-def read_link_scores(
-    corpus: StoredCorpus, path: Path
-) -> dict[int, tuple[Array, Array, Array]]:
+def read_link_scores(corpus: StoredCorpus, path: Path) -> dict[int, tuple[Array, Array, Array]]:
     """By document id: the two markable ids of each link, and its score."""
     sheet = read_sheet(path, LINK_KEYS, _SCORES)
     names = [name for name in _SCORES if name in sheet.columns]
@@ -100,7 +93,9 @@ def link_ids(connection: sa.Connection, sheet: Sheet) -> tuple[Array, Array, Arr
     if all(end in sheet.columns for end in LINK_ENDS):
         first, second = (_ids(sheet, end) for end in LINK_ENDS)
     else:
-        links = _look_up(connection, sheet, schema.link, _ids(sheet, _key(sheet, "link")), *LINK_ENDS)
+        links = _look_up(
+            connection, sheet, schema.link, _ids(sheet, _key(sheet, "link")), *LINK_ENDS
+        )
         first, second = (links[end] for end in LINK_ENDS)
     one, other = (_gold_markables(connection, sheet, ids) for ids in (first, second))
     sheet.refuse(first == second, lambda row: f"markable {first[row]} is linked to itself")

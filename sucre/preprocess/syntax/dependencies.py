@@ -12,7 +12,7 @@ from sucre.preprocess import resources
 UNIVERSAL_RELATIONS = "ud"
 
 
-def climb(parents: Array) -> tuple[Array, Array]:
+def roots_and_depths(parents: Array) -> tuple[Array, Array]:
     """The root above each row, and the row's depth below it, by pointer doubling."""
     roots = np.where(parents == NO_ROW, np.arange(len(parents)), parents)
     depths = (parents != NO_ROW).astype(np.int64)
@@ -83,7 +83,7 @@ class Syntax:
 
         With the conjuncts flagged, for example, this is the first conjunct of each coordination.
         """
-        return climb(np.where(followed, self.governor, NO_ROW))[0]
+        return roots_and_depths(np.where(followed, self.governor, NO_ROW))[0]
 
     def roles(self) -> Array:
         """The syntactic role of the phrase that each word heads."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from sucre.analysis.errors import Error
 from sucre.analysis.decisions import Decisions
-from sucre.corpus.document import NO_ROW, Document
+from sucre.analysis.errors import Error
 from sucre.corpus.choices import Match
+from sucre.corpus.document import NO_ROW, Document
 from sucre.evaluation.matching import matched_rows
 from sucre.report.html.markup import Piece, chain_numbers, matching_numbers, nest
 from sucre.report.html.templates import render

@@ -1,20 +1,20 @@
 """The report on a run: one page that needs no other file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sucre.analysis.comparison import Comparison
-from sucre.analysis.errors import Error, count_errors
 from sucre.analysis.error_examples import Example
+from sucre.analysis.errors import Error, count_errors
 from sucre.analysis.scores import Scores
-from sucre.resolver.spec import ResolverSpec
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.document import NO_ROW
 from sucre.evaluation import scoring
 from sucre.report.html.sections import Section
 from sucre.report.html.templates import render
 from sucre.report.terminal.results import METRIC_NAMES, settings_text
+from sucre.resolver.spec import ResolverSpec
 
 
 class _ListEntry(NamedTuple):
@@ -72,7 +72,7 @@ class Page:
                 yield _ListEntry([tag], f"#{place + 1}/{target}", change.anaphor, details)
 
     def html(self) -> str:
-        floor = self.scores and self.scores.floor
+        floor = self.scores.floor if self.scores else None
         return render(
             "page.html",
             page=self,

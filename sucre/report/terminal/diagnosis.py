@@ -72,7 +72,12 @@ def _bottleneck_text(result: Testbed) -> str:
 
 def comparison_text(result: Comparison, name: str, other_name: str, shown: int) -> str:
     rows = [
-        (METRIC_NAMES[metric], f"{each.f1:.2f}", f"{each.other_f1:.2f}", *_with_p_value(each.difference))
+        (
+            METRIC_NAMES[metric],
+            f"{each.f1:.2f}",
+            f"{each.other_f1:.2f}",
+            *_with_p_value(each.difference),
+        )
         for metric, each in result.metrics.items()
     ]
     parts = [

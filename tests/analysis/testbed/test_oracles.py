@@ -81,7 +81,7 @@ def conll(muc, bcub, ceafe):
 
 
 def test_the_table_of_stages():
-    result = summarise([chain().tally()], Settings(), {})
+    result = summarise([chain().count()], Settings(), {})
     stages = {stage.name: stage.conll and stage.conll.value for stage in result.stages}
     one_link = conll((1 / 3, 1), (4 / 6, 6 / 7), (7 / 9, 7 / 18))
     assert result.conll.value == pytest.approx(100 * (f1(1 / 2, 6 / 7) + f1(2 / 3, 2 / 7)) / 3)
@@ -98,7 +98,7 @@ def test_the_table_of_stages():
 def test_perfect_preprocessing_runs_the_same_chain_on_the_gold_annotation():
     gold = story(KEY)
     gold.words["lemma"][6] = "bob"
-    result = summarise([chain(gold).tally()], Settings(), {})
+    result = summarise([chain(gold).count()], Settings(), {})
     assert result.stages[0].conll.value == conll((1 / 3, 1), (4 / 6, 6 / 7), (7 / 9, 7 / 18))
 
 

@@ -69,7 +69,9 @@ def test_a_comma_that_ends_a_subtree_may_be_left_out(corpus):
 def test_a_long_list_gives_few_candidates_and_keeps_the_whole(corpus):
     def ends(items):
         text = "things/NOUN/0/root" + " cats/NOUN/1/conj" * items
-        return find_candidates(corpus(text, [], 1)[0], CandidateScheme(["N root"], [])).markables["end"]
+        return find_candidates(corpus(text, [], 1)[0], CandidateScheme(["N root"], [])).markables[
+            "end"
+        ]
 
     assert len(ends(500)) == len(ends(50))
     assert ends(500).max() == 500

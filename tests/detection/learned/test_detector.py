@@ -7,7 +7,7 @@ import numpy as np
 from sucre.corpus.document import Markable, markable_table
 from sucre.corpus.table import Table
 from sucre.detection.learned.detector import choose
-from sucre.detection.learned.training import counterparts
+from sucre.detection.learned.training import gold_rows
 
 DETECTED = "--markables detected --features soon --classifier tree"
 
@@ -56,4 +56,4 @@ def test_a_gold_markable_has_one_counterpart_by_span_or_else_by_head():
     found = markable_table(
         [Markable(0, 2, 0), Markable(1, 1, 1), Markable(4, 7, 5), Markable(5, 5, 5)]
     )
-    assert counterparts(gold, found).tolist() == [0, -1, 1, -1]
+    assert gold_rows(gold, found).tolist() == [0, -1, 1, -1]

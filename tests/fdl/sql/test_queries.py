@@ -54,3 +54,8 @@ def test_deep_sql_is_right_or_refused(db, step, start, deepest):
             except SucreError as error:
                 refusals.append((depth, str(error)))
     assert all(depth > 2 and "--engine numpy" in message for depth, message in refusals)
+
+
+def test_sql_refuses_entities(engines):
+    with pytest.raises(SucreError, match=r"'size' uses e1 or e2.*--engine numpy"):
+        engines.sql(engines.compile("size: count(e1)"))

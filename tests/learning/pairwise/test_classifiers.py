@@ -34,7 +34,7 @@ def fitted(monkeypatch):
 
 
 def test_tree(examples, fitted):
-    ours = DecisionTree.fit(examples, {"max_depth": 6})
+    ours = DecisionTree.fit("tree", examples, {"max_depth": 6})
     [(estimator, matrix)] = fitted
     assert estimator.get_depth() == 6
     assert ours.predict(examples.matrix) == pytest.approx(estimator.predict_proba(matrix)[:, 1])
@@ -64,7 +64,7 @@ def test_a_value_unseen_in_training_is_no_evidence(name, examples):
 
 
 def test_shares_add_up_to_the_score(examples):
-    tree, linear = DecisionTree.fit(examples, {}), Linear.fit("maxent", examples, {})
+    tree, linear = DecisionTree.fit("tree", examples, {}), Linear.fit("maxent", examples, {})
     chances = tree.predict(examples.matrix, shares := np.zeros(examples.matrix.shape))
     assert shares.sum(axis=1) + tree.chances[0] == pytest.approx(chances)
     chances = linear.predict(examples.matrix, shares := np.zeros(examples.matrix.shape))

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sucre.analysis.errors import counterparts
+from sucre.evaluation.matching import matched_rows
 from sucre.report.html.markup import chain_numbers, matching_numbers, nest
 from tests.evaluation.documents import document, labelled
 
@@ -61,5 +61,5 @@ def test_a_response_chain_takes_the_number_of_the_key_chain_it_shares_most_with(
     key, response = labelled("abbbbbacc"), labelled("pxxyyyzzq")
     numbers = chain_numbers(key)
     assert numbers.tolist() == [1, 2, 2, 2, 2, 2, 1, 3, 3]
-    partners = counterparts(key, response, "exact")
+    partners = matched_rows(key, response, "exact")
     assert matching_numbers(numbers, response, partners).tolist() == [0, 4, 4, 2, 2, 2, 1, 1, 0]

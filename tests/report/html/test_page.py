@@ -2,13 +2,12 @@
 
 import json
 import shutil
-from contextlib import chdir, closing
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
-from sucre.db.database import Database
-from sucre.jobs.view import view_document
+from sucre import Workbench
 
 MARKUP = [
     "<script>alert(1)</script>",
@@ -145,8 +144,8 @@ def test_markup_in_a_corpus_stays_text(visit, sucre, tmp_path, monkeypatch):
     assert MARKUP[1] in page.title() and MARKUP[1] in page.input_value("#chooser")
     assert page.locator("img").count() == 0
 
-    with closing(Database("sucre.db")) as database:
-        Path("cell.html").write_text(view_document(database, MARKUP[0], None)._repr_html_())
+    with Workbench() as bench:
+        Path("cell.html").write_text(bench.view(corpus=MARKUP[0])._repr_html_())
     page = visit("cell.html")
     assert page.inner_text("td") == " ".join(f"[{word}]" for word in MARKUP)
     assert page.locator("img, script").count() == 0

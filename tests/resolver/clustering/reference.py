@@ -1,6 +1,6 @@
 """The rule engine by its definition: one markable at a time, in plain Python."""
 
-from sucre.resolver.clustering.rule_engine import DOUBT
+from sucre.resolver.clustering.rule_engine import MARGIN
 
 RULES = """
 access near: m2.mrknum - m1.mrknum <= 4 || m1h.lemma == m2h.lemma
@@ -69,7 +69,7 @@ class Reference:
                 continue
             certified, best, _, chosen = ranked[0]
             rivals = [score for _, score, _, m1 in ranked if self.first(m1) != self.first(chosen)]
-            if self.scores is None and not certified and rivals and best - rivals[0] < DOUBT:
+            if self.scores is None and not certified and rivals and best - rivals[0] < MARGIN:
                 postponed.append(m2)
             else:
                 self.antecedents[m2] = chosen

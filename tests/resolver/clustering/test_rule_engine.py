@@ -9,8 +9,8 @@ from sucre.corpus.table import Table, integers, objects
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning import candidates as link_generator
-from sucre.resolver.clustering import merging as whole_entities
-from sucre.resolver.clustering.rule_engine import RuleEngine
+from sucre.resolver.clustering import merging
+from sucre.resolver.clustering.rule_engine import apply_rules
 from tests.resolver.clustering.reference import RULES, Reference
 
 GENDERS = {"m": "masculine", "f": "feminine", ".": None}
@@ -33,8 +33,12 @@ def decide(rules, lemmas, genders=None, window=100, scores=None, threshold=0.5, 
         links = Links(*(integers(pair[end] for pair in pairs) for end in (0, 1)))
         model = ScoredLinks(links, np.array([scores[pair] for pair in pairs], dtype=float))
     blocks = link_generator.Candidates(window, mode=mode).blocks(evaluator)
-    engine = RuleEngine(compile_text(rules).rules, threshold)
-    return engine.resolve(evaluator, blocks, model, explain=True)
+    return apply_rules(compile_text(rules).rules, threshold, evaluator, blocks, model, explain=True)
+
+
+def values_of(scored, name):
+    [values] = [values for rule, values in scored.rule_values.items() if rule.name == name]
+    return values
 
 
 def antecedents(*arguments, **options):
@@ -46,7 +50,7 @@ def antecedents(*arguments, **options):
 def test_blocks_give_what_one_markable_at_a_time_would(seed, with_model, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(link_generator, "BLOCK_LINKS", chance.choice([20, 60, 1000]))
-    monkeypatch.setattr(whole_entities, "_PAIRS_AT_ONCE", chance.choice([10, 1000]))
+    monkeypatch.setattr(merging, "_PAIRS_AT_ONCE", chance.choice([10, 1000]))
     lemmas, genders = chance.choices("abcdde", k=40), chance.choices("mf....", k=40)
     window, scores = chance.choice([3, 6, 40]), None
     if with_model:
@@ -66,7 +70,7 @@ def test_weights_add_up_and_must_pass_zero():
     scored, found = decide(rules, "aabcb")
     assert found.tolist() == [-1, 0, -1, -1, -1]
     assert scored.confidence[0] == pytest.approx(1 / (1 + np.exp(-1)))
-    assert (scored.shares["promote same"][0], scored.shares["demote far"][0]) == (2, -1)
+    assert (values_of(scored, "same")[0], values_of(scored, "far")[0]) == (2, -1)
     assert antecedents(rules, "aabcb", threshold=0.4) == [-1, 0, -1, -1, 2]
 
 
@@ -121,7 +125,7 @@ def test_a_markable_certified_with_two_entities_unites_them():
     rules = 'certify both: m2h.lemma == "p"\ndemolish differ: m1h.gender != m2h.gender'
     scored, found = decide(rules, "abp")
     assert entities_of(found).tolist() == [0, 0, 0]
-    assert scored.shares["certify both"][scored.rows_of(Links(found[1:2], np.array([1])))] == 1
+    assert values_of(scored, "both")[scored.rows_of(Links(found[1:2], np.array([1])))] == 1
     assert antecedents(rules, "abp", "mf.") == [-1, -1, 1]
     assert antecedents(rules, "abp", mode="pronoun") == [-1, -1, 1]
 

@@ -36,7 +36,7 @@ class SpacyAnnotator:
     def __call__(self, document: Document) -> None:
         nlp = load_pipeline(self.pipeline)
         overt = np.flatnonzero(~document.words["empty"].astype(bool))
-        settle_heads(document)
+        keep_key_heads(document)
         if len(overt):
             _replace_words(document.words, overt, join_columns(_parse(nlp, document.words, overt)))
         clear_derived_features(document)
@@ -44,7 +44,7 @@ class SpacyAnnotator:
         document.features["annotation"] = annotation_of(nlp)
 
 
-def settle_heads(document: Document) -> None:
+def keep_key_heads(document: Document) -> None:
     """Before the syntax is replaced, decide which heads of markables to keep.
 
     A head that the corpus gave, or that comes from the corpus's own syntax, is part of the key, and

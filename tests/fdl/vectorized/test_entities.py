@@ -1,13 +1,11 @@
 """Entity terms, against their definition."""
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sucre.corpus.errors import SucreError
 from sucre.corpus.table import integers
 from sucre.fdl.compiler import compile_text
-from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.fdl.vectorized.evaluator import Entities, Evaluator
 from tests.fdl.engines import all_links
 from tests.fdl.story import story
 
@@ -53,7 +51,7 @@ def test_one_frame_follows_the_entities_as_they_change(states):
     evaluator, links = Evaluator(document), all_links(document)
     frame = evaluator.links(*links)
     for state in states:
-        evaluator.set_entities(*state)
+        frame = frame.given(Entities(*state))
         found = list(zip(*(frame.python(feature.tree) for feature in features), strict=True))
         assert found == [
             by_definition(document, *state, *ends) for ends in zip(*links, strict=True)
@@ -73,9 +71,7 @@ def test_corefer_compares_the_shortest_markables_that_two_words_head(earlier, la
         ours, theirs = (earlier[min(rows, key=lambda m: lengths[m])] for rows in headed)
         return ours == theirs
 
-    evaluator = Evaluator(document)
-    evaluator.set_entities(earlier, later)
-    frame = evaluator.links(*links)
+    frame = Evaluator(document).links(*links, Entities(earlier, later))
     for source, (one, other) in (
         ("corefer(m1h, m2h)", (heads, heads)),
         ("corefer(m1b, m2e)", (markables["begin"], markables["end"])),
@@ -84,8 +80,3 @@ def test_corefer_compares_the_shortest_markables_that_two_words_head(earlier, la
         [feature] = compile_text(source).at("link")
         expected = [corefer(one[a], other[b]) for a, b in zip(*links, strict=True)]
         assert frame.python(feature.tree).tolist() == expected
-
-
-def test_sql_refuses_entities(engines):
-    with pytest.raises(SucreError, match=r"'size' uses e1 or e2.*--engine numpy"):
-        engines.sql(engines.compile("size: count(e1)"))

@@ -76,7 +76,7 @@ def loaded(sucre, db, tmp_path):
 
 def stored(address):
     with closing(Database(address)) as database, database.read() as connection:
-        [document] = corpora.document_ids(connection, corpora.find_corpus(connection, "story").id)
+        [document] = corpora.find_corpus(connection, "story").document_ids()
         return Fetcher(connection, vectors=True).document(document)
 
 
