@@ -26,7 +26,7 @@ def rows(tmp_path):
 
 
 def test_speed_gives_the_ratio_to_the_peer(rows):
-    ((_, ours, peer, theirs, ratio, _),) = rows("speed.py", "--repeats", "1")
+    ((_, ours, peer, theirs, ratio),) = rows("speed.py", "--repeats", "1")
     assert peer.startswith("Udapi")
     assert float(ratio) == pytest.approx(float(theirs) / float(ours), abs=0.03)
 

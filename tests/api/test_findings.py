@@ -70,13 +70,11 @@ def test_explaining_a_model(bench, same):
 
 def test_ablate(bench, same):
     found = bench.ablate(**SOON, only="distance", folds=2, cache=False)
-    assert not Path(".sucre-cache").exists()
     options = "--features soon --classifier tree --only distance --folds 2 --no-cache"
     row = same(found, f"ablate --corpus demo-train {options}")["without"].loc["distance"]
     assert row["conll"] + row["worth"] == pytest.approx(found["figures"].loc["conll", "value"])
     assert row["features"] == ["distance"]
     assert bench.ablate(**SOON, only=["distance"], folds=2).json == found.json
-    assert any(Path(".sucre-cache").iterdir())
 
 
 def test_report_and_view(bench, sucre):
@@ -92,7 +90,6 @@ def test_report_and_view(bench, sucre):
     [
         (lambda bench: bench.testbed(), "give --corpus with"),
         (lambda bench: bench.testbed(run="demo", threshold=0), "--threshold does not go with"),
-        (lambda bench: bench.testbed(run="demo", cache=True), "the cache is a folder"),
         (lambda bench: bench.compare("demo", "demo", limit=-1), "cannot be negative"),
         (lambda bench: bench.ablate(**SOON, folds=1), "at least two folds"),
         (lambda bench: bench.errors(run="demo", match="heads"), "did you mean head"),

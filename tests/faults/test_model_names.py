@@ -65,7 +65,7 @@ def test_a_function_serves_a_model_once_its_package_is_trusted(sucre, plugin):
     assert "for the function 'size'" in sucre.refusal(f"{DECODE} --trust bystand")
     for name in ("bystander", "bystander.sizes"):
         sucre.ok(f"{DECODE} --replace --trust {name}")
-    assert cached_resolver("other.sucre", "bystander")
+    assert cached_resolver("other.sucre", ("bystander",))
     with pytest.raises(SucreError, match="pass --trust bystander"):
         resolve("It is.", "other.sucre")
 

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning import candidates as links
-from sucre.learning import far_links
 from sucre.learning.candidates import Candidates, training_links
 from tests.learning.documents import document_of, word_lists
 
@@ -87,7 +86,7 @@ def test_admitted_links(mode, words, window, admitted, block_size):
     candidates = Candidates(window, compile_text("\n".join(lines)).admissions, mode)
     with (
         patch.object(links, "BLOCK_LINKS", block_size),
-        patch.object(far_links, "_LINKS_AT_ONCE", block_size),
+        patch.object(links, "_LINKS_AT_ONCE", block_size),
     ):
         found = listed(candidates.blocks(Evaluator(document_of(words))))
     pairs = pairs_in_mode(words, mode)

@@ -40,11 +40,15 @@ def story(markables, text=TEXT):
     return prepare(Document("story", Table(1), sentences, Table(len(strings), words), table), "en")
 
 
-def chain(gold=None, given=None, mode="full", **options):
-    def detect(document):
+class FixedDetector:
+    def detect(self, document):
         return document.with_markables(story(FOUND).markables)
 
-    resolver = Resolver(None, Candidates(2, mode=mode), 0.5, RULES, detect=detect, **options)
+
+def chain(gold=None, given=None, mode="full", **options):
+    resolver = Resolver(
+        None, Candidates(2, mode=mode), 0.5, RULES, detector=FixedDetector(), **options
+    )
     return Oracles(resolver, given or story(KEY), gold, Settings())
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from sucre.learning.text_keys import NO_KEY, text_keys
 
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.learning.encoding.encoder import NO_KEY, text_keys
 from tests.learning.documents import document_of, word_lists
 
 

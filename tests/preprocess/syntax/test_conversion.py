@@ -9,7 +9,7 @@ from sucre.detection.rules.detector import detect_markables
 from sucre.formats.limits import TREE_DEPTH
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
 from sucre.preprocess.prepare import prepare
-from sucre.preprocess.syntax.dependencies import climb
+from sucre.preprocess.syntax.dependencies import roots_and_depths
 from tests.preprocess.printing import links
 from tests.trees import read_bits, read_text
 
@@ -89,7 +89,7 @@ def test_any_bits_give_one_tree_and_sound_markables(words):
     text = " ".join(f"w/{tag}/{bit}" for tag, bit in [("NN", "(NP*"), *words])
     document = prepare(read_bits(text), "en")
     governors = document.words["governor"]
-    [root] = set(climb(governors)[0])
+    [root] = set(roots_and_depths(governors)[0])
     assert governors[root] == NO_ROW
     for detector in ("trees", "dependencies"):
         found = detect_markables(document, detector).markables
@@ -99,7 +99,7 @@ def test_any_bits_give_one_tree_and_sound_markables(words):
 
 def test_the_deepest_tree_needs_no_recursion():
     text = "w/NN/(NP* " * TREE_DEPTH + "w/NN/*" + ")" * TREE_DEPTH
-    assert climb(prepare(read_bits(text), "en").words["governor"])[1].max() == TREE_DEPTH
+    assert roots_and_depths(prepare(read_bits(text), "en").words["governor"])[1].max() == TREE_DEPTH
 
 
 def test_derived_syntax_leaves_the_export_as_it_was(corpora):

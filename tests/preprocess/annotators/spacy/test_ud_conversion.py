@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sucre.corpus.table import integers
 from sucre.preprocess.annotators.spacy.ud_conversion import Forest, convert, scheme_of
-from sucre.preprocess.syntax.dependencies import climb
+from sucre.preprocess.syntax.dependencies import roots_and_depths
 
 LEMMAS = {"is": "be", "ist": "sein"}
 
@@ -108,7 +108,7 @@ def test_any_tree_stays_a_tree(data, scheme):
         words[word] = f"{pick('is x Mr. de')}/{tags}//{pick('PERSON ORG')}"
     forest = converted(" ".join(words[word] for word in sorted(words)), scheme)
     root = forest.governors.index(-1)
-    assert set(climb(integers(forest.governors))[0].tolist()) == {root}
+    assert set(roots_and_depths(integers(forest.governors))[0].tolist()) == {root}
     assert forest.labels[root] == "root"
 
 
