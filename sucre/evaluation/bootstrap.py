@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     low: float | None = None
     high: float | None = None
     p: float | None = None
-    """Two-sided: how often chance alone gives a difference this large."""
+    """Two-sided: the probability of a difference this large under the null hypothesis."""
 
 
 Statistic: TypeAlias = Callable[[Array], float]

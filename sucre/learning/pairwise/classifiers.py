@@ -103,7 +103,7 @@ class DecisionTree(Classifier):
     right: Array
     missing_left: Array
     chances: Array
-    """Each node's probability that a link is coreferent."""
+    """Each node's probability that a link is coreferent, under its name in model files."""
 
     @classmethod
     def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
