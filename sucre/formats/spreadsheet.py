@@ -1,8 +1,7 @@
 """Tables in CSV, TSV and Parquet files, as spreadsheets and data frames save them."""
 
-import csv
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from sucre.corpus.columns import Kind
 from sucre.corpus.errors import FileError, SucreError
 from sucre.corpus.table import Array, integers, objects
+from sucre.formats.delimited import DelimitedFile
 from sucre.formats.source import Source
 
 # A sign that is followed by nothing but a number or more signs ("-5", "--") computes nothing.
@@ -32,9 +32,10 @@ _is_formatted = re.compile(
 _may_be_thousands = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}").fullmatch
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _GAPS = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
-_DELIMITERS = ",\t;|"
-_LINES_BEFORE_HEADER = 20
+_is_pandas_index = re.compile(r"Unnamed: 0|__index_level_[0-9]+__").fullmatch
 _BLOCK_ROWS = 2_000
+
+Names = Collection[str]
 
 
 def as_text(cell: object) -> object:
@@ -122,10 +123,15 @@ class Sheet:
         return trimmed, coded.indices.to_numpy()
 
 
-def _numbers(cells: list[str], truths: bool) -> Array:
-    """Infinite where a cell is no number. A comma is decimal only if it can be nothing else."""
+def has_decimal_commas(cells: list[str]) -> bool:
+    """Whether some comma cannot be a thousands separator, and no cell has a point."""
     commas = [cell for cell in cells if "," in cell]
-    decimal_comma = not all(map(_may_be_thousands, commas)) and not any("." in c for c in cells)
+    return not all(map(_may_be_thousands, commas)) and not any("." in cell for cell in cells)
+
+
+def _numbers(cells: list[str], truths: bool) -> Array:
+    """NaN marks a missing value, and infinity a cell that is not a number."""
+    decimal_comma = has_decimal_commas(cells)
 
     def read(cell: str) -> float:
         if _is_number(cell) or (decimal_comma and _has_decimal_comma(cell)):
@@ -137,38 +143,31 @@ def _numbers(cells: list[str], truths: bool) -> Array:
     return np.fromiter(map(read, cells), dtype=np.float64)
 
 
-def read_sheet(path: Path, keys: Collection[str], others: Collection[str] | None = None) -> Sheet:
-    """The header has one of `keys`. With `others`, no columns but those and the keys are read.
+def read_sheet(path: Path, keys: Names, others: Names | None = None) -> Sheet:
+    """Read a file whose header names one of `keys`, the columns of ids.
 
-    These names are recognised in any case.
+    With `others`, only those columns and the keys are read. Both are matched in any case.
     """
-    known = {*keys, *(others or ())}
-
-    def choose(sheet: Sheet, header: list[str]) -> dict[str, int]:
-        chosen: dict[str, int] = {}
-        for index, name in enumerate(map(str.strip, header)):
-            name = name.lower() if name.lower() in known else name
-            if name in chosen:
-                raise sheet.error(None, f"two columns are named '{name}'; rename one")
-            if name in known or (others is None and name and not _is_row_label(name)):
-                chosen[name] = index
-        return chosen
-
-    sheet = _read_parquet(path, choose) if _is_parquet(path) else _read_csv(path, keys, choose)
+    read = _read_parquet if path.suffix.lower() in (".parquet", ".pq") else _read_csv
+    sheet = read(path, keys, others)
     if sheet.columns and not len(next(iter(sheet.columns.values()))):
         raise sheet.error(None, "there are no rows under the header")
     return sheet
 
 
-_Choose = Callable[[Sheet, list[str]], dict[str, int]]
-_is_row_label = re.compile(r"Unnamed: 0|__index_level_[0-9]+__").fullmatch  # pandas adds these
+def _select(sheet: Sheet, header: list[str], keys: Names, others: Names | None) -> dict[str, int]:
+    """The name and index of each column to read."""
+    known, selected = {*keys, *(others or ())}, {}
+    for index, name in enumerate(map(str.strip, header)):
+        name = name.lower() if name.lower() in known else name
+        if name in selected:
+            raise sheet.error(None, f"two columns are named '{name}'; rename one")
+        if name in known or (others is None and name and not _is_pandas_index(name)):
+            selected[name] = index
+    return selected
 
 
-def _is_parquet(path: Path) -> bool:
-    return path.suffix.lower() in (".parquet", ".pq")
-
-
-def _read_parquet(path: Path, choose: _Choose) -> Sheet:
+def _read_parquet(path: Path, keys: Names, others: Names | None) -> Sheet:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -176,66 +175,31 @@ def _read_parquet(path: Path, choose: _Choose) -> Sheet:
     try:
         with path.open("rb") as stream, parquet.ParquetFile(stream) as file:
             header = file.schema_arrow.names
-            chosen = choose(sheet, header)
-            table = file.read([header[index] for index in chosen.values()])
+            selected = _select(sheet, header, keys, others)
+            table = file.read([header[index] for index in selected.values()])
     except (OSError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or "not a whole Parquet file; write it again"
         raise sheet.error(None, cause) from None
-    sheet.columns = {name: table[header[index]] for name, index in chosen.items()}
-    return sheet
+    return Sheet(path, {name: table[header[index]] for name, index in selected.items()})
 
 
-def _read_csv(path: Path, keys: Collection[str], choose: _Choose) -> Sheet:
+def _read_csv(path: Path, keys: Names, others: Names | None) -> Sheet:
+    """Rows become Arrow arrays a block at a time, which take far less memory than strings."""
     import pyarrow as pa
 
-    source = Source(path)
-    lines = source.lines()
-    header_line, header, delimiter = _find_header(source, lines, keys)
-    sheet = Sheet(path, {}, integers(()), header_line)
-    chosen, rows = choose(sheet, header), _rows(source, lines, header_line, header, delimiter)
-    chunks: dict[str, list[Any]] = {name: [] for name in chosen}
-    numbers = [integers(())]
+    # A file named .csv follows CSV's quoting rules, even if it has tabs.
+    literal_quotes = path.suffix.lower() != ".csv"
+    file = DelimitedFile(Source(path), lambda name: name.lower() in keys, literal_quotes)
+    if not any(name.lower() in keys for name in file.names):
+        cause = f"no header names a column of ids; call it one of {', '.join(keys)}"
+        raise FileError(path, 1, cause)
+    sheet = Sheet(path, {}, integers(()), file.header_line)
+    selected, rows = _select(sheet, file.names, keys, others), file.rows()
+    chunks: dict[str, list[Any]] = {name: [] for name in selected}
+    lines = [integers(())]
     while block := list(islice(rows, _BLOCK_ROWS)):
-        numbers.append(integers(line for line, _ in block))
-        for name, index in chosen.items():
+        lines.append(integers(line for line, _ in block))
+        for name, index in selected.items():
             chunks[name].append(pa.array([cells[index] for _, cells in block], pa.string()))
-    sheet.columns = {name: pa.chunked_array(each, pa.string()) for name, each in chunks.items()}
-    sheet.lines = np.concatenate(numbers)
-    return sheet
-
-
-def _find_header(
-    source: Source, lines: Iterator[tuple[int, str]], keys: Collection[str]
-) -> tuple[int, list[str], str]:
-    """Its line, its names and the delimiter. A title may stand above it."""
-    for number, line in islice(lines, _LINES_BEFORE_HEADER):
-        delimiter = max(_DELIMITERS, key=line.count)
-        names = [name.strip().strip('"') for name in line.split(delimiter)]
-        if any(name.strip().lower() in keys for name in names):
-            return number, names, delimiter
-    raise source.error(1, f"no header names a column of ids; call it one of {', '.join(keys)}")
-
-
-def _rows(
-    source: Source, lines: Iterator[tuple[int, str]], offset: int, header: list[str], delimiter: str
-) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with its line. A nameless first column labels the rows."""
-    texts = (f"{text.rstrip(' ')}\n" for _, text in lines)
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-    width = max(index for index, name in enumerate(header) if name) + 1
-    nameless = [index for index in range(1, width) if not header[index]]
-    swallowed_row = re.compile(rf"\n\s*[0-9]+{re.escape(delimiter)}").search
-    line = offset + 1
-    try:
-        for cells in reader:
-            if offset + reader.line_num > line and any(map(swallowed_row, cells)):
-                raise csv.Error("a quotation runs into the next row")
-            if any(map(str.strip, cells)):
-                if len(cells) < width or "".join(cells[width:]).strip():
-                    raise source.error(line, f"{len(cells)} columns, but the header names {width}")
-                if nameless and any(cells[index].strip() for index in nameless):
-                    raise source.error(line, "a value in a column with no name; name the column")
-                yield line, cells
-            line = offset + reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(line, f'{error}; put text in quotes, and double each " in it') from None
+    columns = {name: pa.chunked_array(each, pa.string()) for name, each in chunks.items()}
+    return Sheet(path, columns, np.concatenate(lines), file.header_line)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sucre.formats.sheet import Sheet
-from sucre.formats.tables.columns import FLAGS, bare
+from sucre.formats.tables.features import FLAGS
+from sucre.formats.tables.sheet import TextSheet, folded
 from sucre.formats.tables.words import Ids
 
 _STATUSES = {
@@ -42,7 +42,7 @@ class Entities:
 
 
 def read_links(
-    sheet: Sheet, ids: Ids, documents: list[str | None], labels: list[str]
+    sheet: TextSheet, ids: Ids, documents: list[str | None], labels: list[str]
 ) -> Iterator[Link]:
     """The sound links. `documents` and `labels` have each markable's document and entity."""
     statuses = sheet.columns.get("status") or ["true"] * len(sheet.lines)
@@ -55,7 +55,7 @@ def read_links(
             sheet.leave_out(row, f"the markable {error}")
             continue
         status = statuses[row]
-        flag = _STATUSES.get(status.lower(), _STATUSES.get(bare(status)))
+        flag = _STATUSES.get(status.lower(), _STATUSES.get(folded(status)))
         if status and flag is None:
             sheet.leave_out(row, f"the status is '{status[:40]}'; write 1 for coreferent, or 0")
         elif first == second:
@@ -70,14 +70,16 @@ def read_links(
             sheet.leave_out(row, f"line {sheet.lines[earlier]} has other values for this link")
 
 
-def _is_repeat(sheet: Sheet, earlier: int, row: int) -> bool:
+def _is_repeat(sheet: TextSheet, earlier: int, row: int) -> bool:
     keys = ("id", "first_markable_id", "second_markable_id")
     return all(
         each[earlier] == each[row] for name, each in sheet.columns.items() if name not in keys
     )
 
 
-def entity_labels(sheet: Sheet, links: list[Link], keys: list[tuple[str | None, str]]) -> list[str]:
+def entity_labels(
+    sheet: TextSheet, links: list[Link], keys: list[tuple[str | None, str]]
+) -> list[str]:
     """Each markable's entity. `keys` has its document, and the label that it came with."""
     entities = Entities(len(keys))
     firsts: dict[tuple[str | None, str], int] = {}

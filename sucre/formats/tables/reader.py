@@ -10,10 +10,10 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Table, integers
 from sucre.formats.limits import MARKABLE_WORDS
-from sucre.formats.sheet import Sheet, read_sheet
 from sucre.formats.source import Source
-from sucre.formats.tables.columns import KEYS, name_columns, read_features
+from sucre.formats.tables.features import read_features
 from sucre.formats.tables.links import Link, entity_labels, read_links
+from sucre.formats.tables.sheet import KEYS, TextSheet, read_table
 from sucre.formats.tables.words import Ids, document_rows, read_words
 
 Placed = dict[int, tuple[str, Markable]]
@@ -22,7 +22,8 @@ Placed = dict[int, tuple[str, Markable]]
 
 def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
     """`sources` has the word table, and may have the other two."""
-    sheets = {level: _sheet(sources, level) for level in KEYS}
+    sheets = {level: TextSheet(sources["word"], [], {}) for level in KEYS}
+    sheets |= {level: read_table(sources[level], level) for level in KEYS if level in sources}
     features = {level: read_features(sheet, level) for level, sheet in sheets.items()}
     rows = document_rows(sheets["word"])
     placed = _markables(sheets["markable"], sheets["word"], rows)
@@ -48,15 +49,7 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
         yield document
 
 
-def _sheet(sources: Mapping[str, Source], level: str) -> Sheet:
-    if level not in sources:
-        return Sheet(sources["word"], 1, [], {})
-    sheet = read_sheet(sources[level])
-    name_columns(sheet, level)
-    return sheet
-
-
-def _markables(sheet: Sheet, words: Sheet, rows: dict[str, list[int]]) -> Placed:
+def _markables(sheet: TextSheet, words: TextSheet, rows: dict[str, list[int]]) -> Placed:
     ids = Ids(words, words.cells("document_id"))
     places = {row: (name, word) for name, each in rows.items() for word, row in enumerate(each)}
     scopes = sheet.cells("document_id") if "" not in rows else [""] * len(sheet.lines)
@@ -95,7 +88,7 @@ def _fault(first: int, last: int, head: int, bounds: list[int]) -> str | None:
     return None
 
 
-def _link(markables: Sheet, sheet: Sheet, placed: Placed) -> list[Link]:
+def _link(markables: TextSheet, sheet: TextSheet, placed: Placed) -> list[Link]:
     """Give each markable its entity. A chain holds together through one that was left out."""
     documents = [placed[row][0] if row in placed else None for row in range(len(markables.lines))]
     scopes = [
@@ -115,7 +108,7 @@ def _with_features(markables: Table, features: Table) -> Table:
 
 
 def _attach_links(
-    document: Document, rows: list[int], links: list[Link], sheet: Sheet, features: Table
+    document: Document, rows: list[int], links: list[Link], sheet: TextSheet, features: Table
 ) -> None:
     """The user's link features go to `links`, and the links themselves are kept for export."""
     index = {row: markable for markable, row in enumerate(rows)}

@@ -10,7 +10,7 @@ from sucre.corpus.table import Array, Table, objects
 from sucre.formats.conllu.cells import WIDTH
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
-from sucre.formats.sheet import Sheet
+from sucre.formats.tables.sheet import TextSheet
 
 _INTEGER = re.compile(r"[0-9]{1,18}")
 
@@ -18,7 +18,7 @@ _INTEGER = re.compile(r"[0-9]{1,18}")
 class Ids:
     """A table's rows by id. Ids may repeat between documents, if every use names the document."""
 
-    def __init__(self, sheet: Sheet, documents: Sequence[str]) -> None:
+    def __init__(self, sheet: TextSheet, documents: Sequence[str]) -> None:
         self.rows: dict[str, dict[str, int]] = {}
         for row, (key, document) in enumerate(zip(sheet.cells("id"), documents, strict=True)):
             if not key:
@@ -41,7 +41,7 @@ class Ids:
         raise LookupError(f"'{key[:40]}' is not an id in {place}")
 
 
-def document_rows(sheet: Sheet) -> dict[str, list[int]]:
+def document_rows(sheet: TextSheet) -> dict[str, list[int]]:
     """Each document's rows in text order: by id if the ids are numbers, else as they come."""
     ids, names = sheet.cells("id"), sheet.cells("document_id")
     for name in ("string", "document_id", "paragraph_id", "sentence_id"):
@@ -61,7 +61,7 @@ def document_rows(sheet: Sheet) -> dict[str, list[int]]:
     return ordered
 
 
-def read_words(sheet: Sheet, features: Table, name: str, rows: list[int]) -> Document:
+def read_words(sheet: TextSheet, features: Table, name: str, rows: list[int]) -> Document:
     """The document of these rows, with no markables yet."""
 
     def column(name: str) -> Array:
@@ -104,7 +104,9 @@ def _fill_flags(words: Table) -> None:
     words["has_lemma"] = words["lemma"].astype(bool) & (words["has_lemma"] != 0)
 
 
-def _heads(sheet: Sheet, rows: list[int], words: Table, ids: Array, governors: Array) -> list[str]:
+def _heads(
+    sheet: TextSheet, rows: list[int], words: Table, ids: Array, governors: Array
+) -> list[str]:
     """Each governor's number in its sentence."""
     sentences, numbers = words["sentence"].tolist(), objects(map(str, words["position"].tolist()))
     found = {

@@ -13,9 +13,8 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.rows import flags, known_lemmas
-from sucre.formats.sheet import tsv_cell
-from sucre.formats.tables.columns import KEYS, REQUIRED, built_in
 from sucre.formats.tables.links import Entities
+from sucre.formats.tables.sheet import KEYS, REQUIRED, built_in, tsv_cell
 
 Cells = dict[str, list[str]]
 Pair = tuple[int, int]

@@ -1,0 +1,147 @@
+"""One file of the bare tables as columns of text, and what each name in its header means."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from sucre.corpus.columns import COLUMNS, WORD_SLOTS, Column
+from sucre.corpus.errors import FileError
+from sucre.formats.delimited import DelimitedFile
+from sucre.formats.limits import TABLE_COLUMNS
+from sucre.formats.source import Source
+from sucre.formats.spreadsheet import as_text
+
+# Each column that is not a feature, with its other names.
+KEYS: dict[str, dict[str, tuple[str, ...]]] = {
+    "word": {
+        "id": ("word_id",),
+        "document_id": ("document", "doc_id"),
+        "paragraph_id": ("paragraph",),
+        "sentence_id": ("sentence",),
+        "string": ("word_string",),
+        "governor_id": ("governor",),
+        **dict.fromkeys(("speaker", "addressee", "genre", "multiword"), ()),
+        **dict.fromkeys(("position", "other_columns"), ()),
+    },
+    "markable": {
+        "id": ("markable_id",),
+        "document_id": ("document", "doc_id"),
+        "begin_word_id": ("begin",),
+        "end_word_id": ("end",),
+        "head_word_id": ("head",),
+        "entity": ("entity_id",),
+        **dict.fromkeys(("parts", "source", "run_id", "words"), ()),
+    },
+    "link": {
+        "id": ("link_id",),
+        "document_id": ("document", "doc_id"),
+        "first_markable_id": ("first",),
+        "second_markable_id": ("second",),
+        "status": ("coreference_status",),
+        "confidence": ("status_confidence_level",),
+        "run_id": (),
+    },
+}
+REQUIRED = {
+    "word": ("id", "string"),
+    "markable": ("id", "begin_word_id", "end_word_id"),
+    "link": ("first_markable_id", "second_markable_id"),
+}
+
+_ROW_IDS = {
+    *("id", "governor_id", "begin_word_id", "end_word_id", "head_word_id"),
+    *("first_markable_id", "second_markable_id"),
+}
+_NAME_BYTES = 63
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+@dataclass
+class TextSheet:
+    source: Source
+    lines: list[int]
+    """Each row's line in the file."""
+    columns: dict[str, list[str]]
+    delimiter: str | None = None
+
+    def error(self, row: int, cause: str) -> FileError:
+        return self.source.error(self.lines[row], cause)
+
+    def leave_out(self, row: int, cause: str) -> None:
+        self.source.leave_out(self.lines[row], cause)
+
+    def cells(self, name: str) -> list[str]:
+        """A column that the file lacks is empty."""
+        return self.columns.get(name) or [""] * len(self.lines)
+
+
+def built_in(level: str) -> dict[str, Column]:
+    """The built-in feature columns of a level, by name."""
+    return {each.name: each for each in COLUMNS.get(level, ()) if each.name not in KEYS[level]}
+
+
+def folded(name: str) -> str:
+    """The name in lower case, without hyphens, underscores or spaces."""
+    return re.sub(r"[-_\s]", "", name.lower())
+
+
+def read_table(source: Source, level: str) -> TextSheet:
+    """The columns get the names that they have in the database."""
+    known = {folded(name): name for name in built_in(level)}
+    known |= {folded(each): name for name, more in KEYS[level].items() for each in (name, *more)}
+    for slot, column in enumerate(WORD_SLOTS if level == "word" else ()):
+        known |= {f"f{slot}": column.name, f"wordfeature{slot}": column.name}
+
+    def column_name(header: str) -> str:
+        own = re.sub(r"\W+", "_", header.lower()).strip("_")
+        return known.get(folded(own), own)
+
+    file = DelimitedFile(source, lambda name: column_name(name) in _ROW_IDS, literal_quotes=True)
+    indices = _check_header(file, level, list(map(column_name, file.names)))
+    rows = list(file.rows())
+    columns = {name: [_unescaped(row[index]) for _, row in rows] for name, index in indices.items()}
+    for name in _ROW_IDS & columns.keys():
+        # pandas writes 7.0 for 7 all through a column that has a missing value.
+        if all(key.endswith(".0") and key[:-2].isdecimal() for key in columns[name] if key):
+            columns[name] = [key[:-2] for key in columns[name]]
+    return TextSheet(source, [line for line, _ in rows], columns, file.delimiter)
+
+
+def _check_header(file: DelimitedFile, level: str, names: list[str]) -> dict[str, int]:
+    """Returns each column's index by its database name. `names` has one for each header cell."""
+    error, headers = partial(file.source.error, file.header_line), file.names
+    if not headers:
+        raise error("the file is empty; its first line must name the columns")
+    if len(headers) > TABLE_COLUMNS:
+        raise error(f"{len(headers):,} columns; the limit is {TABLE_COLUMNS}")
+    indices: dict[str, int] = {}
+    for index, (name, header) in enumerate(zip(names, headers, strict=True)):
+        if header and (first := indices.setdefault(name, index)) != index:
+            raise error(f"the columns '{headers[first]}' and '{header}' both mean {name}; keep one")
+    for name in REQUIRED[level]:
+        if name not in indices:
+            cause = f"the {level} table needs the column {name} or {KEYS[level][name][0]}"
+            raise error(f"{cause}; this header has: {', '.join(filter(None, headers))[:200]}")
+    for name, index in indices.items():
+        if not name.isidentifier() or len(name.encode()) > _NAME_BYTES:
+            cause = f"a column's name begins with a letter and has at most {_NAME_BYTES} bytes"
+            raise error(f"rename '{headers[index][:70]}': {cause}")
+    return indices
+
+
+def _needs_apostrophe(cell: str) -> bool:
+    """Whether the cell is a formula after any apostrophes, so that escaping can be undone."""
+    bare = cell.lstrip("'")
+    return as_text(bare) != bare
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _needs_apostrophe(cell) else cell
+
+
+def tsv_cell(text: str) -> str:
+    """A cell that a spreadsheet will not run as a formula, and `read_table` reads back."""
+    text = _LINE_BREAK.sub(" ", text)
+    text = f"'{text}" if _needs_apostrophe(text) else text
+    needs_quotes = '"' in text or "\t" in text or text != text.strip()
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
