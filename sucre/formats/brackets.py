@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sucre.corpus.document import Document, Span
-from sucre.formats.limits import MARKABLE_WORDS
+from sucre.formats.round_trip import ReportLoss
+from sucre.formats.source import MARKABLE_WORDS
 
 Complain = Callable[[int, str], None]
 """Told of a broken mention: its word and the cause."""
@@ -156,7 +157,7 @@ def place_markables(
     document: Document,
     mentions: Sequence[Mention],
     unwritable: dict[int, str],
-    lose: Callable[[str], None],
+    lose: ReportLoss,
 ) -> dict[int, list[Bracket]]:
     """Place a mention for each markable, and tell `lose` of each that the format cannot hold."""
     rows = [row for row in range(len(mentions)) if row not in unwritable]

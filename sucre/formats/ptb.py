@@ -1,19 +1,19 @@
 """Penn Treebank brackets: a file is a document, and each tree a sentence."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TextIO
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document, markable_table
+from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Table, integers, objects
-from sucre.formats.limits import SENTENCE_WORDS, TREE_DEPTH
-from sucre.formats.rows import TOO_DEEP, flags, positions
-from sucre.formats.source import Source
+from sucre.formats.round_trip import ReportLoss
+from sucre.formats.rows import TOO_DEEP, flags, plain_words
+from sucre.formats.source import SENTENCE_WORDS, TREE_DEPTH, Source
 
 TRACE = "-NONE-"
 UNLABELLED = "TOP"
@@ -126,25 +126,13 @@ def read_ptb(source: Source) -> Iterator[Document]:
 
 
 def _document(name: str, trees: _Trees) -> Document:
-    size, sentence_of = len(trees.strings), integers(trees.sentences)
-    empty = np.zeros(size, dtype=bool)
-    columns = {
-        "string": objects(trees.strings),
-        "xpos": objects(trees.tags),
-        "parse": objects(trees.bits),
-        "sentence": sentence_of,
-        "position": positions(sentence_of, empty),
-        "governor": np.full(size, NO_ROW),
-        "empty": empty,
-        "space_after": ~empty,
-        "has_lemma": empty.copy(),
-    }
+    words = plain_words(trees.strings, integers(trees.sentences))
+    words["xpos"], words["parse"] = objects(trees.tags), objects(trees.bits)
     sentences = Table(trees.count, {"paragraph": np.zeros(trees.count, dtype=np.int64)})
-    words = Table(size, columns)
     return Document(name, Table(1), sentences, words, markable_table([]), {"format": "ptb"})
 
 
-def write_ptb(documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]) -> None:
+def write_ptb(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     """A tree on each line, and a blank line between documents. Trees hold no markables."""
     for number, document in enumerate(documents):
         words = document.words

@@ -14,11 +14,10 @@ from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_se
 from sucre.formats.conll2012.writer import write_conll2012
 from sucre.formats.conllu.reader import read_conllu, recognise_conllu
 from sucre.formats.conllu.writer import write_conllu
-from sucre.formats.jsonlines.reader import read_jsonlines, recognise_jsonlines
-from sucre.formats.jsonlines.writer import write_jsonlines
-from sucre.formats.limits import DOCUMENT_CHARACTERS
+from sucre.formats.jsonlines import read_jsonlines, recognise_jsonlines, write_jsonlines
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
-from sucre.formats.source import Source
+from sucre.formats.round_trip import ReportLoss
+from sucre.formats.source import DOCUMENT_CHARACTERS, Source
 from sucre.formats.tables.files import LEVELS, NAMING, table_sets
 from sucre.formats.tables.reader import read_tables
 from sucre.formats.text.resolved import write_resolved
@@ -26,13 +25,12 @@ from sucre.formats.text.writer import write_text
 
 Warn = Callable[[str], None]
 Reader = Callable[[Source], Iterator[Document]]
-Writer = Callable[[Iterable[Document], TextIO, Warn], None]
+Writer = Callable[[Iterable[Document], TextIO, ReportLoss], None]
 
 
 class Format(NamedTuple):
     read: Reader | None
     write: Writer | None
-    """Its last argument is told of each markable that the format cannot hold."""
     suffixes: tuple[str, ...] = ()
     recognise: Callable[[list[str]], bool] | None = None
     """Whether a file whose first lines are these is surely in this format."""

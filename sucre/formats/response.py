@@ -6,8 +6,8 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import objects
-from sucre.formats.conllu.comments import comment_key
-from sucre.formats.jsonlines.layout import JsonLayout
+from sucre.formats.conllu.lines import comment_key
+from sucre.formats.jsonlines import JsonLayout
 
 GOLD_MISC = ("Bridge=", "SplitAnte=", "Split=", "Discourse=")
 GOLD_COMMENTS = ("meta::salientEntities", "transition")

@@ -1,6 +1,6 @@
 """What the formats with a word on each line share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 
@@ -9,8 +9,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import FileError
 from sucre.corpus.table import Array, Table, integers, objects
-from sucre.formats.limits import SENTENCE_WORDS, TREE_DEPTH
-from sucre.formats.source import Source
+from sucre.formats.source import SENTENCE_WORDS, TREE_DEPTH, Source
 
 TOO_DEEP = f"the limit for a tree's depth is {TREE_DEPTH:,}; is a ')' missing?"
 
@@ -72,11 +71,16 @@ def positions(sentences: Array, empty: Array) -> Array:
     return np.asarray(counts[1:] - counts[np.searchsorted(sentences, sentences)])
 
 
+def plain_words(strings: Iterable[str], sentences: Array) -> Table:
+    """A word table with no annotation: no lemmas, syntax or empty nodes, and spaces between."""
+    empty = np.zeros(len(sentences), dtype=bool)
+    words = Table(len(sentences), {"sentence": sentences, "string": objects(strings)})
+    words["position"], words["governor"] = positions(sentences, empty), np.full(len(words), NO_ROW)
+    return words.with_columns(empty=empty, space_after=~empty, has_lemma=empty.copy())
+
+
 def check_sentences(
-    source: Source,
-    lines: Sequence[int],
-    sentences: Array,
-    fix: str = _SPLIT,
+    source: Source, lines: Sequence[int], sentences: Array, fix: str = _SPLIT
 ) -> None:
     sizes = np.bincount(sentences)
     if sizes.max(initial=0) > SENTENCE_WORDS:

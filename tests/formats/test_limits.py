@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from sucre.corpus.errors import SucreError
-from sucre.formats import limits
+from sucre.formats import source
 from sucre.formats.registry import ReadOptions, read_documents
 from sucre.preprocess.prepare import prepare
 
@@ -46,12 +46,12 @@ def line(format, characters):
     ("text", "limit", "format"),
     [
         *(
-            (sentence, limits.SENTENCE_WORDS, f)
+            (sentence, source.SENTENCE_WORDS, f)
             for f in ("conllu", "conll2012", "jsonlines", "ptb")
         ),
-        *((markable, limits.MARKABLE_WORDS, f) for f in ("conllu", "conll2012", "jsonlines")),
-        *((tree, limits.TREE_DEPTH, f) for f in ("ptb", "conll2012")),
-        (line, limits.LINE_CHARACTERS, "conll2012"),
+        *((markable, source.MARKABLE_WORDS, f) for f in ("conllu", "conll2012", "jsonlines")),
+        *((tree, source.TREE_DEPTH, f) for f in ("ptb", "conll2012")),
+        (line, source.LINE_CHARACTERS, "conll2012"),
     ],
 )
 def test_the_limit_is_the_last_size_that_is_read(read, text, limit, format):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.corpus.errors import SucreError
-from sucre.formats.ptb import TREE_DEPTH
 from sucre.formats.registry import write_documents
+from sucre.formats.source import TREE_DEPTH
 from tests.trees import read_bits, read_text
 
 SAMPLE = """\

@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sucre.formats.conll2012.layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
-from sucre.formats.limits import SENTENCE_ROWS
 from sucre.formats.rows import Rows
-from sucre.formats.source import Source
+from sucre.formats.source import SENTENCE_ROWS, Source
 
 _SCORER_WIDTH = 5
 _MENTION = re.compile(r"\(\d|\d\)")

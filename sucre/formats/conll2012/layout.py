@@ -1,10 +1,10 @@
 """Which column of a CoNLL-like file holds what, and the file's small habits."""
 
-import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sucre.corpus.errors import SucreError, suggest
+from sucre.formats.round_trip import StoredLayout
 
 STANDARD = ("_", "_", "_", "form", "xpos", "parse", "lemma", "_", "_", "speaker", "ner", "coref")
 TAGS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "parse")
@@ -21,7 +21,9 @@ _PART = re.compile(r"(.*?)(?:; ?(?:part ([0-9]{1,9}))?)?")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(StoredLayout):
+    FORMAT = "conll2012"
+
     columns: dict[str, int]
     """The index of each known column. The last is -1, as rows may differ in length."""
     begin: str | None = None
@@ -30,16 +32,6 @@ class Layout:
     separator: str = "|"
     ends_with_blank_line: bool = True
     end: str = END_LINE
-
-    def dumps(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
-
-    @classmethod
-    def loads(cls, text: str) -> "Layout":
-        try:
-            return cls(**json.loads(text))
-        except (ValueError, TypeError):
-            raise SucreError(f"'{text[:60]}' is not a conll2012 layout; set it to NULL") from None
 
 
 def standard_columns(width: int) -> dict[str, int]:

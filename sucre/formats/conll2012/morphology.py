@@ -12,8 +12,7 @@ KINDS = ("gender", "number")
 
 @cache
 def _spellings() -> dict[str, dict[str, list[str]]]:
-    text = files("sucre.formats").joinpath("data/morphology.json").read_text(encoding="utf-8")
-    return dict(json.loads(text))
+    return dict(json.loads((files(__package__) / "data/morphology.json").read_bytes()))
 
 
 def read_morphology(kind: str, cells: Sequence[str]) -> Array:

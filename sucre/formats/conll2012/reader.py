@@ -23,7 +23,7 @@ from sucre.formats.conll2012.layout import (
 from sucre.formats.conll2012.morphology import KINDS, merge_features, read_morphology
 from sucre.formats.conll2012.named_entities import read_names
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
+from sucre.formats.rows import check_sentences, check_trees, given, plain_words, read_governors
 from sucre.formats.source import Source
 
 CHUNK = re.compile(r"(\(?)([^()|]*)(\)?)")
@@ -79,22 +79,16 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
 
 
 def _words(source: Source, lines: list[int], sentences: Array, cells: Cells) -> Table:
-    size = len(lines)
     if "" in cells["form"]:
         raise source.error(lines[cells["form"].index("")], "the word's form is empty")
-    empty = np.zeros(size, dtype=bool)
-    words = Table(size, {role: given(cells[role], BLANKS) for role in TAGS if role in cells})
-    words["sentence"] = sentences
-    words["string"] = objects(cells["form"])
-    words["position"] = positions(sentences, empty)
-    words["empty"] = empty
-    words["space_after"] = ~empty
+    tags = {role: given(cells[role], BLANKS) for role in TAGS if role in cells}
+    words = plain_words(cells["form"], sentences).with_columns(**tags)
     words["has_lemma"] = words["lemma"].astype(bool)
     check_trees(source, lines, words)
     if "id" in cells:
         _check_ids(source, lines, cells, words["position"])
-    heads = cells.get("head", ["_"] * size)
-    words["governor"] = read_governors(source, lines, heads, sentences, empty)
+    heads = cells.get("head", ["_"] * len(lines))
+    words["governor"] = read_governors(source, lines, heads, sentences, words["empty"])
     if morphology := [read_morphology(kind, cells[kind]) for kind in KINDS if kind in cells]:
         words["feats"] = merge_features([words["feats"], *morphology])
     return words

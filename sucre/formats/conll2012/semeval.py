@@ -1,6 +1,6 @@
 """SemEval-2010 Task 1, where each annotation has a gold column and a predicted one beside it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import TextIO
@@ -12,6 +12,7 @@ from sucre.formats.conll2012.cells import cut_evenly, parts
 from sucre.formats.conll2012.layout import BLANKS, Layout, document_name
 from sucre.formats.conll2012.reader import read_part
 from sucre.formats.conll2012.writer import is_native, sentence_blocks, with_rows
+from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import Source
 
 SETTINGS = {"gold": "gold", "regular": "predicted"}
@@ -63,7 +64,7 @@ def _is_filled(table: list[list[str]], setting: str) -> bool:
     return any(row[index] not in BLANKS for row in table for index in indices)
 
 
-def write_semeval(documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]) -> None:
+def write_semeval(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     for document in documents:
         if is_native(document, "semeval"):
             layout = Layout.loads(document.features["layout"])

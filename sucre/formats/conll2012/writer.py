@@ -1,7 +1,7 @@
 """Write CoNLL-2012: in the columns a document was read from, or else the standard ones."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import TextIO
@@ -23,12 +23,11 @@ from sucre.formats.conll2012.layout import (
 from sucre.formats.conll2012.morphology import KINDS, write_morphology
 from sucre.formats.conll2012.named_entities import write_names
 from sucre.formats.conll2012.reader import split_brackets
+from sucre.formats.round_trip import ReportLoss, stored_layout
 from sucre.formats.rows import head_numbers, known_lemmas, printed
 
 
-def write_conll2012(
-    documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]
-) -> None:
+def write_conll2012(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     for document in documents:
         if is_native(document, "conll2012"):
             layout = Layout.loads(document.features["layout"])
@@ -41,8 +40,7 @@ def write_conll2012(
 
 def is_native(document: Document, format: str) -> bool:
     """Whether the document was read from this format, and still has the rows it came with."""
-    features, kept = document.features, document.words["other_columns"]
-    return bool(features.get("format") == format and features.get("layout") and None not in kept)
+    return bool(stored_layout(document, format)) and None not in document.words["other_columns"]
 
 
 def with_rows(document: Document, rows: Iterable[str]) -> Document:
@@ -55,9 +53,7 @@ def with_rows(document: Document, rows: Iterable[str]) -> Document:
     )
 
 
-def sentence_blocks(
-    document: Document, layout: Layout, lose: Callable[[str], None], format: str
-) -> list[str]:
+def sentence_blocks(document: Document, layout: Layout, lose: ReportLoss, format: str) -> list[str]:
     """The lines of each sentence."""
     rows, bounds = _rows(document, layout, lose, format), pairwise(document.sentence_bounds())
     return [
@@ -82,9 +78,7 @@ def _as_standard(document: Document) -> Document:
     return with_rows(document, rows)
 
 
-def _rows(
-    document: Document, layout: Layout, lose: Callable[[str], None], format: str
-) -> list[str]:
+def _rows(document: Document, layout: Layout, lose: ReportLoss, format: str) -> list[str]:
     """The rows that the reader kept, filled in from the tables."""
     split = [text.rpartition("\n") for text in document.words["other_columns"]]
     table = [row.split("\t") for _, _, row in split]
@@ -136,9 +130,7 @@ def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]
     return cells
 
 
-def _coref(
-    document: Document, layout: Layout, old: list[str], lose: Callable[[str], None]
-) -> list[str]:
+def _coref(document: Document, layout: Layout, old: list[str], lose: ReportLoss) -> list[str]:
     labels = document.markables["entity"].tolist()
     # The reference scorer takes only numbers for entities.
     if not all(label and label.isascii() and label.isdecimal() for label in labels):

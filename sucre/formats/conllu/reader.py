@@ -8,15 +8,12 @@ import numpy as np
 
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, missing, objects
-from sucre.formats.conllu.cells import OPTIONAL, WIDTH, cut
-from sucre.formats.conllu.comments import comment_key
 from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation, split_value
-from sucre.formats.limits import SENTENCE_ROWS, SENTENCE_WORDS
+from sucre.formats.conllu.lines import OPTIONAL, WIDTH, comment_key, cut, word_ids
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
-from sucre.formats.source import Source
+from sucre.formats.source import SENTENCE_ROWS, Source
 
-_NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _HEADER = "global.Entity"
 _KEYS = "newdoc id|global\\.Entity|meta::genre|newpar|newpar id|sent_id|speaker|addressee"
 _NOTE = re.compile(rf"\n#[ \t]*({_KEYS})[ \t]*(?:=[ \t]*(.*)|$)", re.MULTILINE)
@@ -119,17 +116,6 @@ def _kinds_of_row(texts: Array, labels: Array) -> tuple[Array, Array]:
 def _spaces_after(misc: list[str]) -> Array:
     spaces = [_GLUED not in text or _GLUED not in text.split("|") for text in misc]
     return np.fromiter(spaces, bool, len(spaces))
-
-
-def word_ids(sentences: Array, empty: Array) -> list[str]:
-    """The first column: 1, 2, and 2.1, 2.2 for empty nodes after the second word."""
-    ids: list[str] = _NUMERALS[positions(sentences, empty)].tolist()
-    count = 0
-    for row in np.flatnonzero(empty).tolist():
-        follows = row and empty[row - 1] and sentences[row - 1] == sentences[row]
-        count = count + 1 if follows else 1
-        ids[row] += f".{count}"
-    return ids
 
 
 def _check_ids(source: Source, lines: list[int], ids: list[str], expected: list[str]) -> None:

@@ -1,7 +1,7 @@
 """Write CorefUD CoNLL-U."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TextIO
 
@@ -9,10 +9,10 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.formats.brackets import place_markables
-from sucre.formats.conllu.comments import comment_key, comment_values, with_comment
 from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation
-from sucre.formats.conllu.reader import word_ids
+from sucre.formats.conllu.lines import comment_key, comment_values, with_comment, word_ids
 from sucre.formats.multiword import multiword_tokens
+from sucre.formats.round_trip import ReportLoss, stored_layout
 from sucre.formats.rows import flags, head_numbers, known_lemmas, printed
 from sucre.formats.text.writer import sentence_texts
 
@@ -20,11 +20,11 @@ _VALID_ID = re.compile(r"[^-=|\s(),<:\[\]]+")
 _LINKED_ID = re.compile(r"(?<=[=,<])(?=[^,<])")
 
 
-def write_conllu(documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]) -> None:
+def write_conllu(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     used: set[str] = set()
     in_force = None
     for number, document in enumerate(documents, 1):
-        own = document.features.get("layout") if _is_native(document) else None
+        own = stored_layout(document, "conllu")
         header = own or STANDARD_HEADER
         ids, prefix = _entity_ids(document, own, used, number)
         values = _entity_values(document, EntityNotation(header), ids, bool(own), lose)
@@ -42,10 +42,6 @@ def write_conllu(documents: Iterable[Document], out: TextIO, lose: Callable[[str
             comments, pairwise(document.sentence_bounds()), strict=True
         ):
             out.write("\n".join([*lines, *rows[start:stop], "\n"]))
-
-
-def _is_native(document: Document) -> bool:
-    return document.features.get("format") == "conllu"
 
 
 def _entity_ids(
@@ -74,7 +70,7 @@ def _entity_values(
     notation: EntityNotation,
     ids: list[str],
     own_header: bool,
-    lose: Callable[[str], None],
+    lose: ReportLoss,
 ) -> dict[int, str]:
     markables, sentences = document.markables, document.words["sentence"]
     heads, attributes = markables["head"], markables["attributes"]
@@ -140,7 +136,7 @@ def _rows(document: Document, misc: list[str]) -> list[str]:
 
 def _comments(document: Document) -> Iterator[list[str]]:
     """Each sentence's comments, brought into line with its columns."""
-    sentences, native = document.sentences, _is_native(document)
+    sentences, native = document.sentences, document.features.get("format") == "conllu"
     paragraphs, stored = sentences["paragraph"], sentences["comments"]
     names, speakers, addressees = sentences["name"], sentences["speaker"], sentences["addressee"]
     paragraph_names = document.paragraphs["name"]

@@ -9,8 +9,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Table, integers
-from sucre.formats.limits import MARKABLE_WORDS
-from sucre.formats.source import Source
+from sucre.formats.source import MARKABLE_WORDS, Source
 from sucre.formats.tables.features import read_features
 from sucre.formats.tables.links import Link, entity_labels, read_links
 from sucre.formats.tables.sheet import KEYS, TextSheet, read_table

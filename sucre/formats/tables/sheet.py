@@ -7,8 +7,7 @@ from functools import partial
 from sucre.corpus.columns import COLUMNS, WORD_SLOTS, Column
 from sucre.corpus.errors import FileError
 from sucre.formats.delimited import DelimitedFile
-from sucre.formats.limits import TABLE_COLUMNS
-from sucre.formats.source import Source
+from sucre.formats.source import TABLE_COLUMNS, Source
 from sucre.formats.spreadsheet import as_text
 
 # Each column that is not a feature, with its other names.

@@ -7,7 +7,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.conllu.cells import WIDTH
+from sucre.formats.conllu.lines import WIDTH
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
 from sucre.formats.tables.sheet import TextSheet

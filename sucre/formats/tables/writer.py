@@ -12,6 +12,7 @@ from sucre.corpus.columns import Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, objects
+from sucre.formats.round_trip import stored_layout
 from sucre.formats.rows import flags, known_lemmas
 from sucre.formats.tables.links import Entities
 from sucre.formats.tables.sheet import KEYS, REQUIRED, built_in, tsv_cell
@@ -135,7 +136,7 @@ def _links(document: Document, next_ids: dict[str, int]) -> Cells:
 
 def _source_links(document: Document) -> dict[Pair, str]:
     """The confidence of each link that the document was read with, if both its spans remain."""
-    layout = document.features.get("format") == "tables" and document.features.get("layout")
+    layout = stored_layout(document, "tables")
     spans = zip(document.markables["begin"], document.markables["end"], strict=True)
     rows = {span: row for row, span in enumerate(spans)}
     try:

@@ -1,0 +1,1 @@
+"""Running text: read as it is, and written plain or with its anaphors replaced."""

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple, TextIO
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.formats.multiword import multiword_tokens
+from sucre.formats.round_trip import ReportLoss
 from sucre.formats.rows import flags
 from sucre.formats.text.representatives import Phrase, Phrases
 
@@ -32,7 +33,7 @@ class Edit(NamedTuple):
     text: str
 
 
-def write_resolved(documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]) -> None:
+def write_resolved(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     gap = ""
     for document in documents:
         text = resolved_text(document)

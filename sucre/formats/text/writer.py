@@ -1,11 +1,12 @@
 """Write plain text: a sentence on each line, and a blank line between paragraphs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import TextIO
 
 from sucre.corpus.document import Document
 from sucre.formats.multiword import multiword_tokens
+from sucre.formats.round_trip import ReportLoss
 from sucre.formats.rows import flags
 
 
@@ -22,7 +23,7 @@ def sentence_texts(document: Document) -> list[str]:
     ]
 
 
-def write_text(documents: Iterable[Document], out: TextIO, lose: Callable[[str], None]) -> None:
+def write_text(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
     for number, document in enumerate(documents):
         if number:
             out.write("\n\n")

@@ -4,14 +4,17 @@ import re
 from functools import partial
 from itertools import chain, repeat
 
+import numpy as np
+
 from sucre.corpus.table import Array, distinct, objects
-from sucre.formats.rows import Rows
-from sucre.formats.source import Source
+from sucre.formats.rows import Rows, positions
+from sucre.formats.source import SENTENCE_WORDS, Source
 
 WIDTH = 10
 OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8, "misc": 9}
 """The columns that become the word column of the same name, and are missing where they are _."""
 
+_NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
 _FLAWS = ("\t", "\n\n", " \n", "\n ")
 """In cells listed one a line: a row with too many, an empty one, and padded ones."""
@@ -47,3 +50,35 @@ def _mended(source: Source, line: int, text: str) -> list[str]:
 
 def _is_head(cell: str) -> bool:
     return cell == "_" or cell.isdecimal()
+
+
+def word_ids(sentences: Array, empty: Array) -> list[str]:
+    """The first column: 1, 2, and 2.1, 2.2 for empty nodes after the second word."""
+    ids: list[str] = _NUMERALS[positions(sentences, empty)].tolist()
+    count = 0
+    for row in np.flatnonzero(empty).tolist():
+        follows = row and empty[row - 1] and sentences[row - 1] == sentences[row]
+        count = count + 1 if follows else 1
+        ids[row] += f".{count}"
+    return ids
+
+
+def comment_key(line: str) -> str:
+    return line[1:].partition("=")[0].strip()
+
+
+def comment_values(lines: list[str]) -> dict[str, str]:
+    pairs = (line[1:].partition("=") for line in lines)
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def with_comment(lines: list[str], key: str, value: str | None, at: int | None = None) -> list[str]:
+    """The lines with this value for the key, or without the key. A new line goes in `at`."""
+    found = next((index for index, line in enumerate(lines) if comment_key(line) == key), None)
+    new = [f"# {key} = {' '.join(value.split())}"] if value else []
+    if found is None:
+        at = len(lines) if at is None else at
+        return [*lines[:at], *new, *lines[at:]]
+    if comment_values([lines[found]])[key] == (value or ""):
+        return lines
+    return [*lines[:found], *new, *lines[found + 1 :]]

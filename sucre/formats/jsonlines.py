@@ -1,20 +1,26 @@
 """Read JSON Lines as neural systems use it: a document on each line."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import chain
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, TextIO
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
+from sucre.corpus.document import Document, Markable, markable_table
 from sucre.corpus.errors import FileError
 from sucre.corpus.table import Table, objects
-from sucre.formats.jsonlines.layout import PLACE, STANDARD_KEYS, JsonLayout, speaker_name
-from sucre.formats.limits import DOCUMENT_CHARACTERS, MARKABLE_WORDS
-from sucre.formats.rows import check_sentences, positions
-from sucre.formats.source import Source
+from sucre.formats.brackets import cite
+from sucre.formats.conll2012.layout import BLANKS
+from sucre.formats.round_trip import ReportLoss, StoredLayout, stored_layout
+from sucre.formats.rows import check_sentences, plain_words
+from sucre.formats.source import DOCUMENT_CHARACTERS, MARKABLE_WORDS, Source
+
+_STANDARD_KEYS = ("doc_key", "sentences", "clusters", "speakers")
+_PLACE = "place="
+"""In a markable's attributes: its place in a cluster that was not in text order."""
 
 Record = dict[str, Any]
 Refuse = Callable[[str], FileError]
@@ -22,8 +28,30 @@ Refuse = Callable[[str], FileError]
 _dumps = partial(json.dumps, ensure_ascii=False)
 
 
+@dataclass(frozen=True)
+class JsonLayout(StoredLayout):
+    FORMAT = "jsonlines"
+
+    keys: dict[str, str | None] = field(default_factory=lambda: dict.fromkeys(_STANDARD_KEYS))
+    """In the source's order, each with its JSON text, or None if the tables hold its value."""
+    clusters: str = "clusters"
+    """The key of the entities."""
+    speakers: str = "nested"
+    """A list for each sentence, or one flat list by `word` or by `sentence`."""
+
+    def without_entities(self) -> "JsonLayout":
+        """With none of the keys that hold someone else's entities."""
+        stale = ("predicted_clusters", "chains")
+        keys = {key: text for key, text in self.keys.items() if key not in stale}
+        return JsonLayout(keys | {"clusters": None}, "clusters", self.speakers)
+
+
+def _speaker_name(value: object) -> str | None:
+    return None if value is None or value in BLANKS else str(value)
+
+
 def recognise_jsonlines(lines: list[str]) -> bool:
-    return lines[0].startswith("{") and any(f'"{key}"' in lines[0] for key in STANDARD_KEYS)
+    return lines[0].startswith("{") and any(f'"{key}"' in lines[0] for key in _STANDARD_KEYS)
 
 
 def read_jsonlines(source: Source) -> Iterator[Document]:
@@ -75,13 +103,13 @@ def _document(
     starts = np.flatnonzero(words["position"] == 1)
     columns = {
         "paragraph": np.zeros(len(starts), dtype=np.int64),
-        "speaker": objects(speaker_name(speakers[start]) for start in starts),
+        "speaker": objects(_speaker_name(speakers[start]) for start in starts),
     }
     clusters = record.get(key) or []
     if not _is_list_of(clusters, list):
         raise refuse(f"{key} must be a list of clusters, like [[[0, 1], [5, 5]]]")
     markables = markable_table(_markables(clusters, len(words), partial(source.leave_out, line)))
-    keys = {each: None if each in (*STANDARD_KEYS, key) else text for each, text in texts.items()}
+    keys = {each: None if each in (*_STANDARD_KEYS, key) else text for each, text in texts.items()}
     if key != "clusters" and "clusters" in texts:
         keys["clusters"] = texts["clusters"]
     features = {"format": "jsonlines", "layout": JsonLayout(keys, key, shape).dumps()}
@@ -124,19 +152,8 @@ def _speakers(given: Any, sizes: list[int], refuse: Refuse) -> tuple[str, list[A
 
 def _words(sentences: list[list[str]], speakers: list[Any]) -> Table:
     sizes = [len(sentence) for sentence in sentences if sentence]
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    no = np.zeros(len(owners), dtype=bool)
-    columns = {
-        "sentence": owners,
-        "string": objects(chain.from_iterable(sentences)),
-        "position": positions(owners, no),
-        "governor": np.full(len(owners), NO_ROW),
-        "empty": no,
-        "space_after": ~no,
-        "has_lemma": no.copy(),
-        "other_columns": objects(map(cache(_dumps), speakers)),
-    }
-    return Table(len(owners), columns)
+    words = plain_words(chain.from_iterable(sentences), np.repeat(np.arange(len(sizes)), sizes))
+    return words.with_columns(other_columns=objects(map(cache(_dumps), speakers)))
 
 
 def _markables(
@@ -151,7 +168,7 @@ def _markables(
                 spans.append(span)
         in_order = spans == sorted(spans, key=lambda span: (span[0], -span[1]))
         for place, (begin, end) in enumerate(spans):
-            attributes = None if in_order else f"{PLACE}{place}"
+            attributes = None if in_order else f"{_PLACE}{place}"
             yield Markable(begin, end, entity=str(entity), attributes=attributes)
 
 
@@ -165,3 +182,73 @@ def _fault(span: Any, size: int) -> str | None:
     if span[1] - span[0] >= MARKABLE_WORDS:
         return f"passes the limit of {MARKABLE_WORDS:,} words"
     return None
+
+
+def write_jsonlines(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+    for document in documents:
+        stored = stored_layout(document, "jsonlines")
+        layout = JsonLayout.loads(stored) if stored else JsonLayout()
+        values = _values(document, layout, bool(stored), lose)
+        texts = layout.keys | {key: _dumps(value) for key, value in values.items()}
+        out.write("{" + ", ".join(f"{_dumps(key)}: {text}" for key, text in texts.items()) + "}\n")
+
+
+def _values(
+    document: Document, layout: JsonLayout, native: bool, lose: ReportLoss
+) -> dict[str, Any]:
+    strings, markables = document.words["string"].tolist(), document.markables
+    bounds = pairwise(document.sentence_bounds().tolist())
+    values: dict[str, Any] = {
+        "doc_key": document.name,
+        "sentences": [strings[start:stop] for start, stop in bounds],
+    }
+    chains = _chains(document, native, lose)
+    if chains or layout.clusters in layout.keys:
+        spans = list(zip(markables["begin"].tolist(), markables["end"].tolist(), strict=True))
+        values[layout.clusters] = [[spans[row] for row in rows] for rows in chains]
+    if "speakers" in layout.keys or any(document.sentences["speaker"]):
+        values["speakers"] = _written_speakers(document, layout.speakers, native)
+    if "begin_char" in document.words and document.features.get("text") is not None:
+        values["text"] = document.features["text"]
+        values["chains"] = [[_in_text(document, row) for row in rows] for rows in chains]
+    return values
+
+
+def _chains(document: Document, native: bool, lose: ReportLoss) -> list[list[int]]:
+    """Each entity's markables, in the order of the source where it had one."""
+    markables = document.markables
+    split = {row for row, parts in enumerate(markables["parts"]) if parts}
+    for row in sorted(split):
+        lose(f"{cite(document, row)} is discontinuous")
+    kept = ([row for row in rows if row not in split] for rows in document.chains())
+    chains = list(filter(None, kept))
+    if native:
+        entities, places = markables["entity"], markables["attributes"]
+        chains.sort(key=lambda rows: _rank(str(entities[rows[0]])))
+        for rows in chains:
+            rows.sort(key=lambda row: _rank(str(places[row]).removeprefix(_PLACE)))
+    return chains
+
+
+def _rank(label: str) -> float:
+    return float(label) if label.isdecimal() else float("inf")
+
+
+def _written_speakers(document: Document, shape: str, native: bool) -> list[Any]:
+    """The source's values, except in a sentence whose speaker is no longer its first word's."""
+    kept, loads = document.words["other_columns"], cache(json.loads)
+    nested = []
+    bounds = pairwise(document.sentence_bounds().tolist())
+    for speaker, (start, stop) in zip(document.sentences["speaker"], bounds, strict=True):
+        old = [loads(text or "null") for text in kept[start:stop]] if native else []
+        unchanged = old and _speaker_name(old[0]) == speaker
+        nested.append(old if unchanged else [speaker or "-"] * (stop - start))
+    if shape == "sentence":
+        return [each[0] if each else "-" for each in nested]
+    return list(chain.from_iterable(nested)) if shape == "word" else nested
+
+
+def _in_text(document: Document, markable: int) -> dict[str, Any]:
+    start = int(document.words["begin_char"][document.markables["begin"][markable]])
+    end = int(document.words["end_char"][document.markables["end"][markable]])
+    return {"start": start, "end": end, "text": document.features["text"][start:end]}
