@@ -17,7 +17,7 @@ from sucre.formats.conllu.writer import write_conllu
 from sucre.formats.jsonlines import read_jsonlines, recognise_jsonlines, write_jsonlines
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.source import DOCUMENT_CHARACTERS, Source
+from sucre.formats.source import DOCUMENT_CHARACTERS, Source, visible_files
 from sucre.formats.tables.files import LEVELS, NAMING, table_sets
 from sucre.formats.tables.reader import read_tables
 from sucre.formats.text.resolved import write_resolved
@@ -126,7 +126,7 @@ def _readable() -> str:
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    files = [path for path in sorted(folder.rglob("*")) if _may_be_corpus(path, folder)]
+    files = [path for path in visible_files(folder) if path.stem.lower() not in _NOT_CORPUS]
     tables = _tables_among(files, options)
     found = bool(tables)
     for path in files:
@@ -142,11 +142,6 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Doc
             warn(f"passed over {path}: cannot tell its format")
     if not found:
         raise SucreError(f"{folder}: no corpus files in this folder. {_readable()}")
-
-
-def _may_be_corpus(path: Path, folder: Path) -> bool:
-    hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-    return not hidden and path.stem.lower() not in _NOT_CORPUS and path.is_file()
 
 
 def _tables_among(files: list[Path], options: ReadOptions) -> dict[Path, dict[str, Path]]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import objects
-from sucre.formats.conllu.lines import comment_key
+from sucre.formats.conllu.lines import ENTITY_LINKS, comment_key, without_items
 from sucre.formats.jsonlines import JsonLayout
+from sucre.formats.round_trip import stored_layout
 
-GOLD_MISC = ("Bridge=", "SplitAnte=", "Split=", "Discourse=")
-GOLD_COMMENTS = ("meta::salientEntities", "transition")
+_GOLD_MISC = (*ENTITY_LINKS, "Discourse=")
+_GOLD_COMMENTS = ("meta::salientEntities", "transition")
 
 
 def as_response(document: Document) -> Document:
@@ -18,18 +19,18 @@ def as_response(document: Document) -> Document:
     markables, words, sentences = document.markables, document.words, document.sentences
     features = dict(document.features)
     if features.get("format") == "conllu":
-        features["layout"] = None
         words = words.with_columns(other_columns=np.full(len(words), None, dtype=object))
-    elif features.get("format") == "tables":
+    if features.get("format") in ("conllu", "tables"):
         features["layout"] = None
-    elif features.get("format") == "jsonlines" and features.get("layout"):
-        features["layout"] = JsonLayout.loads(features["layout"]).without_entities().dumps()
+    elif layout := stored_layout(document, "jsonlines"):
+        features["layout"] = JsonLayout.loads(layout).without_entities().dumps()
+    misc = (without_items(cell or "", _GOLD_MISC) or None for cell in words["misc"])
     return replace(
         document,
         features=features,
-        words=words.with_columns(misc=objects(map(_plain_misc, words["misc"]))),
+        words=words.with_columns(misc=objects(misc)),
         sentences=sentences.with_columns(
-            comments=objects(map(_plain_comments, sentences["comments"]))
+            comments=objects(map(_without_gold_comments, sentences["comments"]))
         ),
         markables=markables.with_columns(
             attributes=np.full(len(markables), None, dtype=object),
@@ -38,11 +39,6 @@ def as_response(document: Document) -> Document:
     )
 
 
-def _plain_misc(misc: str | None) -> str | None:
-    items = (misc or "").split("|")
-    return "|".join(item for item in items if not item.startswith(GOLD_MISC)) or None
-
-
-def _plain_comments(comments: str | None) -> str | None:
+def _without_gold_comments(comments: str | None) -> str | None:
     lines = (comments or "").split("\n")
-    return "\n".join(line for line in lines if comment_key(line) not in GOLD_COMMENTS) or None
+    return "\n".join(line for line in lines if comment_key(line) not in _GOLD_COMMENTS) or None

@@ -1,6 +1,7 @@
 """One input file: its lines, and what is wrong with it."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,9 +49,7 @@ class Source:
         count, length = 0, 0
         unfinished: list[str] = []
         for block in self._blocks():
-            if "\0" in block:
-                line = count + block.count("\n", 0, block.index("\0")) + 1
-                raise self.error(line, "a NUL character; save the file as UTF-8 text")
+            refuse_nul(self.path, block, count + 1)
             *lines, rest = block.split("\n")
             # A block is shorter than the limit, so only a line begun earlier can pass it.
             if length + len(lines[0] if lines else rest) > limit:
@@ -66,11 +65,29 @@ class Source:
             yield count + 1, "".join(unfinished)
 
     def _blocks(self) -> Iterator[str]:
-        try:
-            with self.path.open(encoding="utf-8-sig") as file:
-                while block := file.read(_BLOCK_CHARACTERS):
-                    yield block
-        except UnicodeDecodeError:
-            raise SucreError(f"{self.path}: not UTF-8 text; save the file as UTF-8") from None
-        except OSError as error:
-            raise SucreError(f"{self.path}: {error.strerror}") from None
+        with read_errors(self.path), self.path.open(encoding="utf-8-sig") as file:
+            while block := file.read(_BLOCK_CHARACTERS):
+                yield block
+
+
+@contextmanager
+def read_errors(name: object) -> Iterator[None]:
+    """Turn a failure to open or decode the named file into a message."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise SucreError(f"{name}: not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise SucreError(f"{name}: {error.strerror}") from None
+
+
+def refuse_nul(name: object, text: str, first_line: int = 1) -> None:
+    if "\0" in text:
+        line = first_line + text.count("\n", 0, text.index("\0"))
+        raise FileError(name, line, "a NUL character; save the file as UTF-8 text")
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files of a folder and its subfolders, sorted, without hidden ones."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [path for path in paths if all(p[0] != "." for p in path.relative_to(folder).parts)]

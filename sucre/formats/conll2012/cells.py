@@ -57,31 +57,23 @@ def parts(source: Source) -> Iterator[Part]:
         yield Part(rows, None, True)
 
 
-def cut(rows: Rows, width: int | None) -> list[list[str]]:
-    """Each row's cells. Without a named width, each sentence may have its own."""
+def split_rows(rows: Rows, width: int | None, conll2012: bool = True) -> list[list[str]]:
+    """Each row's cells: `width` of them, or else as many as most rows of its sentence have.
+
+    In a `conll2012` file, unlike SemEval's, the last column may be empty.
+    """
     table = [_cells(text) for text in rows.texts]
-    _restore_empty_last_column(rows, table, width)
-    _even_out(rows, table, width)
-    if not width and any(len(cells) != BARE_WIDTH for cells in table):
+    if conll2012:
+        _restore_empty_last_column(rows, table, width)
+    reason = "--columns names" if width else "its sentence has"
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        expected = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
+        for row in range(start, stop):
+            if len(table[row]) != expected:
+                table[row] = _split_at_spaces(rows, row, expected, reason)
+    if conll2012 and not width and any(len(cells) != BARE_WIDTH for cells in table):
         _check_standard(rows, table)
     return table
-
-
-def cut_evenly(rows: Rows) -> list[list[str]]:
-    """Each row's cells, as many in every row of a sentence."""
-    table = [_cells(text) for text in rows.texts]
-    _even_out(rows, table, None)
-    return table
-
-
-def _even_out(rows: Rows, table: list[list[str]], width: int | None) -> None:
-    for start, stop in pairwise([*rows.starts, len(table)]):
-        due = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
-        for row in range(start, stop):
-            if len(table[row]) != due:
-                table[row] = _recut(
-                    rows, row, due, "--columns names" if width else "its sentence has"
-                )
 
 
 def _cells(text: str) -> list[str]:
@@ -91,11 +83,11 @@ def _cells(text: str) -> list[str]:
     return [cell.strip(" ") for cell in text.split("\t")] if "\t" in text else re.split(" +", text)
 
 
-def _recut(rows: Rows, row: int, due: int, reason: str) -> list[str]:
+def _split_at_spaces(rows: Rows, row: int, expected: int, reason: str) -> list[str]:
     cells = re.split(r"[ \t]+", rows.texts[row].strip())
-    if len(cells) != due:
+    if len(cells) != expected:
         found = len(_cells(rows.texts[row]))
-        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {due}")
+        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {expected}")
     return cells
 
 

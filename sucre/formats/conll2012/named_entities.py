@@ -42,9 +42,8 @@ def write_names(tags: Array, cells: Sequence[str], starred: bool = True) -> list
         return list(cells)
     labels = [re.sub(r"^[BI]-", "", tag or "") for tag in tags]
     cleaned = {label: re.sub(r"[\s()*|]", "_", label) for label in set(labels)}
-    continues = [bool(word) and tag == f"I-{labels[word - 1]}" for word, tag in enumerate(tags)] + [
-        False
-    ]
+    continues = [bool(word) and tag == f"I-{labels[word - 1]}" for word, tag in enumerate(tags)]
+    continues.append(False)
     written = []
     for word, label in enumerate(labels):
         opens, closes = label and not continues[word], label and not continues[word + 1]

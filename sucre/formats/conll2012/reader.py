@@ -10,7 +10,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.brackets import Bracket, Complain, pair
-from sucre.formats.conll2012.cells import Part, cut, parts
+from sucre.formats.conll2012.cells import Part, parts, split_rows
 from sucre.formats.conll2012.layout import (
     BEGIN,
     BLANKS,
@@ -41,7 +41,7 @@ def read_conll2012(source: Source) -> Iterator[Document]:
     named = named_columns(source.columns) if source.columns else None
     width = source.columns.count(",") + 1 if source.columns else None
     for number, part in enumerate(parts(source), 1):
-        table = cut(part.rows, width)
+        table = split_rows(part.rows, width)
         yield read_part(part, number, table, named or standard_columns(min(map(len, table))))
 
 
@@ -70,11 +70,8 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
         Markable(*each.spans[0], NO_ROW, each.opening.entity) for each in mentions
     )
     paragraphs, sentences = _paragraphs_and_sentences(part, sentence_of, cells)
-    features = {
-        "format": "conll2012",
-        "layout": _layout(part, columns, cells).dumps(),
-        "genre": None,
-    }
+    layout = _layout(part, columns, cells).dumps()
+    features = {"format": "conll2012", "layout": layout, "genre": None}
     return Document(name, paragraphs, sentences, words, markables, features)
 
 
@@ -107,12 +104,8 @@ def _kept(row: list[str], columns: dict[str, int]) -> str:
     kept = list(row)
     for role, index in columns.items():
         cell = row[index]
-        held = (
-            not _has_several_brackets(cell)
-            if role == "coref"
-            else role in TAGS and cell not in BLANKS
-        )
-        if held or role == "form":
+        stored = role == "form" or (role in TAGS and cell not in BLANKS)
+        if stored or (role == "coref" and not _has_several_brackets(cell)):
             kept[index] = ""
     return "\t".join(kept)
 

@@ -8,7 +8,7 @@ from typing import TextIO
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.formats.conll2012.cells import cut_evenly, parts
+from sucre.formats.conll2012.cells import parts, split_rows
 from sucre.formats.conll2012.layout import BLANKS, Layout, document_name
 from sucre.formats.conll2012.reader import read_part
 from sucre.formats.conll2012.writer import is_native, sentence_blocks, with_rows
@@ -42,7 +42,7 @@ def recognise_semeval(lines: list[str]) -> bool:
 def read_semeval(source: Source) -> Iterator[Document]:
     filled: set[str] = set()
     for number, part in enumerate(parts(source), 1):
-        table = cut_evenly(part.rows)
+        table = split_rows(part.rows, None, conll2012=False)
         for line, row in zip(part.rows.lines, table, strict=True):
             if len(row) < _WIDTH:
                 cause = f"{len(row)} columns, where SemEval-2010 has at least {_WIDTH}"

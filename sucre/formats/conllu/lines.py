@@ -11,6 +11,8 @@ from sucre.formats.rows import Rows, positions
 from sucre.formats.source import SENTENCE_WORDS, Source
 
 WIDTH = 10
+ENTITY_LINKS = ("Bridge=", "SplitAnte=", "Split=")
+"""The MISC items that relate entities by their ids."""
 OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8, "misc": 9}
 """The columns that become the word column of the same name, and are missing where they are _."""
 
@@ -61,6 +63,11 @@ def word_ids(sentences: Array, empty: Array) -> list[str]:
         count = count + 1 if follows else 1
         ids[row] += f".{count}"
     return ids
+
+
+def without_items(misc: str, prefixes: str | tuple[str, ...]) -> str:
+    """A MISC cell without the items that begin with these prefixes."""
+    return "|".join(item for item in misc.split("|") if not item.startswith(prefixes))
 
 
 def comment_key(line: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation, split_value
-from sucre.formats.conllu.lines import OPTIONAL, WIDTH, comment_key, cut, word_ids
+from sucre.formats.conllu.lines import OPTIONAL, WIDTH, comment_key, cut, without_items, word_ids
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
 from sucre.formats.source import SENTENCE_ROWS, Source
@@ -150,16 +150,11 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
     for word in np.flatnonzero(~missing(words["multiword"])).tolist():
         if _ENTITY_ITEM.search(row := words["multiword"][word]):
             source.leave_out(lines[word] - 1, "Entity= is on a multiword token; move it to a word")
-            words["multiword"][word] = _without_entity(row)
+            start, _, cell = row.rpartition("\t")
+            words["multiword"][word] = f"{start}\t{without_items(cell, 'Entity=') or '_'}"
     return markable_table(
         notation.read(values, lambda word, cause: source.leave_out(lines[word], cause))
     )
-
-
-def _without_entity(row: str) -> str:
-    start, _, misc = row.rpartition("\t")
-    others = [item for item in misc.split("|") if not item.startswith("Entity=")]
-    return f"{start}\t{'|'.join(others) or '_'}"
 
 
 def _paragraphs_and_sentences(comments: Array, notes: list[dict[str, str]]) -> tuple[Table, Table]:

@@ -10,7 +10,13 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.formats.brackets import place_markables
 from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation
-from sucre.formats.conllu.lines import comment_key, comment_values, with_comment, word_ids
+from sucre.formats.conllu.lines import (
+    ENTITY_LINKS,
+    comment_key,
+    comment_values,
+    with_comment,
+    word_ids,
+)
 from sucre.formats.multiword import multiword_tokens
 from sucre.formats.round_trip import ReportLoss, stored_layout
 from sucre.formats.rows import flags, head_numbers, known_lemmas, printed
@@ -33,14 +39,11 @@ def write_conllu(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -
             comments[0] = _with_document_comments(document, comments[0])
             stated = "global.Entity" in comment_values(comments[0])
             if stated or (values and (header != in_force or not own)):
-                comments[0], in_force = (
-                    with_comment(comments[0], "global.Entity", header, 1),
-                    header,
-                )
+                comments[0] = with_comment(comments[0], "global.Entity", header, 1)
+                in_force = header
         rows = _rows(document, _misc(document, values, prefix))
-        for lines, (start, stop) in zip(
-            comments, pairwise(document.sentence_bounds()), strict=True
-        ):
+        bounds = pairwise(document.sentence_bounds())
+        for lines, (start, stop) in zip(comments, bounds, strict=True):
             out.write("\n".join([*lines, *rows[start:stop], "\n"]))
 
 
@@ -103,7 +106,7 @@ def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> lis
             if glued[word]:
                 _insert(items, "SpaceAfter=No")
         if prefix:
-            items = [_with_prefix(item, prefix) for item in items]
+            items = [_LINKED_ID.sub(prefix, i) if i.startswith(ENTITY_LINKS) else i for i in items]
         if word in entity_values:
             _insert(items, f"Entity={entity_values[word]}")
         cells.append("|".join(items) or "_")
@@ -113,11 +116,6 @@ def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> lis
 def _insert(items: list[str], new: str) -> None:
     later = (index for index, item in enumerate(items) if item.lower() > new.lower())
     items.insert(next(later, len(items)), new)
-
-
-def _with_prefix(item: str, prefix: str) -> str:
-    links_entities = item.startswith(("Bridge=", "SplitAnte=", "Split="))
-    return _LINKED_ID.sub(prefix, item) if links_entities else item
 
 
 def _rows(document: Document, misc: list[str]) -> list[str]:

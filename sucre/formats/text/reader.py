@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sucre.corpus.errors import FileError, SucreError
+from sucre.corpus.errors import SucreError
+from sucre.formats.source import read_errors, refuse_nul, visible_files
 
 STANDARD_INPUT = Path("-")
 
@@ -14,7 +15,7 @@ def text_files(paths: Sequence[Path]) -> list[Path]:
     found: list[Path] = []
     for path in paths:
         if path.is_dir():
-            inside = [each for each in sorted(path.rglob("*")) if _is_text(each, path)]
+            inside = [each for each in visible_files(path) if each.suffix.lower() == ".txt"]
             if not inside:
                 raise SucreError(f"{path}: no .txt files in this folder")
             found += inside
@@ -33,21 +34,10 @@ def read_texts(files: Sequence[Path]) -> Iterator[tuple[str, str]]:
     return zip(names, map(_read, files), strict=True)
 
 
-def _is_text(path: Path, folder: Path) -> bool:
-    hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-    return path.suffix.lower() == ".txt" and path.is_file() and not hidden
-
-
 def _read(path: Path) -> str:
     name = "standard input" if path == STANDARD_INPUT else path
-    try:
+    with read_errors(name):
         data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
         text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise SucreError(f"{name}: not UTF-8 text; save the file as UTF-8") from None
-    except OSError as error:
-        raise SucreError(f"{name}: {error.strerror}") from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise FileError(name, line, "a NUL character; save the file as UTF-8 text")
+    refuse_nul(name, text)
     return text

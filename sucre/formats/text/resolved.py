@@ -174,11 +174,8 @@ class _Rewriter:
             return None
         if new.endswith(".") and text[stop : stop + 1] == "." != text[stop + 1 : stop + 2]:
             new = new[:-1]  # "Acme Inc." at the end of a sentence
-        if (
-            not around
-            and text[start].isupper()
-            and new.split()[0][1:] == new.split()[0][1:].lower()
-        ):
+        inner_letters = new.partition(" ")[0][1:]  # "iPhone" keeps its spelling
+        if not around and text[start].isupper() and inner_letters == inner_letters.lower():
             new = new[0].upper() + new[1:]
         return Edit(start, stop, new)
 
