@@ -1,4 +1,4 @@
-"""Mentions as brackets on words: pairing them when reading, placing them when writing."""
+"""Coreference brackets such as `(1` and `1)`: matching them on reading, placing them on writing."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,8 +8,8 @@ from sucre.corpus.document import Document, Span
 from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import MARKABLE_WORDS
 
-Complain = Callable[[int, str], None]
-"""Told of a broken mention: its word and the cause."""
+ReportBroken = Callable[[int, str], None]
+"""Called for each broken mention, with its word's index and the cause."""
 
 
 @dataclass(slots=True)
@@ -21,7 +21,7 @@ class Bracket:
     part: tuple[int, int] | None = None
     """Which part of a discontinuous mention it marks, and of how many."""
     text: str = ""
-    """Everything that an opening bracket holds."""
+    """The whole text of an opening bracket, such as `e1-person-2` in CorefUD."""
 
 
 @dataclass(slots=True)
@@ -30,11 +30,14 @@ class Mention:
     spans: list[Span]
 
 
-def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
-    """The whole mentions, in the order they open. A bracket closes its entity's latest one."""
+def match_brackets(brackets: Iterable[Bracket], report: ReportBroken) -> list[Mention]:
+    """Match brackets into mentions, in the order they open, and report those left incomplete.
+
+    A closing bracket ends the most recently opened mention of its entity.
+    """
     mentions: list[Mention] = []
     unclosed: dict[object, list[tuple[int, Mention]]] = defaultdict(list)
-    awaited: dict[object, list[Mention]] = defaultdict(list)
+    awaiting_part: dict[object, list[Mention]] = defaultdict(list)
     for bracket in brackets:
         word, entity, part = bracket.word, bracket.entity, bracket.part
         opens, closes = bracket.opens, bracket.closes
@@ -46,41 +49,39 @@ def pair(brackets: Iterable[Bracket], complain: Complain) -> list[Mention]:
             mentions.append(Mention(bracket, []))
             stack.append((word, mentions[-1]))
         elif opens:
-            earlier = awaited[entity, part]
+            earlier = awaiting_part[entity, part]
             if earlier and earlier[-1].spans[-1][1] < word:
                 stack.append((word, earlier.pop()))
             else:
-                complain(
-                    word, f"a later part of a mention of entity {entity} follows no earlier one"
-                )
+                report(word, f"a later part of a mention of entity {entity} follows no earlier one")
                 stack.append((word, Mention(bracket, [])))
         if closes and stack:
             begin, mention = stack.pop()
             mention.spans.append((begin, word))
             if part:
-                awaited[entity, (part[0] + 1, part[1])].append(mention)
+                awaiting_part[entity, (part[0] + 1, part[1])].append(mention)
         elif closes:
-            complain(
+            report(
                 word, f"unbalanced bracket: a mention of entity {entity} closes but never opened"
             )
-    return [mention for mention in mentions if _is_whole(mention, complain)]
+    return [mention for mention in mentions if _is_complete(mention, report)]
 
 
-def _is_whole(mention: Mention, complain: Complain) -> bool:
+def _is_complete(mention: Mention, report: ReportBroken) -> bool:
     opening, spans = mention.opening, mention.spans
     word, entity, part = opening.word, opening.entity, opening.part
     if not spans:
-        complain(word, f"unbalanced bracket: a mention of entity {entity} opens but never closes")
+        report(word, f"unbalanced bracket: a mention of entity {entity} opens but never closes")
     elif part and len(spans) != part[1]:
-        complain(word, f"a mention of entity {entity} has {len(spans)} of its {part[1]} parts")
+        report(word, f"a mention of entity {entity} has {len(spans)} of its {part[1]} parts")
     elif spans[-1][1] - word >= MARKABLE_WORDS:
-        complain(word, f"a mention of entity {entity} passes the limit of {MARKABLE_WORDS:,} words")
+        report(word, f"a mention of entity {entity} passes the limit of {MARKABLE_WORDS:,} words")
     else:
         return True
     return False
 
 
-def place(mentions: Sequence[Mention]) -> dict[int, list[Bracket]]:
+def _place_brackets(mentions: Sequence[Mention]) -> dict[int, list[Bracket]]:
     """The brackets of each word, in the order that CorefUD prescribes."""
     pieces = [
         (begin, end, mention.opening, (number, len(mention.spans)) if mention.spans[1:] else None)
@@ -105,15 +106,15 @@ def place(mentions: Sequence[Mention]) -> dict[int, list[Bracket]]:
 
 
 def in_source_order(brackets: list[Bracket], chunks: list[str], source: list[str]) -> list[str]:
-    """A word's written brackets as its source ordered them, if only their order differs."""
+    """A word's `chunks` (its brackets as text) in the source's order, if that means the same."""
     # Among one entity's brackets, the order decides which mention ends where.
     opening = [each.entity for each in brackets if not each.closes]
     closing = {each.entity for each in brackets if not each.opens}
-    harmless = len(set(opening)) == len(opening) and closing.isdisjoint(opening)
-    return source if harmless and sorted(source) == sorted(chunks) else chunks
+    order_is_free = len(set(opening)) == len(opening) and closing.isdisjoint(opening)
+    return source if order_is_free and sorted(source) == sorted(chunks) else chunks
 
 
-def ambiguous(mentions: Sequence[Mention]) -> list[int]:
+def _ambiguous_mentions(mentions: Sequence[Mention]) -> list[int]:
     """The mentions to leave out so that the others' brackets read back as they were written.
 
     Brackets name only the entity, so two of its mentions that cross would swap their ends.
@@ -123,18 +124,19 @@ def ambiguous(mentions: Sequence[Mention]) -> list[int]:
         by_entity[mention.opening.entity].append(index)
     refused = []
     for indices in by_entity.values():
-        near: list[Mention] = []
+        overlapping: list[Mention] = []
         for index in sorted(indices, key=lambda index: mentions[index].spans[0][0]):
             mention = mentions[index]
-            near = [each for each in near if each.spans[-1][1] >= mention.spans[0][0]]
-            if not all(_nest(each, mention) for each in near) and not _reads_back([*near, mention]):
-                refused.append(index)
+            overlapping = [each for each in overlapping if each.spans[-1][1] >= mention.spans[0][0]]
+            nested = all(_are_nested(each, mention) for each in overlapping)
+            if nested or _reads_back([*overlapping, mention]):
+                overlapping.append(mention)
             else:
-                near.append(mention)
+                refused.append(index)
     return sorted(refused)
 
 
-def _nest(first: Mention, second: Mention) -> bool:
+def _are_nested(first: Mention, second: Mention) -> bool:
     """Whether both are continuous, and one holds the other."""
     if first.spans[1:] or second.spans[1:]:
         return False
@@ -143,12 +145,14 @@ def _nest(first: Mention, second: Mention) -> bool:
 
 
 def _reads_back(mentions: list[Mention]) -> bool:
-    brackets = (bracket for cell in place(mentions).values() for bracket in cell)
-    read = pair(brackets, lambda word, cause: None)
+    """Whether writing and then matching the brackets gives the same spans."""
+    brackets = (bracket for cell in _place_brackets(mentions).values() for bracket in cell)
+    read = match_brackets(brackets, lambda word, cause: None)
     return sorted(each.spans for each in read) == sorted(each.spans for each in mentions)
 
 
-def cite(document: Document, markable: int) -> str:
+def describe_markable(document: Document, markable: int) -> str:
+    """Its document, sentence and text, for a message."""
     sentence = document.words["sentence"][document.markables["begin"][markable]] + 1
     return f"{document.name}, sentence {sentence}: '{document.text(markable)[:60]}'"
 
@@ -157,12 +161,16 @@ def place_markables(
     document: Document,
     mentions: Sequence[Mention],
     unwritable: dict[int, str],
-    lose: ReportLoss,
+    report_loss: ReportLoss,
 ) -> dict[int, list[Bracket]]:
-    """Place a mention for each markable, and tell `lose` of each that the format cannot hold."""
+    """The brackets of each word, without the markables that the format cannot hold.
+
+    `mentions` has one for each markable, and `unwritable` the cause for each that the caller
+    rules out. Those and the ambiguous ones are reported.
+    """
     rows = [row for row in range(len(mentions)) if row not in unwritable]
-    crossing = [rows[index] for index in ambiguous([mentions[row] for row in rows])]
+    crossing = [rows[index] for index in _ambiguous_mentions([mentions[row] for row in rows])]
     causes = unwritable | dict.fromkeys(crossing, "crosses another of its entity")
     for row, cause in sorted(causes.items()):
-        lose(f"{cite(document, row)} {cause}")
-    return place([mention for row, mention in enumerate(mentions) if row not in causes])
+        report_loss(f"{describe_markable(document, row)} {cause}")
+    return _place_brackets([mention for row, mention in enumerate(mentions) if row not in causes])

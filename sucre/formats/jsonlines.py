@@ -1,4 +1,4 @@
-"""Read JSON Lines as neural systems use it: a document on each line."""
+"""JSON Lines as neural systems such as e2e-coref use it: a document on each line."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ import numpy as np
 from sucre.corpus.document import Document, Markable, markable_table
 from sucre.corpus.errors import FileError
 from sucre.corpus.table import Table, objects
-from sucre.formats.brackets import cite
+from sucre.formats.brackets import describe_markable
 from sucre.formats.conll2012.layout import BLANKS
 from sucre.formats.round_trip import ReportLoss, StoredLayout, stored_layout
 from sucre.formats.rows import check_sentences, plain_words
@@ -20,10 +20,10 @@ from sucre.formats.source import DOCUMENT_CHARACTERS, MARKABLE_WORDS, Source
 
 _STANDARD_KEYS = ("doc_key", "sentences", "clusters", "speakers")
 _PLACE = "place="
-"""In a markable's attributes: its place in a cluster that was not in text order."""
+"""The attribute that holds a markable's index in a cluster that was not in text order."""
 
 Record = dict[str, Any]
-Refuse = Callable[[str], FileError]
+MakeError = Callable[[str], FileError]
 
 _dumps = partial(json.dumps, ensure_ascii=False)
 
@@ -35,12 +35,12 @@ class JsonLayout(StoredLayout):
     keys: dict[str, str | None] = field(default_factory=lambda: dict.fromkeys(_STANDARD_KEYS))
     """In the source's order, each with its JSON text, or None if the tables hold its value."""
     clusters: str = "clusters"
-    """The key of the entities."""
+    """The key that the entities were read from."""
     speakers: str = "nested"
-    """A list for each sentence, or one flat list by `word` or by `sentence`."""
+    """`nested` for a list for each sentence, or else one flat list by `word` or by `sentence`."""
 
     def without_entities(self) -> "JsonLayout":
-        """With none of the keys that hold someone else's entities."""
+        """The layout for a response: without the keys that hold another system's entities."""
         stale = ("predicted_clusters", "chains")
         keys = {key: text for key, text in self.keys.items() if key not in stale}
         return JsonLayout(keys | {"clusters": None}, "clusters", self.speakers)
@@ -56,49 +56,49 @@ def recognise_jsonlines(lines: list[str]) -> bool:
 
 def read_jsonlines(source: Source) -> Iterator[Document]:
     filled = (each for each in source.lines(DOCUMENT_CHARACTERS) if each[1].strip())
-    said = False
+    warned = False
     for number, (line, text) in enumerate(filled, 1):
         record, texts = _record(text, partial(source.error, line))
         predicted = "predicted_clusters" in record and (source.response or "clusters" not in record)
-        if predicted and not said:
+        if predicted and not warned:
             source.warn(f"{source.path}: the entities are those of predicted_clusters")
-            said = True
+            warned = True
         key = "predicted_clusters" if predicted else "clusters"
         record.setdefault("doc_key", source.document_name(number))
         yield _document(source, line, record, texts, key)
 
 
-def _record(text: str, refuse: Refuse) -> tuple[Record, dict[str, str]]:
+def _record(text: str, make_error: MakeError) -> tuple[Record, dict[str, str]]:
     """The line's object, and the JSON text of each of its values."""
     try:
         record = json.loads(text)
         if not isinstance(record, dict):
-            raise refuse("not a JSON object; write each document as {...} on a line of its own")
+            raise make_error("not a JSON object; write each document as {...} on a line of its own")
         texts = {key: _dumps(value) for key, value in record.items()}
         "".join([*texts, *texts.values()]).encode()
     except json.JSONDecodeError as error:
         cause = f"not JSON at character {error.colno} ({error.msg})"
-        raise refuse(f"{cause}; write each document as {{...}} on a line of its own") from None
+        raise make_error(f"{cause}; write each document as {{...}} on a line of its own") from None
     except UnicodeEncodeError:
-        raise refuse("a \\u escape is half of a surrogate pair; remove it") from None
+        raise make_error("a \\u escape is half of a surrogate pair; remove it") from None
     except (RecursionError, ValueError):
-        raise refuse("the JSON is nested too deeply, or a number in it is too long") from None
+        raise make_error("the JSON is nested too deeply, or a number in it is too long") from None
     return record, texts
 
 
 def _document(
     source: Source, line: int, record: Record, texts: dict[str, str], key: str
 ) -> Document:
-    refuse = partial(source.error, line)
+    make_error = partial(source.error, line)
     name = record["doc_key"]
     if type(name) not in (str, int) or not str(name).strip():
-        raise refuse("doc_key must be the document's name")
-    sentences = _sentences(record, refuse)
+        raise make_error("doc_key must be the document's name")
+    sentences = _sentences(record, make_error)
     sizes = list(map(len, sentences))
-    shape, speakers = _speakers(record.get("speakers"), sizes, refuse)
+    shape, speakers = _read_speakers(record.get("speakers"), sizes, make_error)
     words = _words(sentences, speakers)
     if "\0" in "".join([str(name), *words["string"], *map(str, set(speakers))]):
-        raise refuse("a NUL character in a word, a speaker or doc_key; remove it")
+        raise make_error("a NUL character in a word, a speaker or doc_key; remove it")
     check_sentences(source, [line] * len(words), words["sentence"], "Give a list for each sentence")
     starts = np.flatnonzero(words["position"] == 1)
     columns = {
@@ -107,7 +107,7 @@ def _document(
     }
     clusters = record.get(key) or []
     if not _is_list_of(clusters, list):
-        raise refuse(f"{key} must be a list of clusters, like [[[0, 1], [5, 5]]]")
+        raise make_error(f"{key} must be a list of clusters, like [[[0, 1], [5, 5]]]")
     markables = markable_table(_markables(clusters, len(words), partial(source.leave_out, line)))
     keys = {each: None if each in (*_STANDARD_KEYS, key) else text for each, text in texts.items()}
     if key != "clusters" and "clusters" in texts:
@@ -120,20 +120,20 @@ def _is_list_of(value: Any, *types: type) -> bool:
     return isinstance(value, list) and set(map(type, value)) <= set(types)
 
 
-def _sentences(record: Record, refuse: Refuse) -> list[list[str]]:
+def _sentences(record: Record, make_error: MakeError) -> list[list[str]]:
     sentences = record.get("sentences", "")
     if not _is_list_of(sentences, list):
-        raise refuse('a document needs "sentences": lists of words, like [["It", "rains"]]')
+        raise make_error('a document needs "sentences": lists of words, like [["It", "rains"]]')
     for number, sentence in enumerate(sentences, 1):
         if not _is_list_of(sentence, str) or "" in sentence:
-            raise refuse(f"sentence {number} has a word that is empty or not a string")
+            raise make_error(f"sentence {number} has a word that is empty or not a string")
     if not any(sentences):
-        raise refuse("the document has no words; remove this line")
+        raise make_error("the document has no words; remove this line")
     return list(sentences)
 
 
-def _speakers(given: Any, sizes: list[int], refuse: Refuse) -> tuple[str, list[Any]]:
-    """The shape that the speakers come in, and each word's."""
+def _read_speakers(given: Any, sizes: list[int], make_error: MakeError) -> tuple[str, list[Any]]:
+    """The shape of the `speakers` value, as `JsonLayout` names it, and each word's speaker."""
     scalars = (str, int, type(None))
     if not given:
         return "nested", ["-"] * sum(sizes)
@@ -144,7 +144,7 @@ def _speakers(given: Any, sizes: list[int], refuse: Refuse) -> tuple[str, list[A
         return "sentence", np.repeat(objects(given), sizes).tolist()
     elif _is_list_of(given, *scalars) and len(given) == sum(sizes):
         return "word", given
-    raise refuse(
+    raise make_error(
         f"speakers must be shaped like sentences, or be a name for each of the {sum(sizes):,} "
         f"words or of the {len(sizes):,} sentences"
     )
@@ -162,7 +162,7 @@ def _markables(
     for entity, cluster in enumerate(clusters):
         spans = []
         for span in cluster:
-            if cause := _fault(span, size):
+            if cause := _span_problem(span, size):
                 leave_out(f"the mention {_dumps(span)[:40]} of cluster {entity} {cause}")
             else:
                 spans.append(span)
@@ -172,7 +172,7 @@ def _markables(
             yield Markable(begin, end, entity=str(entity), attributes=attributes)
 
 
-def _fault(span: Any, size: int) -> str | None:
+def _span_problem(span: Any, size: int) -> str | None:
     if not _is_list_of(span, int) or len(span) != 2:
         return "is not [first word, last word]"
     if min(span) < 0 or max(span) >= size:
@@ -184,25 +184,26 @@ def _fault(span: Any, size: int) -> str | None:
     return None
 
 
-def write_jsonlines(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_jsonlines(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     for document in documents:
         stored = stored_layout(document, "jsonlines")
         layout = JsonLayout.loads(stored) if stored else JsonLayout()
-        values = _values(document, layout, bool(stored), lose)
+        values = _values(document, layout, bool(stored), report_loss)
         texts = layout.keys | {key: _dumps(value) for key, value in values.items()}
         out.write("{" + ", ".join(f"{_dumps(key)}: {text}" for key, text in texts.items()) + "}\n")
 
 
 def _values(
-    document: Document, layout: JsonLayout, native: bool, lose: ReportLoss
+    document: Document, layout: JsonLayout, native: bool, report_loss: ReportLoss
 ) -> dict[str, Any]:
+    """The keys whose values come from the tables. `native`: it was read from JSON Lines."""
     strings, markables = document.words["string"].tolist(), document.markables
     bounds = pairwise(document.sentence_bounds().tolist())
     values: dict[str, Any] = {
         "doc_key": document.name,
         "sentences": [strings[start:stop] for start, stop in bounds],
     }
-    chains = _chains(document, native, lose)
+    chains = _chains(document, native, report_loss)
     if chains or layout.clusters in layout.keys:
         spans = list(zip(markables["begin"].tolist(), markables["end"].tolist(), strict=True))
         values[layout.clusters] = [[spans[row] for row in rows] for rows in chains]
@@ -210,32 +211,32 @@ def _values(
         values["speakers"] = _written_speakers(document, layout.speakers, native)
     if "begin_char" in document.words and document.features.get("text") is not None:
         values["text"] = document.features["text"]
-        values["chains"] = [[_in_text(document, row) for row in rows] for rows in chains]
+        values["chains"] = [[_character_span(document, row) for row in rows] for rows in chains]
     return values
 
 
-def _chains(document: Document, native: bool, lose: ReportLoss) -> list[list[int]]:
+def _chains(document: Document, native: bool, report_loss: ReportLoss) -> list[list[int]]:
     """Each entity's markables, in the order of the source where it had one."""
     markables = document.markables
     split = {row for row, parts in enumerate(markables["parts"]) if parts}
     for row in sorted(split):
-        lose(f"{cite(document, row)} is discontinuous")
+        report_loss(f"{describe_markable(document, row)} is discontinuous")
     kept = ([row for row in rows if row not in split] for rows in document.chains())
     chains = list(filter(None, kept))
     if native:
         entities, places = markables["entity"], markables["attributes"]
-        chains.sort(key=lambda rows: _rank(str(entities[rows[0]])))
+        chains.sort(key=lambda rows: _numeric_order(str(entities[rows[0]])))
         for rows in chains:
-            rows.sort(key=lambda row: _rank(str(places[row]).removeprefix(_PLACE)))
+            rows.sort(key=lambda row: _numeric_order(str(places[row]).removeprefix(_PLACE)))
     return chains
 
 
-def _rank(label: str) -> float:
+def _numeric_order(label: str) -> float:
     return float(label) if label.isdecimal() else float("inf")
 
 
 def _written_speakers(document: Document, shape: str, native: bool) -> list[Any]:
-    """The source's values, except in a sentence whose speaker is no longer its first word's."""
+    """The source's values, except in a sentence whose speaker has been changed."""
     kept, loads = document.words["other_columns"], cache(json.loads)
     nested = []
     bounds = pairwise(document.sentence_bounds().tolist())
@@ -248,7 +249,7 @@ def _written_speakers(document: Document, shape: str, native: bool) -> list[Any]
     return list(chain.from_iterable(nested)) if shape == "word" else nested
 
 
-def _in_text(document: Document, markable: int) -> dict[str, Any]:
+def _character_span(document: Document, markable: int) -> dict[str, Any]:
     start = int(document.words["begin_char"][document.markables["begin"][markable]])
     end = int(document.words["end_char"][document.markables["end"][markable]])
     return {"start": start, "end": end, "text": document.features["text"][start:end]}

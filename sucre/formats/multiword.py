@@ -30,7 +30,10 @@ def multiword_tokens(words: Table) -> Iterator[Token]:
 
 
 def attach_multiwords(source: Source, words: Table, rows: Sequence[tuple[int, int, str]]) -> None:
-    """Put each (line, next word, row) on its word, once its range is seen to fit the words."""
+    """Store each token on its first word, after checking that its range matches the words.
+
+    Each of `rows` is a line number, the index of the word that follows it, and its text.
+    """
     sentences, positions = words["sentence"], words["position"]
     column = words["multiword"]
     for line, word, row in rows:

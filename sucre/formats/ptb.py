@@ -12,7 +12,7 @@ from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Table, integers, objects
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.rows import TOO_DEEP, flags, plain_words
+from sucre.formats.rows import TOO_DEEP, plain_words, word_flags
 from sucre.formats.source import SENTENCE_WORDS, TREE_DEPTH, Source
 
 TRACE = "-NONE-"
@@ -40,7 +40,9 @@ class _Bracket:
 
 
 @dataclass
-class _Trees:
+class _TreeParser:
+    """A stack parser that turns tokens into words, tags and CoNLL-2012 parse bits like `(NP*`."""
+
     source: Source
     unclosed: list[_Bracket] = field(default_factory=list)
     strings: list[str] = field(default_factory=list)
@@ -77,7 +79,7 @@ class _Trees:
         bracket = self.unclosed.pop()
         if bracket.label and not bracket.has_children:
             self._add_word(bracket.label, bracket.word, line)
-        elif bracket.first_word < len(self.strings):  # a phrase of traces goes with them
+        elif bracket.first_word < len(self.strings):  # a phrase of only traces is dropped
             self._add_phrase(bracket)
         if not self.unclosed and bracket.first_word < len(self.strings):
             self.count += 1
@@ -108,7 +110,7 @@ def recognise_ptb(lines: list[str]) -> bool:
 
 
 def read_ptb(source: Source) -> Iterator[Document]:
-    trees = _Trees(source)
+    trees = _TreeParser(source)
     for number, line in source.lines():
         if not trees.unclosed and line.lstrip().startswith(_COMMENT):
             continue
@@ -125,14 +127,14 @@ def read_ptb(source: Source) -> Iterator[Document]:
         yield _document(source.path.stem, trees)
 
 
-def _document(name: str, trees: _Trees) -> Document:
+def _document(name: str, trees: _TreeParser) -> Document:
     words = plain_words(trees.strings, integers(trees.sentences))
     words["xpos"], words["parse"] = objects(trees.tags), objects(trees.bits)
     sentences = Table(trees.count, {"paragraph": np.zeros(trees.count, dtype=np.int64)})
     return Document(name, Table(1), sentences, words, markable_table([]), {"format": "ptb"})
 
 
-def write_ptb(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_ptb(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     """A tree on each line, and a blank line between documents. Trees hold no markables."""
     for number, document in enumerate(documents):
         words = document.words
@@ -142,7 +144,7 @@ def write_ptb(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> N
                 "attach them with `sucre annotate --trees PATH`, or choose another format"
             )
         out.write("\n" if number else "")
-        overt = ~flags(document, "empty", False)
+        overt = ~word_flags(document, "empty", False)
         for start, stop in pairwise(document.sentence_bounds()):
             rows = start + np.flatnonzero(overt[start:stop])
             columns = (words[name][rows].tolist() for name in ("parse", "xpos", "string"))

@@ -1,4 +1,4 @@
-"""Every format by name, and the way in and out of files."""
+"""The formats by name: detecting a file's format, and reading or writing documents in one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -37,9 +37,9 @@ class Format(NamedTuple):
 
 
 TABLES = "tables"
-"""The one format that is several files, and so has no reader or writer of a single one."""
+"""This format is several files, so it is not in FORMATS, whose entries read or write one."""
 
-# The first to recognise a file reads it.
+# Formats are detected in this order.
 FORMATS = {
     "jsonlines": Format(
         read_jsonlines, write_jsonlines, (".jsonlines", ".jsonl"), recognise_jsonlines
@@ -94,7 +94,7 @@ def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> I
             source = options.source(path, warn)
             name = _format_name(source, options)
             if name is None:
-                raise SucreError(f"{path}: cannot tell its format; give --format. {_readable()}")
+                raise SucreError(f"{path}: cannot tell its format; give --format. {_format_list()}")
             yield from _read_file(source, name, options)
 
 
@@ -109,19 +109,19 @@ def write_documents(
         choices = suggest(format, sorted([*writers, TABLES]))
         raise SucreError(f"cannot write the format '{format}'; {choices}")
 
-    def lose(markable: str) -> None:
+    def report_loss(markable: str) -> None:
         if warn is None:
             raise SucreError(f"{markable}, which {format} cannot hold; choose another format")
         warn(f"left out {markable}, which {format} cannot hold")
 
-    writers[format](documents, out, lose)
+    writers[format](documents, out, report_loss)
 
 
 def _readable_names() -> list[str]:
     return sorted([TABLES, *(name for name, each in FORMATS.items() if each.read)])
 
 
-def _readable() -> str:
+def _format_list() -> str:
     return f"Formats: {', '.join(_readable_names())}; and text, for loading through spaCy"
 
 
@@ -141,7 +141,7 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Doc
         else:
             warn(f"passed over {path}: cannot tell its format")
     if not found:
-        raise SucreError(f"{folder}: no corpus files in this folder. {_readable()}")
+        raise SucreError(f"{folder}: no corpus files in this folder. {_format_list()}")
 
 
 def _tables_among(files: list[Path], options: ReadOptions) -> dict[Path, dict[str, Path]]:
@@ -154,7 +154,7 @@ def _tables_among(files: list[Path], options: ReadOptions) -> dict[Path, dict[st
 def _read_tables(
     path: Path, tables: dict[str, Path], options: ReadOptions, warn: Warn
 ) -> Iterator[Document]:
-    """A set of tables is read once, in its word table's turn."""
+    """Read the whole set of tables if `path` is its word table, so that it is read once."""
     if path == tables["word"]:
         if "markable" not in tables:
             warn(f"{path} has no markable table with it, so only words are read")
@@ -164,6 +164,7 @@ def _read_tables(
 
 
 def _format_name(source: Source, options: ReadOptions) -> str | None:
+    """The format that the options give, else by content, else by suffix, else None."""
     if options.format:
         return options.format
     if options.columns:
@@ -174,10 +175,8 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     if not start:
         raise SucreError(f"{source.path}: the file is empty")
     suffix = source.path.suffix.lower()
-    by_content = [
-        name for name, each in FORMATS.items() if each.recognise and each.recognise(start)
-    ]
-    by_suffix = [name for name, each in FORMATS.items() if suffix in each.suffixes]
+    by_content = [name for name, f in FORMATS.items() if f.recognise and f.recognise(start)]
+    by_suffix = [name for name, f in FORMATS.items() if suffix in f.suffixes]
     return next(iter(by_content + by_suffix), None)
 
 
@@ -191,7 +190,7 @@ def _read_file(source: Source, name: str, options: ReadOptions) -> Iterator[Docu
 def _checked(
     documents: Iterator[Document], sources: list[Source], name: str, options: ReadOptions
 ) -> Iterator[Document]:
-    """The documents, and then a refusal or a report of whatever was broken in their sources."""
+    """Yield the documents, then raise for their broken mentions, or warn under --skip-invalid."""
     main = sources[0]
     if options.columns and name != "conll2012":
         raise SucreError(f"--columns describes a conll2012 file; leave it out for {name}")
@@ -207,12 +206,12 @@ def _checked(
         raise SucreError(f"{main.path}: the file holds no words")
     broken = [error for each in sources for error in sorted(each.broken, key=attrgetter("line"))]
     if broken and not options.skip_invalid:
-        raise _refusal(broken)
+        raise _broken_mentions_error(broken)
     for error in broken:
         main.warn(f"left out {error}")
 
 
-def _refusal(broken: list[FileError]) -> FileError:
+def _broken_mentions_error(broken: list[FileError]) -> FileError:
     first = broken[0]
     lines = [first.cause, *map(str, broken[1:_LISTED_PROBLEMS])]
     if len(broken) > _LISTED_PROBLEMS:

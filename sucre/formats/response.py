@@ -1,4 +1,4 @@
-"""A run's document, with nothing left in it of the gold annotation."""
+"""Prepare a system's response for export, by removing what is left of the gold annotation."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ _GOLD_COMMENTS = ("meta::salientEntities", "transition")
 
 
 def as_response(document: Document) -> Document:
-    """A copy to export, with the standard `Entity=` header, heads, and new entity ids."""
+    """A copy that exports with the standard `Entity=` header, heads, and new entity ids."""
     markables, words, sentences = document.markables, document.words, document.sentences
     features = dict(document.features)
     if features.get("format") == "conllu":

@@ -1,4 +1,4 @@
-"""What the formats with a word on each line share."""
+"""Word columns as the readers and writers share them: cells, positions, heads and their checks."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,13 +13,13 @@ from sucre.formats.source import SENTENCE_WORDS, TREE_DEPTH, Source
 
 TOO_DEEP = f"the limit for a tree's depth is {TREE_DEPTH:,}; is a ')' missing?"
 
-_SPLIT = "Put a blank line between sentences"
+_SPLIT_ADVICE = "Put a blank line between sentences"
 _HEADS = {"_": 0, "-": 0, **{str(head): head for head in range(SENTENCE_WORDS + 1)}}
 
 
 @dataclass
 class Rows:
-    """The lines of one document, not yet cut into columns."""
+    """The word lines of one document and their line numbers, not yet split into cells."""
 
     source: Source
     texts: list[str] = field(default_factory=list)
@@ -33,9 +33,9 @@ class Rows:
         self.starts.append(len(self.texts))
         self.comments.append(comments)
 
-    def endless_sentence(self) -> FileError:
-        """For a reader that has met SENTENCE_ROWS in one sentence, and need read no further."""
-        cause = f"a sentence passes the limit of {SENTENCE_WORDS:,} words. {_SPLIT}"
+    def sentence_too_long(self) -> FileError:
+        """The error for a sentence of over SENTENCE_ROWS lines, raised before its end is read."""
+        cause = f"a sentence passes the limit of {SENTENCE_WORDS:,} words. {_SPLIT_ADVICE}"
         return self.source.error(self.lines[self.starts[-1]], cause)
 
     def sentences(self) -> Array:
@@ -43,20 +43,20 @@ class Rows:
         sizes = np.diff([*self.starts, len(self.texts)])
         return np.repeat(np.arange(len(sizes)), sizes)
 
-    def check_filled(self, sentences: Array) -> None:
-        """Refuse a sentence that none of the words is in."""
+    def check_no_empty_sentence(self, sentences: Array) -> None:
+        """Refuse a sentence that has only multiword tokens. `sentences` has each word's."""
         for sentence in np.flatnonzero(np.bincount(sentences, minlength=len(self.starts)) == 0)[:1]:
             raise self.source.error(
                 self.lines[self.starts[sentence]], "a sentence with no word's id"
             )
 
 
-def given(cells: Sequence[str], blanks: Collection[str] = ("_",)) -> Array:
+def from_cells(cells: Sequence[str], blanks: Collection[str] = ("_",)) -> Array:
     """A column of text, with None for its blank cells."""
     return objects(map(dict.fromkeys(blanks).get, cells, cells))
 
 
-def printed(values: Array, blank: str = "_") -> list[str]:
+def to_cells(values: Array, blank: str = "_") -> list[str]:
     """A column as cells. A tab or line break in a value would shift the file's columns."""
     cells = [(value or "").strip(" ") or blank for value in values.tolist()]
     joined = "".join(cells)
@@ -66,7 +66,7 @@ def printed(values: Array, blank: str = "_") -> list[str]:
 
 
 def positions(sentences: Array, empty: Array) -> Array:
-    """Each word's number in its sentence. An empty node repeats the last."""
+    """Each word's number in its sentence, from 1. An empty node has that of the word before."""
     counts = np.concatenate([[0], np.cumsum(~empty)])
     return np.asarray(counts[1:] - counts[np.searchsorted(sentences, sentences)])
 
@@ -80,8 +80,9 @@ def plain_words(strings: Iterable[str], sentences: Array) -> Table:
 
 
 def check_sentences(
-    source: Source, lines: Sequence[int], sentences: Array, fix: str = _SPLIT
+    source: Source, lines: Sequence[int], sentences: Array, fix: str = _SPLIT_ADVICE
 ) -> None:
+    """Refuse a sentence that is too long. `fix` is the advice in the message."""
     sizes = np.bincount(sentences)
     if sizes.max(initial=0) > SENTENCE_WORDS:
         raise source.error(
@@ -103,9 +104,10 @@ def check_trees(source: Source, lines: Sequence[int], words: Table) -> None:
 
 
 def read_governors(
-    source: Source, lines: Sequence[int], cells: Sequence[str], sentences: Array, empty: Array
+    source: Source, lines: Sequence[int], cells: Sequence[str], words: Table
 ) -> Array:
     """Turn a column of heads, counted from 1 in each sentence, into rows of the document."""
+    sentences, empty = words["sentence"], words["empty"]
     heads = np.fromiter(map(_HEADS.get, cells, repeat(-1)), np.int64, len(cells))
     overt = np.flatnonzero(~empty)
     first = np.searchsorted(sentences[overt], sentences)
@@ -127,14 +129,15 @@ def read_governors(
 
 
 def _on_cycles(governors: Array) -> Array:
-    # The added last row is where NO_ROW points, and each pass doubles the distance climbed.
+    """The words that lie on a cycle of governors."""
+    # Pointer doubling. NO_ROW is -1, so it indexes the added last row, which points at itself.
     ancestors = np.append(governors, NO_ROW)
     for _ in range(SENTENCE_WORDS.bit_length()):
         ancestors = ancestors[ancestors]
     return np.sort(ancestors[ancestors != NO_ROW])
 
 
-def flags(document: Document, column: str, default: bool) -> Array:
+def word_flags(document: Document, column: str, default: bool) -> Array:
     """A boolean word column, which the document may lack."""
     if column not in document.words:
         return np.full(len(document.words), default)
@@ -142,9 +145,9 @@ def flags(document: Document, column: str, default: bool) -> Array:
 
 
 def head_numbers(document: Document) -> Array:
-    """Each word's head as the files write it; missing in a sentence with no syntax."""
+    """The HEAD column: the governor's position, 0 for the root, None in an unparsed sentence."""
     words = document.words
-    empty, governors = flags(document, "empty", False), words["governor"]
+    empty, governors = word_flags(document, "empty", False), words["governor"]
     attached = governors != NO_ROW
     parsed = np.isin(words["sentence"], words["sentence"][attached])
     parsed |= np.not_equal(words["deprel"], objects([None]))
@@ -153,11 +156,9 @@ def head_numbers(document: Document) -> Array:
 
 
 def known_lemmas(document: Document) -> Array:
-    """The lemmas, less those that are only the lower-cased word standing in for one."""
-    words = document.words
+    """The lemmas, with None where the lower-cased word was filled in for a missing one."""
+    words, has_lemma = document.words, word_flags(document, "has_lemma", False)
     return objects(
         lemma if known or lemma != string.lower() else None
-        for string, lemma, known in zip(
-            words["string"], words["lemma"], flags(document, "has_lemma", False), strict=True
-        )
+        for string, lemma, known in zip(words["string"], words["lemma"], has_lemma, strict=True)
     )

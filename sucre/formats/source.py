@@ -1,4 +1,4 @@
-"""One input file: its lines, and what is wrong with it."""
+"""One input file: its numbered lines, the problems found in it, and the limits on its size."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from sucre.corpus.errors import FileError, SucreError
 LINE_CHARACTERS = 1_000_000
 SENTENCE_WORDS = 10_000
 SENTENCE_ROWS = 2 * SENTENCE_WORDS
-"""More lines than a sentence within the limit can have, with its multiword tokens."""
+"""The lines of one sentence, with room for its multiword tokens."""
 MARKABLE_WORDS = 2_000
 TREE_DEPTH = 1_000
 DOCUMENT_CHARACTERS = 50_000_000
@@ -35,13 +35,14 @@ class Source:
     """Whether to take a system's entities, from a file that also has the gold ones."""
 
     def document_name(self, number: int) -> str:
-        """For a document that has none of its own."""
+        """A name for the file's nth document, where the file gives none."""
         return self.path.stem + (f"-{number}" if number > 1 else "")
 
     def error(self, line: int, cause: str) -> FileError:
         return FileError(self.path, line, cause)
 
     def leave_out(self, line: int, cause: str) -> None:
+        """Record a broken mention. It stops the load at the end, unless --skip-invalid is given."""
         self.broken.append(self.error(line, cause))
 
     def lines(self, limit: int = LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
@@ -89,5 +90,6 @@ def refuse_nul(name: object, text: str, first_line: int = 1) -> None:
 
 def visible_files(folder: Path) -> list[Path]:
     """The files of a folder and its subfolders, sorted, without hidden ones."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return [path for path in paths if all(p[0] != "." for p in path.relative_to(folder).parts)]
+    paths = sorted(folder.rglob("*"))
+    visible = (p for p in paths if not any(part[0] == "." for part in p.relative_to(folder).parts))
+    return [path for path in visible if path.is_file()]

@@ -1,4 +1,4 @@
-"""Tables in CSV, TSV and Parquet files, as spreadsheets and data frames save them."""
+"""Typed columns from a CSV, TSV or Parquet file, and the escaping of spreadsheet formulas."""
 
 import re
 from collections.abc import Callable, Collection
@@ -15,23 +15,24 @@ from sucre.corpus.table import Array, integers, objects
 from sucre.formats.delimited import DelimitedFile
 from sucre.formats.source import Source
 
-# A sign that is followed by nothing but a number or more signs ("-5", "--") computes nothing.
+# Text that a spreadsheet would run (CSV injection). A sign before only a number or more signs, as
+# in "-5" and "--", is harmless.
 FORMULA = r"^\s*(=|@.|[-+].*[^-+0-9.]|[-+].*[0-9.][-+])"
 
 _looks_like_formula = re.compile(FORMULA, re.DOTALL).match
 _NUMBER = r"[-+−]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 _is_number = re.compile(_NUMBER).fullmatch
 _has_digit = re.compile(r"\d").search
-_is_code = re.compile(r"0[0-9]+").fullmatch
+_has_leading_zero = re.compile(r"0[0-9]+").fullmatch
 _has_decimal_comma = re.compile(_NUMBER.replace("[.]", ",")).fullmatch
-# What stands for a number without being a plain one: 1,200.5  12%  (2)  2-  １２  inf  #DIV/0!
+# Meant as a number, but not a plain one: 1,200.5  12%  (2)  2-  １２  inf  #DIV/0!
 _is_formatted = re.compile(
     r"[-+−(]?(\d+|\d{1,3}([.,'’\s]\d{3})+)([.,．]\d+)?\s?[-%)]?"
     r"|[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]"
 ).fullmatch
 _may_be_thousands = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}").fullmatch
-_TRUTHS = {"true": 1.0, "false": 0.0}
-_GAPS = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
+_BOOLEANS = {"true": 1.0, "false": 0.0}
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
 _is_pandas_index = re.compile(r"Unnamed: 0|__index_level_[0-9]+__").fullmatch
 _BLOCK_ROWS = 2_000
 
@@ -39,11 +40,11 @@ Names = Collection[str]
 
 
 def as_text(cell: object) -> object:
-    """An apostrophe stops a spreadsheet from running text as a formula."""
+    """The cell, with an apostrophe before it if a spreadsheet would run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _looks_like_formula(cell) else cell
 
 
-def _from_text(cell: str) -> str | None:
+def _unescaped(cell: str) -> str | None:
     return cell[1:] if cell[:1] == "'" and _looks_like_formula(cell[1:]) else cell or None
 
 
@@ -60,7 +61,7 @@ class Sheet:
         return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
 
     def error(self, row: int | None, cause: str) -> SucreError:
-        """At a row, or with None at the header."""
+        """An error that names a row, or the header if `row` is None."""
         if self.lines is not None:
             line = self.header_line if row is None else int(self.lines[row])
             return FileError(self.path, line, cause)
@@ -68,12 +69,13 @@ class Sheet:
         return SucreError(f"{self.path}: {place}{cause}")
 
     def refuse(self, faulty: Array, cause: Callable[[int], str]) -> None:
-        """Raise at the first faulty row, if there is one."""
+        """Raise at the first row where the mask `faulty` is true, if there is one."""
         if faulty.any():
             row = int(faulty.argmax())
             raise self.error(row, cause(row))
 
     def kind(self, name: str) -> Kind:
+        """A Parquet column's own type, or the kind that fits all the cells of a CSV column."""
         import pyarrow as pa
 
         if self.lines is None:
@@ -82,10 +84,10 @@ class Sheet:
                 return "boolean"
             numeric = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal
             return "number" if any(test(stored) for test in numeric) else "text"
-        cells = [cell for cell in self._cells(name)[0] if cell and cell.lower() not in _GAPS]
-        if cells and all(cell.lower() in _TRUTHS for cell in cells):
+        cells = [cell for cell in self._cells(name)[0] if cell and cell.lower() not in _MISSING]
+        if cells and all(cell.lower() in _BOOLEANS for cell in cells):
             return "boolean"
-        if any(map(_is_code, cells)) or not any(map(_has_digit, cells)):
+        if any(map(_has_leading_zero, cells)) or not any(map(_has_digit, cells)):
             return "text"
         numeric = _is_number, _has_decimal_comma, _is_formatted
         return "number" if all(any(test(cell) for test in numeric) for cell in cells) else "text"
@@ -100,16 +102,16 @@ class Sheet:
 
         if kind in ("text", "category"):
             refuse(["\0" in cell for cell in cells], "with a NUL character; remove it")
-            read = _from_text if self.lines is not None else lambda cell: cell or None
+            read = _unescaped if self.lines is not None else lambda cell: cell or None
             return objects(map(read, cells))[codes]
-        numbers = _numbers(cells, truths=kind == "boolean")
+        numbers = _numbers(cells, booleans=kind == "boolean")
         if kind == "boolean":
             refuse(~np.isnan(numbers) & ~np.isin(numbers, (0, 1)), "not true or false")
         refuse(np.isinf(numbers), "not a plain number; write it as 1234.5, or leave it empty")
         return numbers[codes]
 
     def _cells(self, name: str) -> tuple[list[str], Array]:
-        """The distinct cells as text, and which of them each row has."""
+        """The column's distinct cells as text, and each row's index among them."""
         import pyarrow as pa
 
         try:
@@ -129,16 +131,16 @@ def has_decimal_commas(cells: list[str]) -> bool:
     return not all(map(_may_be_thousands, commas)) and not any("." in cell for cell in cells)
 
 
-def _numbers(cells: list[str], truths: bool) -> Array:
+def _numbers(cells: list[str], booleans: bool) -> Array:
     """NaN marks a missing value, and infinity a cell that is not a number."""
     decimal_comma = has_decimal_commas(cells)
 
     def read(cell: str) -> float:
         if _is_number(cell) or (decimal_comma and _has_decimal_comma(cell)):
             return float(cell.replace(",", ".").replace("−", "-"))
-        if not cell or cell.lower() in _GAPS:
+        if not cell or cell.lower() in _MISSING:
             return np.nan
-        return _TRUTHS.get(cell.lower(), np.inf) if truths else np.inf
+        return _BOOLEANS.get(cell.lower(), np.inf) if booleans else np.inf
 
     return np.fromiter(map(read, cells), dtype=np.float64)
 

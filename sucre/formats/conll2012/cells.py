@@ -1,4 +1,4 @@
-"""Cut a CoNLL-like file into documents, and their rows into cells."""
+"""Split a CoNLL-like file into documents, and their rows into cells."""
 
 import re
 from collections import Counter
@@ -16,13 +16,15 @@ _NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --colum
 
 
 class Part(NamedTuple):
+    """The rows of one document, with its `#begin document` and `#end document` lines."""
+
     rows: Rows
     begin: str | None
     ends_with_blank_line: bool
     end: str = END_LINE
 
 
-def parts(source: Source) -> Iterator[Part]:
+def split_parts(source: Source) -> Iterator[Part]:
     """What lies between each `#begin document` and its end, or a whole file that has neither."""
     rows, inside = Rows(source), False
     comments: list[str] = []
@@ -45,7 +47,7 @@ def parts(source: Source) -> Iterator[Part]:
                 rows.begin_sentence([])
                 inside = True
             elif len(rows.texts) - rows.starts[-1] > SENTENCE_ROWS:
-                raise rows.endless_sentence()
+                raise rows.sentence_too_long()
             if comments:
                 rows.comments[-1] += comments
                 comments = []
@@ -92,7 +94,7 @@ def _split_at_spaces(rows: Rows, row: int, expected: int, reason: str) -> list[s
 
 
 def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | None) -> None:
-    """Where the last column is empty for "no mention", its tab may or may not have survived."""
+    """Add the last cell to rows that lack it, in a file that leaves it empty for "no mention"."""
     ends = {(len(cells), cells[-1]) for cells in table}
     widest = width or max(ends)[0]
     if not width and ends == {(widest, "_")} and rows.texts[0].endswith("\t"):
@@ -107,7 +109,7 @@ def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | 
 
 
 def _check_standard(rows: Rows, table: list[list[str]]) -> None:
-    """Tell other layouts from the standard, which numbers the words in its third column."""
+    """Refuse columns that cannot be CoNLL-2012's, which has word numbers in the third."""
     for start, stop in pairwise([*rows.starts, len(table)]):
         if len(table[start]) < _SCORER_WIDTH:
             cause = f"{len(table[start])} columns, where CoNLL-2012 has at least {_SCORER_WIDTH}"

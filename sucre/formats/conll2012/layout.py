@@ -1,4 +1,4 @@
-"""Which column of a CoNLL-like file holds what, and the file's small habits."""
+"""Which column of a CoNLL-like file holds what, and the notation that export must reproduce."""
 
 import re
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ TAGS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "parse")
 ROLES = ("id", "form", *TAGS, "head", "number", "gender", "speaker", "paragraph", "ner", "coref")
 BLANKS = ("_", "-", "")
 BARE_WIDTH = 2
-"""A word and its brackets."""
+"""The columns of a file that has only words and their brackets."""
 
 END_LINE = "#end document"
 BEGIN = re.compile(r"#\s*begin document\b")
@@ -30,12 +30,13 @@ class Layout(StoredLayout):
     blank: str = "-"
     """The coreference cell of a word with no bracket."""
     separator: str = "|"
+    """What stands between the brackets of one word."""
     ends_with_blank_line: bool = True
     end: str = END_LINE
 
 
 def standard_columns(width: int) -> dict[str, int]:
-    """A file narrower than the standard is a scorer's: only its words and mentions are known."""
+    """Each known column's index. Of a narrow file, as scorers take, only words and mentions."""
     if width == BARE_WIDTH:
         return {"form": 0, "coref": -1}
     roles = STANDARD if width >= len(STANDARD) else STANDARD[:4]
@@ -43,6 +44,7 @@ def standard_columns(width: int) -> dict[str, int]:
 
 
 def named_columns(names: str) -> dict[str, int]:
+    """Each column's index, from the value of --columns."""
     columns: dict[str, int] = {}
     for index, name in enumerate(each.strip().lower() for each in names.split(",")):
         if name != "_" and name not in ROLES:

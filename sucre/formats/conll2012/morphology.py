@@ -32,7 +32,7 @@ def write_morphology(kind: str, feats: Array, cells: Sequence[str]) -> list[str]
 
 
 def merge_features(columns: Sequence[Array]) -> Array:
-    """One column of features. Where two columns give a feature, the first is believed."""
+    """One column of features. Where two columns give a feature, the first wins."""
 
     def merge(values: tuple[str | None, ...]) -> str | None:
         items = [item for value in reversed(values) if value for item in value.split("|")]

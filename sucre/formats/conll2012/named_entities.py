@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from sucre.corpus.table import Array, objects
-from sucre.formats.brackets import Complain
+from sucre.formats.brackets import ReportBroken
 
 _BRACKET = re.compile(r"\(([^()*|]*)|\)")
 
 
-def read_names(cells: Sequence[str], complain: Complain) -> Array:
+def read_names(cells: Sequence[str], report: ReportBroken) -> Array:
     """B- and I- tags for the outermost names, and None outside them."""
     tags: list[str | None] = []
     depth, begin, label = 0, 0, ""
@@ -23,10 +23,10 @@ def read_names(cells: Sequence[str], complain: Complain) -> Array:
             elif depth:
                 depth -= 1
             else:
-                complain(word, "unbalanced bracket: a named entity closes but never opened")
+                report(word, "unbalanced bracket: a named entity closes but never opened")
         tags.append(tag)
     if depth:
-        complain(begin, "unbalanced bracket: a named entity opens but never closes")
+        report(begin, "unbalanced bracket: a named entity opens but never closes")
         tags[begin:] = [None] * (len(tags) - begin)
     return objects(tags)
 

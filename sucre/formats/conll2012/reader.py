@@ -9,8 +9,8 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.brackets import Bracket, Complain, pair
-from sucre.formats.conll2012.cells import Part, parts, split_rows
+from sucre.formats.brackets import Bracket, ReportBroken, match_brackets
+from sucre.formats.conll2012.cells import Part, split_parts, split_rows
 from sucre.formats.conll2012.layout import (
     BEGIN,
     BLANKS,
@@ -23,11 +23,11 @@ from sucre.formats.conll2012.layout import (
 from sucre.formats.conll2012.morphology import KINDS, merge_features, read_morphology
 from sucre.formats.conll2012.named_entities import read_names
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import check_sentences, check_trees, given, plain_words, read_governors
+from sucre.formats.rows import check_sentences, check_trees, from_cells, plain_words, read_governors
 from sucre.formats.source import Source
 
-CHUNK = re.compile(r"(\(?)([^()|]*)(\)?)")
-NO_MENTION = (*BLANKS, "*")
+_BRACKET = re.compile(r"(\(?)([^()|]*)(\)?)")
+_NO_MENTION = (*BLANKS, "*")
 
 Cells = dict[str, list[str]]
 """Each known column, by name."""
@@ -40,32 +40,33 @@ def recognise_conll2012(lines: list[str]) -> bool:
 def read_conll2012(source: Source) -> Iterator[Document]:
     named = named_columns(source.columns) if source.columns else None
     width = source.columns.count(",") + 1 if source.columns else None
-    for number, part in enumerate(parts(source), 1):
+    for number, part in enumerate(split_parts(source), 1):
         table = split_rows(part.rows, width)
         yield read_part(part, number, table, named or standard_columns(min(map(len, table))))
 
 
 def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str, int]) -> Document:
+    """The file's nth document, from its rows' cells and the index of each known column."""
     rows, source = part.rows, part.rows.source
     name = document_name(part.begin or "") or source.document_name(number)
-    overt = ["id" not in columns or "-" not in row[columns["id"]] for row in table]
-    lines, word_rows = list(compress(rows.lines, overt)), list(compress(table, overt))
-    sentence_of = rows.sentences()[overt]
+    is_word = ["id" not in columns or "-" not in row[columns["id"]] for row in table]
+    lines, word_rows = list(compress(rows.lines, is_word)), list(compress(table, is_word))
+    sentence_of = rows.sentences()[is_word]
     check_sentences(source, lines, sentence_of)
     cells = {role: [row[index] for row in word_rows] for role, index in columns.items()}
     words = _words(source, lines, sentence_of, cells)
-    words["other_columns"] = objects(_kept(row, columns) for row in word_rows)
-    ranges = np.flatnonzero(np.logical_not(overt)).tolist()
+    words["other_columns"] = objects(_other_columns(row, columns) for row in word_rows)
+    ranges = np.flatnonzero(np.logical_not(is_word)).tolist()
     tokens = [(rows.lines[row], row - index, table[row]) for index, row in enumerate(ranges)]
     _attach_tokens(source, words, tokens, columns)
-    rows.check_filled(sentence_of)
+    rows.check_no_empty_sentence(sentence_of)
 
-    def complain(word: int, cause: str) -> None:
+    def report(word: int, cause: str) -> None:
         source.leave_out(lines[word], cause)
 
     if "ner" in cells:
-        words["ner"] = read_names(cells["ner"], complain)
-    mentions = pair(_brackets(cells.get("coref", []), complain), complain)
+        words["ner"] = read_names(cells["ner"], report)
+    mentions = match_brackets(_brackets(cells.get("coref", []), report), report)
     markables = markable_table(
         Markable(*each.spans[0], NO_ROW, each.opening.entity) for each in mentions
     )
@@ -78,14 +79,14 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
 def _words(source: Source, lines: list[int], sentences: Array, cells: Cells) -> Table:
     if "" in cells["form"]:
         raise source.error(lines[cells["form"].index("")], "the word's form is empty")
-    tags = {role: given(cells[role], BLANKS) for role in TAGS if role in cells}
+    tags = {role: from_cells(cells[role], BLANKS) for role in TAGS if role in cells}
     words = plain_words(cells["form"], sentences).with_columns(**tags)
     words["has_lemma"] = words["lemma"].astype(bool)
     check_trees(source, lines, words)
     if "id" in cells:
         _check_ids(source, lines, cells, words["position"])
     heads = cells.get("head", ["_"] * len(lines))
-    words["governor"] = read_governors(source, lines, heads, sentences, words["empty"])
+    words["governor"] = read_governors(source, lines, heads, words)
     if morphology := [read_morphology(kind, cells[kind]) for kind in KINDS if kind in cells]:
         words["feats"] = merge_features([words["feats"], *morphology])
     return words
@@ -94,13 +95,17 @@ def _words(source: Source, lines: list[int], sentences: Array, cells: Cells) -> 
 def _check_ids(source: Source, lines: list[int], cells: Cells, numbers: Array) -> None:
     # Heads count from 1 and keep 0 for the root, so only a file without them may count from 0.
     from_zero = "head" not in cells and cells["id"][:1] == ["0"]
-    for line, cell, due in zip(lines, cells["id"], (numbers - from_zero).tolist(), strict=True):
-        if cell != str(due):
-            raise source.error(line, f"the id is '{cell[:20]}' where {due} is due")
+    expected_ids = (numbers - from_zero).tolist()
+    for line, cell, expected in zip(lines, cells["id"], expected_ids, strict=True):
+        if cell != str(expected):
+            raise source.error(line, f"the id is '{cell[:20]}' where {expected} is due")
 
 
-def _kept(row: list[str], columns: dict[str, int]) -> str:
-    """The row, less the cells that the tables hold in full; they lack the order of brackets."""
+def _other_columns(row: list[str], columns: dict[str, int]) -> str:
+    """The row for export, with the cells blanked that the tables can fill in again.
+
+    A cell with several brackets stays, since the tables do not hold their order.
+    """
     kept = list(row)
     for role, index in columns.items():
         cell = row[index]
@@ -115,34 +120,34 @@ def _has_several_brackets(cell: str) -> bool:
 
 
 def split_brackets(cell: str) -> list[str]:
-    return ["".join(chunk) for chunk in CHUNK.findall(cell) if any(chunk)]
+    return ["".join(chunk) for chunk in _BRACKET.findall(cell) if any(chunk)]
 
 
 def _attach_tokens(
     source: Source, words: Table, tokens: list[tuple[int, int, list[str]]], columns: dict[str, int]
 ) -> None:
-    """A multiword token's own row is kept above that of its first word."""
+    """Attach the multiword tokens, and keep each one's row for export with its first word's."""
     as_conllu = [
         (line, word, "\t".join([row[columns["id"]], row[columns["form"]], *"_" * 8]))
         for line, word, row in tokens
     ]
     attach_multiwords(source, words, as_conllu)
     for line, word, row in tokens:
-        if "coref" in columns and row[columns["coref"]] not in NO_MENTION:
+        if "coref" in columns and row[columns["coref"]] not in _NO_MENTION:
             source.leave_out(line, "a bracket is on a multiword token; move it to a word")
             row[columns["coref"]] = "_"
         words["other_columns"][word] = "\t".join(row) + "\n" + words["other_columns"][word]
 
 
-def _brackets(cells: list[str], complain: Complain) -> Iterator[Bracket]:
+def _brackets(cells: list[str], report: ReportBroken) -> Iterator[Bracket]:
     for word, cell in enumerate(cells):
-        if cell in NO_MENTION:
+        if cell in _NO_MENTION:
             continue
-        for opens, entity, closes in filter(any, CHUNK.findall(cell)):
-            if entity.strip() not in NO_MENTION and (opens or closes):
+        for opens, entity, closes in filter(any, _BRACKET.findall(cell)):
+            if entity.strip() not in _NO_MENTION and (opens or closes):
                 yield Bracket(word, entity.strip(), opens == "(", closes == ")")
             else:
-                complain(
+                report(
                     word, f"the coreference cell '{cell[:60]}' is not brackets like (1, 1) or (1)"
                 )
 
@@ -151,7 +156,7 @@ def _paragraphs_and_sentences(part: Part, sentence_of: Array, cells: Cells) -> t
     count = len(part.rows.starts)
     firsts = np.searchsorted(sentence_of, np.arange(count))
     speakers, labels = (
-        given([cells[role][word] if role in cells else "" for word in firsts], BLANKS)
+        from_cells([cells[role][word] if role in cells else "" for word in firsts], BLANKS)
         for role in ("speaker", "paragraph")
     )
     begins = np.append(True, labels[1:] != labels[:-1])
@@ -165,7 +170,7 @@ def _paragraphs_and_sentences(part: Part, sentence_of: Array, cells: Cells) -> t
 
 def _layout(part: Part, columns: dict[str, int], cells: Cells) -> Layout:
     counts = Counter(cells.get("coref", []))
-    blank = max(("-", *NO_MENTION), key=counts.__getitem__)
+    blank = max(("-", *_NO_MENTION), key=counts.__getitem__)
     joined = any(_has_several_brackets(cell) and "|" not in cell for cell in counts)
     return Layout(
         columns, part.begin, blank, "" if joined else "|", part.ends_with_blank_line, part.end

@@ -8,10 +8,10 @@ from typing import TextIO
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.formats.conll2012.cells import parts, split_rows
+from sucre.formats.conll2012.cells import split_parts, split_rows
 from sucre.formats.conll2012.layout import BLANKS, Layout, document_name
 from sucre.formats.conll2012.reader import read_part
-from sucre.formats.conll2012.writer import is_native, sentence_blocks, with_rows
+from sucre.formats.conll2012.writer import has_source_rows, sentence_blocks, with_rows
 from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import Source
 
@@ -20,7 +20,7 @@ SETTINGS = {"gold": "gold", "regular": "predicted"}
 
 _PAIRED = ("lemma", "xpos", "feats", "head", "deprel", "ner")
 _WIDTH = 17
-"""With no argument columns."""
+"""The columns of a sentence with no predicates, each of which adds argument columns."""
 
 
 def _paired_columns(setting: str) -> dict[str, int]:
@@ -41,13 +41,13 @@ def recognise_semeval(lines: list[str]) -> bool:
 
 def read_semeval(source: Source) -> Iterator[Document]:
     filled: set[str] = set()
-    for number, part in enumerate(parts(source), 1):
+    for number, part in enumerate(split_parts(source), 1):
         table = split_rows(part.rows, None, conll2012=False)
         for line, row in zip(part.rows.lines, table, strict=True):
             if len(row) < _WIDTH:
                 cause = f"{len(row)} columns, where SemEval-2010 has at least {_WIDTH}"
                 raise source.error(line, f"{cause}; for another layout, give --columns")
-        filled.update([each for each in SETTINGS.keys() - filled if _is_filled(table, each)])
+        filled.update([each for each in SETTINGS.keys() - filled if _has_values(table, each)])
         document = read_part(part, number, table, _columns(source.setting))
         document.features["format"] = "semeval"
         yield document
@@ -59,21 +59,21 @@ def read_semeval(source: Source) -> Iterator[Document]:
         )
 
 
-def _is_filled(table: list[list[str]], setting: str) -> bool:
+def _has_values(table: list[list[str]], setting: str) -> bool:
     indices = _paired_columns(setting).values()
     return any(row[index] not in BLANKS for row in table for index in indices)
 
 
-def write_semeval(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_semeval(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     for document in documents:
-        if is_native(document, "semeval"):
+        if has_source_rows(document, "semeval"):
             layout = Layout.loads(document.features["layout"])
         else:
             document, layout = _as_semeval(document), Layout(_columns("gold"), blank="_")
         if not layout.begin or document_name(layout.begin) != document.name:
             name = " ".join(document.name.split())
             layout = replace(layout, begin=f"#begin document {name}", end=f"#end document {name}")
-        blocks = sentence_blocks(document, layout, lose, "semeval")
+        blocks = sentence_blocks(document, layout, report_loss, "semeval")
         gap = "\n" * layout.ends_with_blank_line
         out.write(f"{layout.begin}\n" + "\n".join(blocks) + f"{gap}{layout.end}\n")
 

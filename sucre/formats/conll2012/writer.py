@@ -24,27 +24,27 @@ from sucre.formats.conll2012.morphology import KINDS, write_morphology
 from sucre.formats.conll2012.named_entities import write_names
 from sucre.formats.conll2012.reader import split_brackets
 from sucre.formats.round_trip import ReportLoss, stored_layout
-from sucre.formats.rows import head_numbers, known_lemmas, printed
+from sucre.formats.rows import head_numbers, known_lemmas, to_cells
 
 
-def write_conll2012(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_conll2012(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     for document in documents:
-        if is_native(document, "conll2012"):
+        if has_source_rows(document, "conll2012"):
             layout = Layout.loads(document.features["layout"])
         else:
             document, layout = _as_standard(document), Layout(standard_columns(len(STANDARD)))
-        blocks = sentence_blocks(document, layout, lose, "conll2012")
+        blocks = sentence_blocks(document, layout, report_loss, "conll2012")
         out.write(_begin(document, layout) + "\n" + "\n".join(blocks))
         out.write("\n#end document\n" if layout.ends_with_blank_line else "#end document\n")
 
 
-def is_native(document: Document, format: str) -> bool:
+def has_source_rows(document: Document, format: str) -> bool:
     """Whether the document was read from this format, and still has the rows it came with."""
     return bool(stored_layout(document, format)) and None not in document.words["other_columns"]
 
 
 def with_rows(document: Document, rows: Iterable[str]) -> Document:
-    """A document of another format, as if read from these rows."""
+    """A copy of a document from another format, with these rows as the templates to fill in."""
     no_comments = objects([None] * len(document.sentences))
     return replace(
         document,
@@ -53,9 +53,12 @@ def with_rows(document: Document, rows: Iterable[str]) -> Document:
     )
 
 
-def sentence_blocks(document: Document, layout: Layout, lose: ReportLoss, format: str) -> list[str]:
-    """The lines of each sentence."""
-    rows, bounds = _rows(document, layout, lose, format), pairwise(document.sentence_bounds())
+def sentence_blocks(
+    document: Document, layout: Layout, report_loss: ReportLoss, format: str
+) -> list[str]:
+    """The text of each sentence: its comments and rows."""
+    rows = _rows(document, layout, report_loss, format)
+    bounds = pairwise(document.sentence_bounds())
     return [
         "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
         for comment, (start, stop) in zip(document.sentences["comments"], bounds, strict=True)
@@ -78,23 +81,23 @@ def _as_standard(document: Document) -> Document:
     return with_rows(document, rows)
 
 
-def _rows(document: Document, layout: Layout, lose: ReportLoss, format: str) -> list[str]:
+def _rows(document: Document, layout: Layout, report_loss: ReportLoss, format: str) -> list[str]:
     """The rows that the reader kept, filled in from the tables."""
     split = [text.rpartition("\n") for text in document.words["other_columns"]]
     table = [row.split("\t") for _, _, row in split]
     for role, index in layout.columns.items():
         old = [row[index] for row in table]
-        new = (
-            _coref(document, layout, old, lose)
-            if role == "coref"
-            else _column(document, role, old, format)
-        )
+        if role == "coref":
+            new = _coref(document, layout, old, report_loss)
+        else:
+            new = _column(document, role, old, format)
         for row, cell in zip(table, new, strict=True):
             row[index] = cell
     return [token + end + "\t".join(row) for (token, end, _), row in zip(split, table, strict=True)]
 
 
 def _column(document: Document, role: str, old: list[str], format: str) -> list[str]:
+    """A column's cells from the tables. `old` has those that the reader kept."""
     words = document.words
     if role == "ner":
         return write_names(words["ner"], old, starred=format != "semeval")
@@ -110,19 +113,20 @@ def _column(document: Document, role: str, old: list[str], format: str) -> list[
         values = head_numbers(document)
     else:
         values = words[role] if role in TAGS else objects(old)
-    if role in ("head", "deprel") and has_derived_syntax(document) and is_native(document, format):
+    is_syntax = role in ("head", "deprel")
+    if is_syntax and has_derived_syntax(document) and has_source_rows(document, format):
         values = np.where([cell in ("_", "-") for cell in old], objects([None]), values)
     blank = "_" if format == "semeval" else "-"
-    return [new or cell or blank for new, cell in zip(printed(values, ""), old, strict=True)]
+    return [new or cell or blank for new, cell in zip(to_cells(values, ""), old, strict=True)]
 
 
 def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]:
-    """The source's cells, except in a sentence whose value is no longer its first word's."""
+    """The speaker or paragraph column: the source's cells, except where the value has changed."""
     sentences = document.sentences
     if role == "speaker":
-        values = printed(sentences["speaker"], "")
+        values = to_cells(sentences["speaker"], "")
     else:
-        values = printed(document.paragraphs["name"][sentences["paragraph"]], "")
+        values = to_cells(document.paragraphs["name"][sentences["paragraph"]], "")
     cells = list(old)
     for value, (start, stop) in zip(values, pairwise(document.sentence_bounds()), strict=True):
         if start < stop and value != ("" if old[start] in BLANKS else old[start]):
@@ -130,7 +134,9 @@ def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]
     return cells
 
 
-def _coref(document: Document, layout: Layout, old: list[str], lose: ReportLoss) -> list[str]:
+def _coref(
+    document: Document, layout: Layout, old: list[str], report_loss: ReportLoss
+) -> list[str]:
     labels = document.markables["entity"].tolist()
     # The reference scorer takes only numbers for entities.
     if not all(label and label.isascii() and label.isdecimal() for label in labels):
@@ -141,7 +147,7 @@ def _coref(document: Document, layout: Layout, old: list[str], lose: ReportLoss)
     ]
     split = {row: "is discontinuous" for row, each in enumerate(mentions) if len(each.spans) > 1}
     cells = [layout.blank] * len(old)
-    for word, brackets in place_markables(document, mentions, split, lose).items():
+    for word, brackets in place_markables(document, mentions, split, report_loss).items():
         chunks = ["(" * each.opens + each.entity + ")" * each.closes for each in brackets]
         chunks = in_source_order(brackets, chunks, split_brackets(old[word]))
         cells[word] = layout.separator.join(chunks)

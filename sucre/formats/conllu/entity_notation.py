@@ -5,18 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 
 from sucre.corpus.document import NO_ROW, Markable, Span
-from sucre.formats.brackets import Bracket, Complain, Mention, in_source_order, pair
+from sucre.formats.brackets import Bracket, Mention, ReportBroken, in_source_order, match_brackets
 
 STANDARD_HEADER = "eid-etype-head-other"
 
 _PART = re.compile(r"(.+)\[([0-9]{1,4})/([0-9]{1,4})\]")
 
 Values = Iterable[tuple[int, list[str]]]
-"""Words, each with an `Entity=` value as `split_value` gives it."""
+"""Pairs of a word's index and the brackets of its `Entity=` value."""
 
 
 class EntityNotation:
-    """A markable's `attributes` are its other fields by name: `etype=person|infstat=new`."""
+    """Reads and writes the brackets under one header, such as `eid-etype-head-other`.
+
+    Fields other than the entity and the head are a markable's `attributes`, by name:
+    `etype=person|infstat=new`.
+    """
 
     def __init__(self, header: str) -> None:
         self.fields = header.split("-")
@@ -29,11 +33,11 @@ class EntityNotation:
             if name not in (self.id_field, "head")
         ]
 
-    def read(self, values: Values, complain: Complain) -> Iterator[Markable]:
-        mentions = pair(self._brackets(values, complain), complain)
-        return filter(None, map(self._markable, mentions, repeat(complain)))
+    def read(self, values: Values, report: ReportBroken) -> Iterator[Markable]:
+        mentions = match_brackets(self._brackets(values, report), report)
+        return filter(None, map(self._markable, mentions, repeat(report)))
 
-    def _brackets(self, values: Values, complain: Complain) -> Iterator[Bracket]:
+    def _brackets(self, values: Values, report: ReportBroken) -> Iterator[Bracket]:
         index = self.id_index
         for word, chunks in values:
             for chunk in chunks:
@@ -46,9 +50,9 @@ class EntityNotation:
                     yield Bracket(word, entity, opens, closes, part, text)
                 else:
                     value = "".join(chunks)[:60]
-                    complain(word, f"Entity={value} is not brackets like (e1, e1) or (e1)")
+                    report(word, f"Entity={value} is not brackets like (e1, e1) or (e1)")
 
-    def _markable(self, mention: Mention, complain: Complain) -> Markable | None:
+    def _markable(self, mention: Mention, report: ReportBroken) -> Markable | None:
         opening, spans = mention.opening, mention.spans
         cells = opening.text.split("-", len(self.fields) - 1)
         head = NO_ROW
@@ -56,7 +60,7 @@ class EntityNotation:
             head = _numbered_word(spans, number)
             if head == NO_ROW:
                 cause = f"the head '{number}' is outside its mention of entity {opening.entity}"
-                complain(opening.word, cause)
+                report(opening.word, cause)
                 return None
         count = len(cells)
         named = [label + cells[i] for i, label in self._labels if i < count and cells[i]]
@@ -67,7 +71,7 @@ class EntityNotation:
     def mention(
         self, entity: str, spans: tuple[Span, ...], head: int, attributes: str | None
     ) -> Mention:
-        """A markable ready to be placed. `head` may be NO_ROW."""
+        """A markable as a mention, with the text of its opening bracket. `head` may be NO_ROW."""
         named = dict(each.partition("=")[::2] for each in (attributes or "").split("|"))
         if any(begin <= head <= end for begin, end in spans):
             before = sum(min(end + 1, head) - begin for begin, end in spans if begin <= head)

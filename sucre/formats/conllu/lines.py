@@ -1,4 +1,4 @@
-"""Cut the rows of a CoNLL-U document into their ten cells."""
+"""The lines of CoNLL-U: word rows of ten cells, and `# key = value` comments."""
 
 import re
 from functools import partial
@@ -18,11 +18,11 @@ OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8
 
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
-_FLAWS = ("\t", "\n\n", " \n", "\n ")
-"""In cells listed one a line: a row with too many, an empty one, and padded ones."""
+_IRREGULARITIES = ("\t", "\n\n", " \n", "\n ")
+"""Among cells joined by newlines, these show an extra cell, an empty one, or padding."""
 
 
-def cut(rows: Rows) -> tuple[Array, Array]:
+def split_rows(rows: Rows) -> tuple[Array, Array]:
     """The distinct texts of the cells, and a grid of indices into them with a row for each line.
 
     Equal cells share one string, so a document stays in the processor's cache until it is stored.
@@ -30,24 +30,25 @@ def cut(rows: Rows) -> tuple[Array, Array]:
     split = map(str.split, rows.texts, repeat("\t"), repeat(WIDTH - 1))
     texts, cells = distinct(chain.from_iterable(split))
     listing = "\n".join(texts) + "\n"
-    if len(cells) < WIDTH * len(rows.texts) or any(flaw in listing for flaw in _FLAWS):
-        mended = map(partial(_mended, rows.source), rows.lines, rows.texts)
-        texts, cells = distinct(chain.from_iterable(mended))
+    if len(cells) < WIDTH * len(rows.texts) or any(each in listing for each in _IRREGULARITIES):
+        repaired = map(partial(_repaired, rows.source), rows.lines, rows.texts)
+        texts, cells = distinct(chain.from_iterable(repaired))
     return objects(texts), cells.reshape(-1, WIDTH)
 
 
-def _mended(source: Source, line: int, text: str) -> list[str]:
+def _repaired(source: Source, line: int, text: str) -> list[str]:
+    """The ten cells of a row that may have spaces for tabs, padding or empty cells."""
     cells = text.split("\t")
     readings = (separator.split(text) for separator in _LOOSE_SEPARATORS)
-    mended = next((each for each in chain([cells], readings) if len(each) == WIDTH), None)
+    repaired = next((each for each in chain([cells], readings) if len(each) == WIDTH), None)
     # A short row with tabs and a space inside one cell has lost a column, not a tab.
-    if mended is None or (len(cells) == WIDTH - 1 and not _is_head(mended[6])):
+    if repaired is None or (len(cells) == WIDTH - 1 and not _is_head(repaired[6])):
         found = len(cells) if len(cells) > 1 else len(text.split())
         raise source.error(line, f"{found} columns, where CoNLL-U has {WIDTH} with tabs between")
-    mended = [cell.strip(" ") for cell in mended]
+    repaired = [cell.strip(" ") for cell in repaired]
     for column in OPTIONAL.values():
-        mended[column] = mended[column] or "_"
-    return mended
+        repaired[column] = repaired[column] or "_"
+    return repaired
 
 
 def _is_head(cell: str) -> bool:
@@ -80,7 +81,7 @@ def comment_values(lines: list[str]) -> dict[str, str]:
 
 
 def with_comment(lines: list[str], key: str, value: str | None, at: int | None = None) -> list[str]:
-    """The lines with this value for the key, or without the key. A new line goes in `at`."""
+    """The comments with `key` set to `value`, or removed for None. A new one goes at `at`."""
     found = next((index for index, line in enumerate(lines) if comment_key(line) == key), None)
     new = [f"# {key} = {' '.join(value.split())}"] if value else []
     if found is None:

@@ -9,15 +9,22 @@ import numpy as np
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation, split_value
-from sucre.formats.conllu.lines import OPTIONAL, WIDTH, comment_key, cut, without_items, word_ids
+from sucre.formats.conllu.lines import (
+    OPTIONAL,
+    WIDTH,
+    comment_key,
+    split_rows,
+    without_items,
+    word_ids,
+)
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
 from sucre.formats.source import SENTENCE_ROWS, Source
 
 _HEADER = "global.Entity"
 _KEYS = "newdoc id|global\\.Entity|meta::genre|newpar|newpar id|sent_id|speaker|addressee"
-_NOTE = re.compile(rf"\n#[ \t]*({_KEYS})[ \t]*(?:=[ \t]*(.*)|$)", re.MULTILINE)
-_GLUED = "SpaceAfter=No"
+_COLUMN_COMMENT = re.compile(rf"\n#[ \t]*({_KEYS})[ \t]*(?:=[ \t]*(.*)|$)", re.MULTILINE)
+_NO_SPACE = "SpaceAfter=No"
 _ENTITY_ITEM = re.compile(r"[\t|]Entity=")
 
 
@@ -30,19 +37,19 @@ def read_conllu(source: Source) -> Iterator[Document]:
     header = None
     for number, rows in enumerate(_document_rows(source), 1):
         comments = objects("\n".join(lines) or None for lines in rows.comments)
-        notes = [_notes(text or "") for text in comments]
-        header = next((each[_HEADER] for each in notes if _HEADER in each), header)
-        name = notes[0].get("newdoc id") or source.document_name(number)
+        fields = [_column_comments(text or "") for text in comments]
+        header = next((each[_HEADER] for each in fields if _HEADER in each), header)
+        name = fields[0].get("newdoc id") or source.document_name(number)
         words, lines = _words(rows)
-        markables = _take_markables(source, words, lines, header)
-        paragraphs, sentences = _paragraphs_and_sentences(comments, notes)
-        features = {"format": "conllu", "layout": header, "genre": notes[0].get("meta::genre")}
+        markables = _extract_markables(source, words, lines, header)
+        paragraphs, sentences = _paragraphs_and_sentences(comments, fields)
+        features = {"format": "conllu", "layout": header, "genre": fields[0].get("meta::genre")}
         yield Document(name, paragraphs, sentences, words, markables, features)
 
 
-def _notes(comments: str) -> dict[str, str]:
+def _column_comments(comments: str) -> dict[str, str]:
     """The values of those comments that fill a column."""
-    return dict(_NOTE.findall("\n" + comments))
+    return dict(_COLUMN_COMMENT.findall("\n" + comments))
 
 
 def _document_rows(source: Source) -> Iterator[Rows]:
@@ -63,7 +70,7 @@ def _document_rows(source: Source) -> Iterator[Rows]:
                 rows.begin_sentence(comments)
                 comments, inside, first = [], True, number
             elif number - first > SENTENCE_ROWS:
-                raise rows.endless_sentence()
+                raise rows.sentence_too_long()
             rows.texts.append(line)
             rows.lines.append(number)
     if _begins_document(comments) or any(comment_key(c) in ("sent_id", "text") for c in comments):
@@ -79,13 +86,13 @@ def _begins_document(comments: list[str]) -> bool:
 
 def _words(rows: Rows) -> tuple[Table, list[int]]:
     """The words, and the line of each."""
-    texts, cells = cut(rows)
-    overt, empty = _kinds_of_row(texts, cells[:, 0])
-    lines = list(compress(rows.lines, overt.tolist()))
-    sentences, empty = rows.sentences()[overt], empty[overt]
-    rows.check_filled(sentences)
+    texts, cells = split_rows(rows)
+    is_word, empty = _kinds_of_row(texts, cells[:, 0])
+    lines = list(compress(rows.lines, is_word.tolist()))
+    sentences, empty = rows.sentences()[is_word], empty[is_word]
+    rows.check_no_empty_sentence(sentences)
     check_sentences(rows.source, lines, sentences)
-    columns, optional = cells[overt].T, np.where(texts == "_", objects([None]), texts)
+    columns, optional = cells[is_word].T, np.where(texts == "_", objects([None]), texts)
     ids, forms, heads = (texts[columns[index]] for index in (0, 1, 6))
     if not all(forms):
         raise rows.source.error(lines[forms.tolist().index("")], "the word's form is empty")
@@ -95,10 +102,10 @@ def _words(rows: Rows) -> tuple[Table, list[int]]:
     words["has_lemma"] = ~missing(words["lemma"])
     words["sentence"], words["string"], words["empty"] = sentences, forms, empty
     words["position"] = positions(sentences, empty)
-    words["governor"] = read_governors(rows.source, lines, heads.tolist(), sentences, empty)
+    words["governor"] = read_governors(rows.source, lines, heads.tolist(), words)
     tokens = [
         (rows.lines[row], row - index, "\t".join(texts[cells[row]]))
-        for index, row in enumerate(np.flatnonzero(~overt).tolist())
+        for index, row in enumerate(np.flatnonzero(~is_word).tolist())
     ]
     attach_multiwords(rows.source, words, tokens)
     return words, lines
@@ -107,14 +114,14 @@ def _words(rows: Rows) -> tuple[Table, list[int]]:
 def _kinds_of_row(texts: Array, labels: Array) -> tuple[Array, Array]:
     """By their first cells, which rows are not multiword tokens, and which are empty nodes."""
     used = np.flatnonzero(np.bincount(labels))
-    overt, empty = np.zeros((2, len(texts)), dtype=bool)
-    overt[used] = ["-" not in label for label in texts[used]]
+    is_word, empty = np.zeros((2, len(texts)), dtype=bool)
+    is_word[used] = ["-" not in label for label in texts[used]]
     empty[used] = ["." in label for label in texts[used]]
-    return overt[labels], empty[labels]
+    return is_word[labels], empty[labels]
 
 
 def _spaces_after(misc: list[str]) -> Array:
-    spaces = [_GLUED not in text or _GLUED not in text.split("|") for text in misc]
+    spaces = [_NO_SPACE not in text or _NO_SPACE not in text.split("|") for text in misc]
     return np.fromiter(spaces, bool, len(spaces))
 
 
@@ -128,8 +135,11 @@ def _check_ids(source: Source, lines: list[int], ids: list[str], expected: list[
         )
 
 
-def _take_markables(source: Source, words: Table, lines: list[int], header: str | None) -> Table:
-    """Move the `Entity=` values out of `misc`, keeping aside those whose order may vary."""
+def _extract_markables(source: Source, words: Table, lines: list[int], header: str | None) -> Table:
+    """Parse the `Entity=` values into markables, and remove them from `misc`.
+
+    A value with several brackets goes to `other_columns`, so that export can keep their order.
+    """
     notation = EntityNotation(header or STANDARD_HEADER)
     misc = words["misc"]
     values = []
@@ -157,14 +167,16 @@ def _take_markables(source: Source, words: Table, lines: list[int], header: str 
     )
 
 
-def _paragraphs_and_sentences(comments: Array, notes: list[dict[str, str]]) -> tuple[Table, Table]:
-    begins = np.array(["newpar" in each or "newpar id" in each for each in notes])
+def _paragraphs_and_sentences(comments: Array, fields: list[dict[str, str]]) -> tuple[Table, Table]:
+    begins = np.array(["newpar" in each or "newpar id" in each for each in fields])
     begins[0] = True
-    names = objects(each.get("newpar id") or None for each in compress(notes, begins))
+    names = objects(each.get("newpar id") or None for each in compress(fields, begins))
     columns = {"name": "sent_id", "speaker": "speaker", "addressee": "addressee"}
     sentences = {
         "paragraph": np.cumsum(begins) - 1,
         "comments": comments,
-        **{name: objects(each.get(key) or None for each in notes) for name, key in columns.items()},
+        **{
+            name: objects(each.get(key) or None for each in fields) for name, key in columns.items()
+        },
     }
-    return Table(len(names), {"name": names}), Table(len(notes), sentences)
+    return Table(len(names), {"name": names}), Table(len(fields), sentences)

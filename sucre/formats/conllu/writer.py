@@ -19,28 +19,28 @@ from sucre.formats.conllu.lines import (
 )
 from sucre.formats.multiword import multiword_tokens
 from sucre.formats.round_trip import ReportLoss, stored_layout
-from sucre.formats.rows import flags, head_numbers, known_lemmas, printed
+from sucre.formats.rows import head_numbers, known_lemmas, to_cells, word_flags
 from sucre.formats.text.writer import sentence_texts
 
 _VALID_ID = re.compile(r"[^-=|\s(),<:\[\]]+")
 _LINKED_ID = re.compile(r"(?<=[=,<])(?=[^,<])")
 
 
-def write_conllu(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_conllu(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     used: set[str] = set()
-    in_force = None
+    current_header = None
     for number, document in enumerate(documents, 1):
-        own = stored_layout(document, "conllu")
-        header = own or STANDARD_HEADER
-        ids, prefix = _entity_ids(document, own, used, number)
-        values = _entity_values(document, EntityNotation(header), ids, bool(own), lose)
+        stored = stored_layout(document, "conllu")
+        header = stored or STANDARD_HEADER
+        ids, prefix = _entity_ids(document, stored, used, number)
+        values = _entity_values(document, EntityNotation(header), ids, bool(stored), report_loss)
         comments = list(_comments(document))
         if comments:
             comments[0] = _with_document_comments(document, comments[0])
             stated = "global.Entity" in comment_values(comments[0])
-            if stated or (values and (header != in_force or not own)):
+            if stated or (values and (header != current_header or not stored)):
                 comments[0] = with_comment(comments[0], "global.Entity", header, 1)
-                in_force = header
+                current_header = header
         rows = _rows(document, _misc(document, values, prefix))
         bounds = pairwise(document.sentence_bounds())
         for lines, (start, stop) in zip(comments, bounds, strict=True):
@@ -50,7 +50,7 @@ def write_conllu(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -
 def _entity_ids(
     document: Document, header: str | None, used: set[str], number: int
 ) -> tuple[list[str], str]:
-    """Each markable's entity id, and the prefix that keeps it apart from earlier documents'."""
+    """Each markable's entity id, and the prefix that makes it differ from those in `used`."""
     labels = document.markables["entity"].tolist()
     numbers = document.entity_numbers().tolist()
     valid = {label for label in set(labels) if header and label and _VALID_ID.fullmatch(label)}
@@ -72,38 +72,39 @@ def _entity_values(
     document: Document,
     notation: EntityNotation,
     ids: list[str],
-    own_header: bool,
-    lose: ReportLoss,
+    has_stored_header: bool,
+    report_loss: ReportLoss,
 ) -> dict[int, str]:
+    """The `Entity=` value of each word that has one."""
     markables, sentences = document.markables, document.words["sentence"]
     heads, attributes = markables["head"], markables["attributes"]
-    if own_header:
+    if has_stored_header:
         heads = np.where(markables["head_given"].astype(bool), heads, NO_ROW)
     mentions = [
         notation.mention(entity, document.spans(row), int(heads[row]), attributes[row])
         for row, entity in enumerate(ids)
     ]
     unwritable: dict[int, str] = {}
-    if mentions and not own_header:
+    if mentions and not has_stored_header:
         crossing = np.flatnonzero(sentences[markables["begin"]] != sentences[markables["end"]])
         unwritable = dict.fromkeys(crossing.tolist(), "runs past the end of its sentence")
-    placed = place_markables(document, mentions, unwritable, lose)
-    sources = document.words["other_columns"] if own_header else [None] * len(sentences)
+    placed = place_markables(document, mentions, unwritable, report_loss)
+    sources = document.words["other_columns"] if has_stored_header else [None] * len(sentences)
     return {word: notation.write(brackets, sources[word]) for word, brackets in placed.items()}
 
 
 def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> list[str]:
-    glued = ~flags(document, "space_after", True)
+    no_space = ~word_flags(document, "space_after", True)
     # A multiword token's own row says what follows it.
-    in_token = np.zeros(len(glued), dtype=bool)
+    in_token = np.zeros(len(no_space), dtype=bool)
     for token in multiword_tokens(document.words):
         in_token[token.first : token.last + 1] = True
     cells = []
-    for word, text in enumerate(printed(document.words["misc"], "")):
+    for word, text in enumerate(to_cells(document.words["misc"], "")):
         items = text.split("|") if text else []
-        if not in_token[word] and glued[word] != ("SpaceAfter=No" in items):
+        if not in_token[word] and no_space[word] != ("SpaceAfter=No" in items):
             items = [item for item in items if not item.startswith("SpaceAfter=")]
-            if glued[word]:
+            if no_space[word]:
                 _insert(items, "SpaceAfter=No")
         if prefix:
             items = [_LINKED_ID.sub(prefix, i) if i.startswith(ENTITY_LINKS) else i for i in items]
@@ -114,6 +115,7 @@ def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> lis
 
 
 def _insert(items: list[str], new: str) -> None:
+    """Insert a MISC item in alphabetical order."""
     later = (index for index, item in enumerate(items) if item.lower() > new.lower())
     items.insert(next(later, len(items)), new)
 
@@ -124,8 +126,8 @@ def _rows(document: Document, misc: list[str]) -> list[str]:
         *(words["string"], known_lemmas(document), words["upos"], words["xpos"], words["feats"]),
         *(head_numbers(document), words["deprel"], words["deps"]),
     ]
-    ids = word_ids(words["sentence"], flags(document, "empty", False))
-    rows = map("\t".join, zip(ids, *map(printed, values), misc, strict=True))
+    ids = word_ids(words["sentence"], word_flags(document, "empty", False))
+    rows = map("\t".join, zip(ids, *map(to_cells, values), misc, strict=True))
     return [
         f"{token}\n{row}" if token else row
         for token, row in zip(words["multiword"], rows, strict=True)
@@ -133,7 +135,7 @@ def _rows(document: Document, misc: list[str]) -> list[str]:
 
 
 def _comments(document: Document) -> Iterator[list[str]]:
-    """Each sentence's comments, brought into line with its columns."""
+    """Each sentence's comments, updated from its columns."""
     sentences, native = document.sentences, document.features.get("format") == "conllu"
     paragraphs, stored = sentences["paragraph"], sentences["comments"]
     names, speakers, addressees = sentences["name"], sentences["speaker"], sentences["addressee"]

@@ -13,9 +13,9 @@ from sucre.corpus.table import Array, Table, objects
 from sucre.formats.spreadsheet import has_decimal_commas
 from sucre.formats.tables.sheet import KEYS, TextSheet, built_in
 
-_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
-FLAGS = _TRUTHS | {"1": 1.0, "1.0": 1.0, "t": 1.0, "0": 0.0, "0.0": 0.0, "f": 0.0}
-_NO_VALUE = ("", "_", "-", "na", "n/a", "#n/a", "nan", "null")
+_BOOLEAN_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+BOOLEANS = _BOOLEAN_WORDS | {"1": 1.0, "1.0": 1.0, "t": 1.0, "0": 0.0, "0.0": 0.0, "f": 0.0}
+_MISSING = ("", "_", "-", "na", "n/a", "#n/a", "nan", "null")
 # A leading zero or a sixteenth digit marks a code, which would not survive as a number.
 _NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,14})(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]{1,2})?")
 _LARGEST_INTEGER = 2**31 - 1
@@ -27,13 +27,13 @@ class Features(NamedTuple):
 
 
 def read_features(sheet: TextSheet, level: str) -> Features:
-    """Every feature column that has a value. The type of the user's own fits all its cells."""
+    """Every feature column that has a value. The kind of a user's column is inferred."""
     table, own, known = Table(len(sheet.lines)), [], built_in(level)
     for name, cells in sheet.columns.items():
         if name in KEYS[level] or not any(cells):
             continue
         if name not in known:
-            own.append(Column(name, _kind(sheet, name)))
+            own.append(Column(name, _inferred_kind(sheet, name)))
         table[name] = _values(sheet, known.get(name) or own[-1], name in known)
     return Features(table, tuple(own))
 
@@ -50,10 +50,10 @@ def _number_parser(sheet: TextSheet, name: str) -> Callable[[str], float | None]
     return parse
 
 
-def _kind(sheet: TextSheet, name: str) -> Kind:
+def _inferred_kind(sheet: TextSheet, name: str) -> Kind:
     cells, parse = sheet.columns[name], _number_parser(sheet, name)
-    given = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in _NO_VALUE}
-    if given and all(cell.lower() in _TRUTHS for cell in given):
+    given = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in _MISSING}
+    if given and all(cell.lower() in _BOOLEAN_WORDS for cell in given):
         return "boolean"
     others = [cell for cell in given if parse(cell) is None]
     if others and 2 * sum(given[cell] for cell in others) < sum(given.values()):
@@ -70,7 +70,7 @@ def _values(sheet: TextSheet, column: Column, is_built_in: bool) -> Array:
         return None if number is None or number % 1 or abs(number) > _LARGEST_INTEGER else number
 
     if column.kind == "boolean":
-        return _parsed(sheet, column.name, lambda cell: FLAGS.get(cell.lower()), "true or false")
+        return _parsed(sheet, column.name, lambda cell: BOOLEANS.get(cell.lower()), "true or false")
     if column.kind == "number" and is_built_in and column.name != "confidence":
         return _parsed(sheet, column.name, whole_number, "a whole number")
     if column.kind == "number":
@@ -79,30 +79,32 @@ def _values(sheet: TextSheet, column: Column, is_built_in: bool) -> Array:
     blanks = ("", "_") if is_built_in and column.kind == "category" else ("",)
     meanings: dict[str, Any] = dict.fromkeys(blanks)
     if column.values:
-        meanings |= _closed_values(sheet, column)
+        meanings |= _listed_values(sheet, column)
     return objects(map(meanings.get, cells, cells))
 
 
-def _parsed(sheet: TextSheet, name: str, parse: Callable[[str], float | None], due: str) -> Array:
+def _parsed(
+    sheet: TextSheet, name: str, parse: Callable[[str], float | None], wanted: str
+) -> Array:
     cells = sheet.columns[name]
     values = {
-        cell: np.nan if cell.lower() in _NO_VALUE else parse(cell) for cell in dict.fromkeys(cells)
+        cell: np.nan if cell.lower() in _MISSING else parse(cell) for cell in dict.fromkeys(cells)
     }
     for cell, value in values.items():
         if value is None:
-            cause = f"{name} is '{cell[:40]}', not {due}"
+            cause = f"{name} is '{cell[:40]}', not {wanted}"
             raise sheet.error(cells.index(cell), f"{cause}; mend it, or rename the column")
     return np.array([values[cell] for cell in cells], dtype=np.float64)
 
 
-def _closed_values(sheet: TextSheet, column: Column) -> dict[str, str | None]:
-    """Our spelling of each cell. A value that is not ours stays, with a warning."""
+def _listed_values(sheet: TextSheet, column: Column) -> dict[str, str | None]:
+    """Map each cell to the column's listed value, in any case. Others stay, with a warning."""
     cells = sheet.columns[column.name]
-    ours = dict.fromkeys(_NO_VALUE) | {value.lower(): value for value in column.values}
-    meanings = {cell: ours.get(cell.lower(), cell) for cell in dict.fromkeys(cells)}
-    if stray := next((cell for cell in meanings if cell.lower() not in ours), None):
+    listed = dict.fromkeys(_MISSING) | {value.lower(): value for value in column.values}
+    meanings = {cell: listed.get(cell.lower(), cell) for cell in dict.fromkeys(cells)}
+    if unlisted := next((cell for cell in meanings if cell.lower() not in listed), None):
         advice = ". Name a column of tags upos or xpos to have it mapped" * (column.name == "pos")
-        cause = f"the shipped features know no {column.name} '{stray[:40]}'"
-        choices = suggest(stray[:40], column.values, "Values")
-        sheet.source.warn(str(sheet.error(cells.index(stray), f"{cause}; {choices}{advice}")))
+        cause = f"the shipped features know no {column.name} '{unlisted[:40]}'"
+        choices = suggest(unlisted[:40], column.values, "Values")
+        sheet.source.warn(str(sheet.error(cells.index(unlisted), f"{cause}; {choices}{advice}")))
     return meanings

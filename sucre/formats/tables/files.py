@@ -15,7 +15,7 @@ def table_level(path: Path) -> str | None:
 
 
 def table_sets(paths: Iterable[Path]) -> list[dict[str, Path]]:
-    """The tables among these files that belong together: those around each word table."""
+    """The tables among these files, as one set, or a set for each folder with a word table."""
     tables = [(level, path) for path in paths if (level := table_level(path))]
     several = sum(level == "word" for level, _ in tables) > 1
     sets: dict[Path | None, dict[str, Path]] = {}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sucre.formats.tables.features import FLAGS
+from sucre.formats.tables.features import BOOLEANS
 from sucre.formats.tables.sheet import TextSheet, folded
-from sucre.formats.tables.words import Ids
+from sucre.formats.tables.words import IdIndex
 
 _STATUSES = {
-    **FLAGS,
+    **BOOLEANS,
     **dict.fromkeys(("coreferent", "coref", "positive", "+1"), 1.0),
     **dict.fromkeys(("disreferent", "notcoreferent", "noncoreferent", "negative", "-1"), 0.0),
 }
@@ -21,13 +21,13 @@ class Link(NamedTuple):
     coreferent: bool | None
 
 
-class Entities:
-    """Markables in groups that only ever merge."""
+class DisjointSets:
+    """Union-find over markables, numbered from 0."""
 
     def __init__(self, size: int) -> None:
         self._parents = list(range(size))
 
-    def of(self, markable: int) -> int:
+    def find(self, markable: int) -> int:
         parents = self._parents
         while parents[markable] != markable:
             parents[markable] = parents[parents[markable]]
@@ -35,16 +35,16 @@ class Entities:
         return markable
 
     def join(self, first: int, second: int) -> bool:
-        """Whether the two were apart."""
-        first, second = sorted((self.of(first), self.of(second)))
+        """Merge their sets. Returns whether those were different."""
+        first, second = sorted((self.find(first), self.find(second)))
         self._parents[second] = first
         return first != second
 
 
 def read_links(
-    sheet: TextSheet, ids: Ids, documents: list[str | None], labels: list[str]
+    sheet: TextSheet, ids: IdIndex, documents: list[str | None], labels: list[str]
 ) -> Iterator[Link]:
-    """The sound links. `documents` and `labels` have each markable's document and entity."""
+    """The valid links. `documents` and `labels` have each markable's document and entity."""
     statuses = sheet.columns.get("status") or ["true"] * len(sheet.lines)
     firsts, seconds = sheet.cells("first_markable_id"), sheet.cells("second_markable_id")
     seen: dict[tuple[int, int], int] = {}
@@ -80,8 +80,8 @@ def _is_repeat(sheet: TextSheet, earlier: int, row: int) -> bool:
 def entity_labels(
     sheet: TextSheet, links: list[Link], keys: list[tuple[str | None, str]]
 ) -> list[str]:
-    """Each markable's entity. `keys` has its document, and the label that it came with."""
-    entities = Entities(len(keys))
+    """Each markable's entity. `keys` has its document, and its cell of `entity`."""
+    entities = DisjointSets(len(keys))
     firsts: dict[tuple[str | None, str], int] = {}
     for row, key in enumerate(keys):
         if key[1]:
@@ -89,14 +89,14 @@ def entity_labels(
     for link in links:
         if link.coreferent:
             entities.join(link.first, link.second)
-    denied = (link for link in links if link.coreferent is False)
-    if rows := [link.row for link in denied if entities.of(link.first) == entities.of(link.second)]:
+    negative = (link for link in links if link.coreferent is False)
+    if rows := [row for row, a, b, _ in negative if entities.find(a) == entities.find(b)]:
         cause = f"other links make this one coreferent, against its status ({len(rows):,} in all)"
         sheet.source.warn(str(sheet.error(rows[0], cause)))
-    names = {entities.of(row): label for (_, label), row in firsts.items()}
+    names = {entities.find(row): label for (_, label), row in firsts.items()}
     taken = set(names.values())
-    fresh = (name for name in map(str, range(1, 2 * len(keys) + 1)) if name not in taken)
-    for entity in map(entities.of, range(len(keys))):
+    unused = (name for name in map(str, range(1, 2 * len(keys) + 1)) if name not in taken)
+    for entity in map(entities.find, range(len(keys))):
         if entity not in names:
-            names[entity] = next(fresh)
-    return [names[entities.of(row)] for row in range(len(keys))]
+            names[entity] = next(unused)
+    return [names[entities.find(row)] for row in range(len(keys))]

@@ -13,10 +13,10 @@ from sucre.formats.source import MARKABLE_WORDS, Source
 from sucre.formats.tables.features import read_features
 from sucre.formats.tables.links import Link, entity_labels, read_links
 from sucre.formats.tables.sheet import KEYS, TextSheet, read_table
-from sucre.formats.tables.words import Ids, document_rows, read_words
+from sucre.formats.tables.words import IdIndex, document_rows, read_words
 
-Placed = dict[int, tuple[str, Markable]]
-"""The sound markables by row, each with its document."""
+MarkableRows = dict[int, tuple[str, Markable]]
+"""The valid markables by row, each with its document's name."""
 
 
 def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
@@ -25,20 +25,20 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
     sheets |= {level: read_table(sources[level], level) for level in KEYS if level in sources}
     features = {level: read_features(sheet, level) for level, sheet in sheets.items()}
     rows = document_rows(sheets["word"])
-    placed = _markables(sheets["markable"], sheets["word"], rows)
-    links = _link(sheets["markable"], sheets["link"], placed)
+    valid = _markables(sheets["markable"], sheets["word"], rows)
+    links = _assign_entities(sheets["markable"], sheets["link"], valid)
     markables_of, links_of = defaultdict(list), defaultdict(list)
-    for row in sorted(placed, key=lambda row: (placed[row][1].begin, -placed[row][1].end)):
-        markables_of[placed[row][0]].append(row)
+    for row in sorted(valid, key=lambda row: (valid[row][1].begin, -valid[row][1].end)):
+        markables_of[valid[row][0]].append(row)
     for link in links:
-        if link.first in placed and link.second in placed:
-            links_of[placed[link.first][0]].append(link)
+        if link.first in valid and link.second in valid:
+            links_of[valid[link.first][0]].append(link)
     folder = sources["word"].path.absolute().parent.name or "document"
     for name, word_rows in rows.items():
         document = read_words(sheets["word"], features["word"].table, name or folder, word_rows)
         own = markables_of[name]
         document.markables = _with_features(
-            markable_table(placed[row][1] for row in own),
+            markable_table(valid[row][1] for row in own),
             features["markable"].table.take(integers(own)),
         )
         _attach_links(document, own, links_of[name], sheets["link"], features["link"].table)
@@ -48,12 +48,12 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
         yield document
 
 
-def _markables(sheet: TextSheet, words: TextSheet, rows: dict[str, list[int]]) -> Placed:
-    ids = Ids(words, words.cells("document_id"))
+def _markables(sheet: TextSheet, words: TextSheet, rows: dict[str, list[int]]) -> MarkableRows:
+    ids = IdIndex(words, words.cells("document_id"))
     places = {row: (name, word) for name, each in rows.items() for word, row in enumerate(each)}
     scopes = sheet.cells("document_id") if "" not in rows else [""] * len(sheet.lines)
     names = ("begin_word_id", "end_word_id", "head_word_id", "parts")
-    placed: Placed = {}
+    valid: MarkableRows = {}
     for row, (begin, end, head, parts) in enumerate(zip(*map(sheet.cells, names), strict=True)):
         has_head = head in ids.rows or head not in ("", "_", "-")
         keys = [begin, end, head if has_head else begin, *parts.replace(";", " ").split()]
@@ -65,16 +65,16 @@ def _markables(sheet: TextSheet, words: TextSheet, rows: dict[str, list[int]]) -
         first, last, head_word, *bounds = (word for _, word in found)
         if len({name for name, _ in found}) > 1:
             sheet.leave_out(row, "the markable's words are in two documents")
-        elif cause := _fault(first, last, head_word, bounds or [first, last]):
+        elif cause := _span_problem(first, last, head_word, bounds or [first, last]):
             sheet.leave_out(row, cause)
         else:
             spans = tuple(zip(bounds[::2], bounds[1::2], strict=True)) if bounds[2:] else None
             markable = Markable(first, last, head_word if has_head else NO_ROW, None, spans)
-            placed[row] = found[0][0], markable
-    return placed
+            valid[row] = found[0][0], markable
+    return valid
 
 
-def _fault(first: int, last: int, head: int, bounds: list[int]) -> str | None:
+def _span_problem(first: int, last: int, head: int, bounds: list[int]) -> str | None:
     if first > last:
         return "the markable ends before it begins"
     if last - first >= MARKABLE_WORDS:
@@ -87,17 +87,17 @@ def _fault(first: int, last: int, head: int, bounds: list[int]) -> str | None:
     return None
 
 
-def _link(markables: TextSheet, sheet: TextSheet, placed: Placed) -> list[Link]:
-    """Give each markable its entity. A chain holds together through one that was left out."""
-    documents = [placed[row][0] if row in placed else None for row in range(len(markables.lines))]
+def _assign_entities(markables: TextSheet, sheet: TextSheet, valid: MarkableRows) -> list[Link]:
+    """Set the entities, and return the links. A broken markable still joins those linked to it."""
+    documents = [valid[row][0] if row in valid else None for row in range(len(markables.lines))]
     scopes = [
         name or given for name, given in zip(documents, markables.cells("document_id"), strict=True)
     ]
     labels = ["" if cell in ("_", "-") else cell for cell in markables.cells("entity")]
-    links = list(read_links(sheet, Ids(markables, scopes), documents, labels))
+    links = list(read_links(sheet, IdIndex(markables, scopes), documents, labels))
     entities = entity_labels(sheet, links, list(zip(documents, labels, strict=True)))
-    for row, (name, markable) in placed.items():
-        placed[row] = name, markable._replace(entity=entities[row])
+    for row, (name, markable) in valid.items():
+        valid[row] = name, markable._replace(entity=entities[row])
     return links
 
 
@@ -109,7 +109,7 @@ def _with_features(markables: Table, features: Table) -> Table:
 def _attach_links(
     document: Document, rows: list[int], links: list[Link], sheet: TextSheet, features: Table
 ) -> None:
-    """The user's link features go to `links`, and the links themselves are kept for export."""
+    """Store the user's link features in `links`, and the links themselves in the layout."""
     index = {row: markable for markable, row in enumerate(rows)}
     pairs = [sorted((index[link.first], index[link.second])) for link in links]
     if features.columns:

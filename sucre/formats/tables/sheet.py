@@ -10,7 +10,7 @@ from sucre.formats.delimited import DelimitedFile
 from sucre.formats.source import TABLE_COLUMNS, Source
 from sucre.formats.spreadsheet import as_text
 
-# Each column that is not a feature, with its other names.
+# The columns that are not features, each with the other names that a header may give it.
 KEYS: dict[str, dict[str, tuple[str, ...]]] = {
     "word": {
         "id": ("word_id",),
@@ -129,7 +129,7 @@ def _check_header(file: DelimitedFile, level: str, names: list[str]) -> dict[str
 
 
 def _needs_apostrophe(cell: str) -> bool:
-    """Whether the cell is a formula after any apostrophes, so that escaping can be undone."""
+    """Whether the cell is a formula, or looks like an escaped one and so must be escaped again."""
     bare = cell.lstrip("'")
     return as_text(bare) != bare
 

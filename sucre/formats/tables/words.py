@@ -1,4 +1,4 @@
-"""The word table, cut into documents, paragraphs and sentences."""
+"""The word table, split into documents, paragraphs and sentences."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.conllu.lines import WIDTH
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
+from sucre.formats.rows import check_sentences, check_trees, from_cells, positions, read_governors
 from sucre.formats.tables.sheet import TextSheet
 
 _INTEGER = re.compile(r"[0-9]{1,18}")
 
 
-class Ids:
+class IdIndex:
     """A table's rows by id. Ids may repeat between documents, if every use names the document."""
 
     def __init__(self, sheet: TextSheet, documents: Sequence[str]) -> None:
@@ -29,7 +29,7 @@ class Ids:
                 raise sheet.error(row, f"{cause}; give each row its own")
 
     def find(self, key: str, document: str) -> int:
-        """Raises LookupError with the cause."""
+        """The row with this id. `document` may be empty. Raises LookupError with the cause."""
         rows = self.rows.get(key, {})
         if document in rows:
             return rows[document]
@@ -66,7 +66,7 @@ def read_words(sheet: TextSheet, features: Table, name: str, rows: list[int]) ->
 
     def column(name: str) -> Array:
         cells = sheet.columns.get(name)
-        return given([cells[row] for row in rows] if cells else [""] * len(rows), ("",))
+        return from_cells([cells[row] for row in rows] if cells else [""] * len(rows), ("",))
 
     lines = [sheet.lines[row] for row in rows]
     new_paragraph = _changes(column("paragraph_id"))
@@ -78,9 +78,7 @@ def read_words(sheet: TextSheet, features: Table, name: str, rows: list[int]) ->
     _fill_flags(words)
     words["position"] = positions(words["sentence"], words["empty"])
     heads = _heads(sheet, rows, words, column("id"), column("governor_id"))
-    words["governor"] = read_governors(
-        sheet.source, lines, heads, words["sentence"], words["empty"]
-    )
+    words["governor"] = read_governors(sheet.source, lines, heads, words)
     tokens = [(lines[word], word, row) for word, row in enumerate(column("multiword")) if row]
     for line, _, row in tokens:
         if row.count("\t") != WIDTH - 1 or "\n" in row:

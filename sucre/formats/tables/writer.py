@@ -13,8 +13,8 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.round_trip import stored_layout
-from sucre.formats.rows import flags, known_lemmas
-from sucre.formats.tables.links import Entities
+from sucre.formats.rows import known_lemmas, word_flags
+from sucre.formats.tables.links import DisjointSets
 from sucre.formats.tables.sheet import KEYS, REQUIRED, built_in, tsv_cell
 
 Cells = dict[str, list[str]]
@@ -39,8 +39,8 @@ def write_tables(documents: Iterable[Document], outs: Mapping[str, TextIO]) -> N
 
 def _write(level: str, blocks: list[Cells], out: TextIO) -> None:
     given = dict.fromkeys([*REQUIRED[level], *(name for block in blocks for name in block)])
-    ours = [name for name in dict.fromkeys([*KEYS[level], *built_in(level)]) if name in given]
-    names = ours + [name for name in given if name not in ours]
+    standard = [name for name in dict.fromkeys([*KEYS[level], *built_in(level)]) if name in given]
+    names = standard + [name for name in given if name not in standard]
     out.write("\t".join(map(tsv_cell, names)) + "\n")
     for block in blocks:
         columns = [block.get(name) or [""] * len(block["id"]) for name in names]
@@ -56,7 +56,7 @@ def _cell(value: Any, boolean: bool) -> str:
 
 
 def _cells(document: Document, level: str, table: Table, keys: dict[str, Array]) -> Cells:
-    """These keys, and the features of the level."""
+    """The cells of the `keys` and of the level's features, without columns that are empty."""
     own: tuple[Column, ...] = document.features.get("user_columns", {}).get(level, ())
     features = [each for each in (*built_in(level).values(), *own) if each.name in table]
     booleans = {each.name for each in features if each.kind == "boolean"}
@@ -87,8 +87,8 @@ def _words(document: Document, next_ids: dict[str, int]) -> Cells:
         "lemma": known_lemmas(document),
         # An empty cell stands for the usual value of these.
         "has_lemma": np.full(size, np.nan),
-        "empty": np.where(flags(document, "empty", False), 1, np.nan),
-        "space_after": np.where(flags(document, "space_after", True), np.nan, 0),
+        "empty": np.where(word_flags(document, "empty", False), 1, np.nan),
+        "space_after": np.where(word_flags(document, "space_after", True), np.nan, 0),
     }
     return _cells(document, "word", words, keys)
 
@@ -111,11 +111,11 @@ def _markables(document: Document, next_ids: dict[str, int]) -> Cells:
 
 
 def _links(document: Document, next_ids: dict[str, int]) -> Cells:
-    """The source's links, those with features, and as many more as join each entity."""
+    """The source's links, those with features, and enough others to connect each entity."""
     links, size = document.links, len(document.markables)
     featured = list(zip(links["first"].tolist(), links["second"].tolist(), strict=True))
     confidences = dict.fromkeys(featured, "") | _source_links(document)
-    numbers, joined = document.entity_numbers(), Entities(size)
+    numbers, joined = document.entity_numbers(), DisjointSets(size)
     for first, second in confidences:
         if numbers[first] == numbers[second]:
             joined.join(first, second)

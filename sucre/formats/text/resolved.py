@@ -1,4 +1,4 @@
-"""Write the text with each anaphor replaced by the phrase that stands for its entity."""
+"""Write the text with each anaphor replaced by its entity's representative mention."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO
 from sucre.corpus.document import NO_ROW, Document
 from sucre.formats.multiword import multiword_tokens
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.rows import flags
+from sucre.formats.rows import word_flags
 from sucre.formats.text.representatives import Phrase, Phrases
 
 _PRONOUN_TYPES = ("personal", "possessive", "demonstrative")
@@ -19,8 +19,11 @@ _KEPT_ROLES = ("apposition", "predicate", "vocative")
 _DEEPEST_NESTING = 3
 
 
-class Layout(NamedTuple):
-    """A text and where each word is in it. A word with no letters of its own has no length."""
+class AlignedText(NamedTuple):
+    """A text and each word's character offsets.
+
+    An empty node has length 0, and so have the words of a contraction such as French "du".
+    """
 
     text: str
     begins: list[int]
@@ -33,7 +36,7 @@ class Edit(NamedTuple):
     text: str
 
 
-def write_resolved(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_resolved(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     gap = ""
     for document in documents:
         text = resolved_text(document)
@@ -43,13 +46,13 @@ def write_resolved(documents: Iterable[Document], out: TextIO, lose: ReportLoss)
 
 def resolved_text(document: Document) -> str:
     """Outside the replacements, a document that came from running text keeps every character."""
-    layout = _layout(document)
-    edits = _Rewriter(document, layout).edits() if len(document.markables) else ()
-    return _edited(layout.text, 0, len(layout.text), edits)
+    aligned = _aligned(document)
+    edits = _Rewriter(document, aligned).edits() if len(document.markables) else ()
+    return _edited(aligned.text, 0, len(aligned.text), edits)
 
 
 def _edited(text: str, start: int, stop: int, edits: Iterable[Edit]) -> str:
-    """Edits come in text order, the longer first. One inside another is passed over."""
+    """`text[start:stop]` after the edits, which come sorted. One inside another is skipped."""
     pieces = []
     for edit in edits:
         if edit.start >= start:
@@ -58,12 +61,12 @@ def _edited(text: str, start: int, stop: int, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[start:stop]])
 
 
-def _layout(document: Document) -> Layout:
+def _aligned(document: Document) -> AlignedText:
     words = document.words
     if "begin_char" in words and document.features.get("text") is not None:
         offsets = (words[name].astype(int).tolist() for name in ("begin_char", "end_char"))
-        return Layout(document.features["text"], *offsets)
-    empty, spaces = flags(document, "empty", False), flags(document, "space_after", True)
+        return AlignedText(document.features["text"], *offsets)
+    empty, spaces = word_flags(document, "empty", False), word_flags(document, "space_after", True)
     forms = ["" if no else string for string, no in zip(words["string"], empty, strict=True)]
     gaps = [" " if space else "" for space in spaces & ~empty]
     for first, last, form, _ in multiword_tokens(words):
@@ -80,7 +83,7 @@ def _layout(document: Document) -> Layout:
         begins.append(position)
         ends.append(position + len(form))
         position += len(form) + len(gap)
-    return Layout("".join(map(str.__add__, forms, gaps)), begins, ends)
+    return AlignedText("".join(map(str.__add__, forms, gaps)), begins, ends)
 
 
 @cache
@@ -90,18 +93,21 @@ def _rules(language: str | None) -> dict[str, Any]:
 
 
 def _allows(rule: dict[str, Any], test: str, value: str | None) -> bool:
+    """Whether a rule of resolved.toml lists this value for a condition, or lacks the condition."""
     return test not in rule or value in rule[test].split()
 
 
 class _Rewriter:
-    def __init__(self, document: Document, layout: Layout) -> None:
-        self._words, self._layout = document.words, layout
+    """Finds the anaphors to replace, and the text for each."""
+
+    def __init__(self, document: Document, aligned: AlignedText) -> None:
+        self._words, self._aligned = document.words, aligned
         self._rules = _rules(document.features.get("language"))
         self._phrases = phrases = Phrases(document, self._listed("possessive_markers"))
         self._roles = document.markables["syntactic_role"]
         self._number, self._person = document.words["number"], document.words["person"]
         self._tags, self._names = document.words["xpos"], document.words["ner"]
-        self._apostrophe = "’" if layout.text.count("’") > layout.text.count("'") else "'"
+        self._apostrophe = "’" if aligned.text.count("’") > aligned.text.count("'") else "'"
         relations = zip(phrases.governors, phrases.relations, strict=True)
         self._has_apposition = {word for word, relation in relations if relation == "appos"}
 
@@ -109,7 +115,8 @@ class _Rewriter:
         for chain in document.chains():
             if len(chain) > 1 and (chosen := phrases.representative(chain)):
                 heads = {phrases.whole(row).head for row in chain}
-                self._anaphors += [(r, chosen) for r in chain if self._gives_way(r, chosen, heads)]
+                rows = (row for row in chain if self._is_replaceable(row, chosen, heads))
+                self._anaphors += [(row, chosen) for row in rows]
         self._anaphors.sort()
         self._pronouns = {
             phrases.whole(row).head: (row, chosen)
@@ -123,7 +130,7 @@ class _Rewriter:
     def _listed(self, name: str) -> list[str]:
         return str(self._rules.get(name, "")).split()
 
-    def _gives_way(self, markable: int, chosen: Phrase, chain_heads: set[int]) -> bool:
+    def _is_replaceable(self, markable: int, chosen: Phrase, chain_heads: set[int]) -> bool:
         phrases = self._phrases
         begin, end, head = phrases.whole(markable)
         overlaps = begin <= chosen.end and chosen.begin <= end
@@ -139,11 +146,11 @@ class _Rewriter:
             third_person = self._person[head] not in (1, 2)
             plain = begin == end and phrases.types[head] in _PRONOUN_TYPES
             return plain and third_person and self._verb_agrees(markable, head, chosen)
-        # A description gives way only to a name, and only if it says nothing more in a clause.
+        # A definite description is replaced only by a name, and only if it has no clause to lose.
         core = phrases.core(markable)
         return (
             core is not None
-            and core.end + phrases.marks_possessor(end) == end
+            and core.end + phrases.is_possessive_marker(end) == end
             and (phrases.types[head], phrases.types[chosen.head]) == ("common", "proper")
             and phrases.types[begin] in _DEFINITE_TYPES
             and begin > chosen.end
@@ -156,14 +163,17 @@ class _Rewriter:
         return self._roles[markable] != "subject" or coordinated or not clash
 
     def _edit(self, markable: int, chosen: Phrase, around: tuple[Phrase, ...] = ()) -> Edit | None:
-        """`around` are the representatives that this markable is being repeated in."""
-        phrases, (text, begins, ends) = self._phrases, self._layout
+        """The edit that replaces an anaphor, or None if it must stay.
+
+        For a pronoun inside another replacement, `around` has the phrases that enclose it.
+        """
+        phrases, (text, begins, ends) = self._phrases, self._aligned
         begin, end, head = phrases.whole(markable)
         start, stop = begins[begin], ends[end]
-        new = chosen not in around and self._wording(chosen, around)
+        new = chosen not in around and self._phrase_text(chosen, around)
         if start == stop or not new or text[start - 1 : start].isalnum():
             return None
-        if phrases.types[head] == "possessive" or phrases.marks_possessor(end):
+        if phrases.types[head] == "possessive" or phrases.is_possessive_marker(end):
             if (ending := self._possessive_ending(chosen)) is None:
                 return None
             new += ending
@@ -179,9 +189,9 @@ class _Rewriter:
             new = new[0].upper() + new[1:]
         return Edit(start, stop, new)
 
-    def _wording(self, phrase: Phrase, around: tuple[Phrase, ...]) -> str:
-        """The phrase as it reads inside a sentence. "His dog" is repeated as "John's dog"."""
-        text, begins, ends = self._layout
+    def _phrase_text(self, phrase: Phrase, around: tuple[Phrase, ...]) -> str:
+        """The phrase's text for use in mid-sentence, with "His dog" resolved to "John's dog"."""
+        text, begins, ends = self._aligned
         words = range(phrase.begin, phrase.end + 1) if len(around) < _DEEPEST_NESTING else ()
         pronouns = (self._pronouns[word] for word in words if word in self._pronouns)
         edits = list(filter(None, (self._edit(*each, (*around, phrase)) for each in pronouns)))
@@ -215,6 +225,7 @@ class _Rewriter:
         return None
 
     def _clitic(self, word: int) -> dict[str, str] | None:
+        """The rule for a word such as "'ll" that is attached to the replaced pronoun."""
         strings, pos = self._phrases.strings, self._phrases.pos
         later = range(word + 1, min(word + 5, len(strings)))
         following = next((each for each in later if pos[each] not in ("ADV", "PART")), word)

@@ -7,14 +7,14 @@ from typing import TextIO
 from sucre.corpus.document import Document
 from sucre.formats.multiword import multiword_tokens
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.rows import flags
+from sucre.formats.rows import word_flags
 
 
 def sentence_texts(document: Document) -> list[str]:
     """Each sentence as it was written: multiword tokens whole, and no empty nodes."""
-    spaces = [" " if space else "" for space in flags(document, "space_after", True)]
+    spaces = [" " if space else "" for space in word_flags(document, "space_after", True)]
     pieces = (document.words["string"] + spaces).tolist() if spaces else []
-    for word in flags(document, "empty", False).nonzero()[0]:
+    for word in word_flags(document, "empty", False).nonzero()[0]:
         pieces[word] = ""
     for first, last, form, _ in multiword_tokens(document.words):
         pieces[first : last + 1] = [form + spaces[last], *[""] * (last - first)]
@@ -23,7 +23,7 @@ def sentence_texts(document: Document) -> list[str]:
     ]
 
 
-def write_text(documents: Iterable[Document], out: TextIO, lose: ReportLoss) -> None:
+def write_text(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     for number, document in enumerate(documents):
         if number:
             out.write("\n\n")

@@ -86,7 +86,7 @@ def marked(source):
         ),
     ],
 )
-def test_anaphors_give_way(source, expected):
+def test_anaphors_are_replaced(source, expected):
     assert resolved_text(marked(source)) == expected
 
 
