@@ -145,4 +145,4 @@ class DelimitedFile:
         if self.delimiter == "," and ", " in later.rstrip() and ", " not in first:
             return False
         shapes = {re.sub(r"\d+", "0", cells[self._id_column]) for cells in (one, other)}
-        return len(shapes) == 1 or ("0" not in shapes and (tabs or '"' in one))
+        return len(shapes) == 1 or ("0" not in shapes and (tabs or '"' in one + other))

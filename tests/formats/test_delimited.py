@@ -102,6 +102,7 @@ def test_both_commands_read(file, rows, kind):
     [
         ('word_id,string\n1,a\n2,"\n3,"\n', 3, "a quotation runs into the next row"),
         ('string;word_id\n";a\n";b\n', 2, "a quotation runs into the next row"),
+        ('word_id|string\na|"Hi\nb|"\n', 2, "a quotation runs into the next row"),
         ('word_id,string\n1,"a"b\n', 2, 'double each "'),
         ('Title\nword_id,string\n1,"a\nb"\n2,c,d\n', 5, "3 columns, .* on line 2 has 2"),
         ("word_id,string,x\n1,a\n", 2, "2 columns"),
