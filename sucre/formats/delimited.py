@@ -11,7 +11,10 @@ from sucre.formats.source import Source
 _HEADER_WITHIN_LINES = 20
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _TSV_CELL = re.compile(rf"({_QUOTED.pattern} *|[^\t]*)\t")
-_STRICT_CSV = csv.reader((), skipinitialspace=True, strict=True).dialect
+_DIALECTS = {
+    delimiter: csv.reader((), delimiter=delimiter, skipinitialspace=True, strict=True).dialect
+    for delimiter in "\t,;|"
+}
 
 
 def _unquoted(cells: list[str]) -> list[str]:
@@ -30,11 +33,11 @@ def _possible_headers(texts: list[str]) -> Iterator[tuple[int, str | None, list[
     White space is tried last, since it also splits a title such as "Scores by id".
     """
     for index, text in enumerate(map(str.strip, texts)):
-        for delimiter in sorted(filter(text.count, "\t,;|"), key=text.count, reverse=True):
+        for delimiter in sorted(filter(text.count, _DIALECTS), key=text.count, reverse=True):
             names = texts[index].split(delimiter)
             with suppress(csv.Error):
                 lines = (each.rstrip(" \t") + "\n" for each in texts[index:])
-                names = next(csv.reader(lines, _STRICT_CSV, delimiter=delimiter))
+                names = next(csv.reader(lines, _DIALECTS[delimiter]))
             yield index, delimiter, names
     for index, text in enumerate(map(str.strip, texts)):
         if not re.search("[\t,;]", text):
@@ -100,9 +103,12 @@ class DelimitedFile:
         if '"' not in text or not self.delimiter:
             cells = text.split(self.delimiter)
             return _unquoted(cells) if " " in text or '"' in text else cells
-        parser = csv.reader(self._row_lines(text), _STRICT_CSV, delimiter=self.delimiter)
+        dialect = _DIALECTS[self.delimiter]
         try:
-            cells = next(parser)
+            try:  # most rows are one line, and this is four times as fast
+                cells = next(parser := csv.reader((text.rstrip(" "),), dialect))
+            except csv.Error:
+                cells = next(parser := csv.reader(self._row_lines(text), dialect))
         except csv.Error as error:
             if self._literal_quotes:
                 return self._split_at_tabs(text)
@@ -135,7 +141,8 @@ class DelimitedFile:
     def _are_two_rows(self, first: str, later: str) -> bool:
         """Whether a line inside an open quotation has the width of a row, and a similar id.
 
-        Ids are similar if only their digits differ, or, given other evidence, neither is a number.
+        Ids are similar if only the numbers in them differ. Between tabs, or beside a lone `"`,
+        any two that are not numbers are similar too.
         """
         one, other = (_unquoted(text.split(self.delimiter)) for text in (first, later))
         # Tabs are rare in running text and commas are not, so commas need more evidence.
@@ -144,5 +151,5 @@ class DelimitedFile:
             return False
         if self.delimiter == "," and ", " in later.rstrip() and ", " not in first:
             return False
-        shapes = {re.sub(r"\d+", "0", cells[self._id_column]) for cells in (one, other)}
+        shapes = {re.sub(r"\d[\d.-]*", "0", row[self._id_column]) for row in (one, other)}
         return len(shapes) == 1 or ("0" not in shapes and (tabs or '"' in one + other))

@@ -66,6 +66,10 @@ FILES = {
         'string\tword_id\n"Hi\ta\nyou"\tb\n',
         [(2, '"Hi', "a"), (3, 'you"', "b")],
     ),
+    "quotation marks at an empty node": (
+        'word_id\tstring\n1\t"\n1.1\t"\n',
+        [(2, "1", '"'), (3, "1.1", '"')],
+    ),
     "quotation marks in trimmed lines": (
         'word_id\tstring\tx\n1\t"\n2\t"\n',
         [(2, "1", '"', ""), (3, "2", '"', "")],

@@ -11,7 +11,7 @@ from sucre.corpus.document import Document
 from sucre.formats.conll2012.cells import split_parts, split_rows
 from sucre.formats.conll2012.layout import BLANKS, Layout, document_name
 from sucre.formats.conll2012.reader import read_part
-from sucre.formats.conll2012.writer import has_source_rows, sentence_blocks, with_rows
+from sucre.formats.conll2012.writer import document_body, has_source_rows, with_rows
 from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import Source
 
@@ -73,9 +73,8 @@ def write_semeval(documents: Iterable[Document], out: TextIO, report_loss: Repor
         if not layout.begin or document_name(layout.begin) != document.name:
             name = " ".join(document.name.split())
             layout = replace(layout, begin=f"#begin document {name}", end=f"#end document {name}")
-        blocks = sentence_blocks(document, layout, report_loss, "semeval")
-        gap = "\n" * layout.ends_with_blank_line
-        out.write(f"{layout.begin}\n" + "\n".join(blocks) + f"{gap}{layout.end}\n")
+        body = document_body(document, layout, report_loss, "semeval")
+        out.write(f"{layout.begin}\n{body}{layout.end}\n")
 
 
 def _as_semeval(document: Document) -> Document:

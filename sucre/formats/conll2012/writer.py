@@ -33,9 +33,8 @@ def write_conll2012(documents: Iterable[Document], out: TextIO, report_loss: Rep
             layout = Layout.loads(document.features["layout"])
         else:
             document, layout = _as_standard(document), Layout(standard_columns(len(STANDARD)))
-        blocks = sentence_blocks(document, layout, report_loss, "conll2012")
-        out.write(_begin(document, layout) + "\n" + "\n".join(blocks))
-        out.write("\n#end document\n" if layout.ends_with_blank_line else "#end document\n")
+        body = document_body(document, layout, report_loss, "conll2012")
+        out.write(f"{_begin(document, layout)}\n{body}#end document\n")
 
 
 def has_source_rows(document: Document, format: str) -> bool:
@@ -53,16 +52,15 @@ def with_rows(document: Document, rows: Iterable[str]) -> Document:
     )
 
 
-def sentence_blocks(
-    document: Document, layout: Layout, report_loss: ReportLoss, format: str
-) -> list[str]:
-    """The text of each sentence: its comments and rows."""
+def document_body(document: Document, layout: Layout, report_loss: ReportLoss, format: str) -> str:
+    """The comments and rows between the `#begin document` and `#end document` lines."""
     rows = _rows(document, layout, report_loss, format)
     bounds = pairwise(document.sentence_bounds())
-    return [
+    blocks = [
         "\n".join([comment, *rows[start:stop]] if comment else rows[start:stop]) + "\n"
         for comment, (start, stop) in zip(document.sentences["comments"], bounds, strict=True)
     ]
+    return "\n".join(blocks) + "\n" * layout.ends_with_blank_line
 
 
 def _begin(document: Document, layout: Layout) -> str:
