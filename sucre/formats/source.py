@@ -1,11 +1,22 @@
-"""One input file: its lines, and what is wrong with it."""
+"""One input file: its numbered lines, the problems found in it, and the limits on its size."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sucre.corpus.errors import FileError, SucreError
-from sucre.formats.limits import LINE_CHARACTERS
+
+# The largest input that the readers accept.
+LINE_CHARACTERS = 1_000_000
+SENTENCE_WORDS = 10_000
+SENTENCE_ROWS = 2 * SENTENCE_WORDS
+"""The lines of one sentence, with room for its multiword tokens."""
+MARKABLE_WORDS = 2_000
+TREE_DEPTH = 1_000
+DOCUMENT_CHARACTERS = 50_000_000
+"""A line of JSON Lines, which is a whole document."""
+TABLE_COLUMNS = 500
 
 _BLOCK_CHARACTERS = 1 << 15
 
@@ -24,13 +35,14 @@ class Source:
     """Whether to take a system's entities, from a file that also has the gold ones."""
 
     def document_name(self, number: int) -> str:
-        """For a document that has none of its own."""
+        """A name for the file's nth document, where the file gives none."""
         return self.path.stem + (f"-{number}" if number > 1 else "")
 
     def error(self, line: int, cause: str) -> FileError:
         return FileError(self.path, line, cause)
 
     def leave_out(self, line: int, cause: str) -> None:
+        """Record a broken mention. It stops the load at the end, unless --skip-invalid is given."""
         self.broken.append(self.error(line, cause))
 
     def lines(self, limit: int = LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
@@ -38,9 +50,7 @@ class Source:
         count, length = 0, 0
         unfinished: list[str] = []
         for block in self._blocks():
-            if "\0" in block:
-                line = count + block.count("\n", 0, block.index("\0")) + 1
-                raise self.error(line, "a NUL character; save the file as UTF-8 text")
+            refuse_nul(self.path, block, count + 1)
             *lines, rest = block.split("\n")
             # A block is shorter than the limit, so only a line begun earlier can pass it.
             if length + len(lines[0] if lines else rest) > limit:
@@ -56,11 +66,30 @@ class Source:
             yield count + 1, "".join(unfinished)
 
     def _blocks(self) -> Iterator[str]:
-        try:
-            with self.path.open(encoding="utf-8-sig") as file:
-                while block := file.read(_BLOCK_CHARACTERS):
-                    yield block
-        except UnicodeDecodeError:
-            raise SucreError(f"{self.path}: not UTF-8 text; save the file as UTF-8") from None
-        except OSError as error:
-            raise SucreError(f"{self.path}: {error.strerror}") from None
+        with read_errors(self.path), self.path.open(encoding="utf-8-sig") as file:
+            while block := file.read(_BLOCK_CHARACTERS):
+                yield block
+
+
+@contextmanager
+def read_errors(name: object) -> Iterator[None]:
+    """Turn a failure to open or decode the named file into a message."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise SucreError(f"{name}: not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise SucreError(f"{name}: {error.strerror}") from None
+
+
+def refuse_nul(name: object, text: str, first_line: int = 1) -> None:
+    if "\0" in text:
+        line = first_line + text.count("\n", 0, text.index("\0"))
+        raise FileError(name, line, "a NUL character; save the file as UTF-8 text")
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files of a folder and its subfolders, sorted, without hidden ones."""
+    paths = sorted(folder.rglob("*"))
+    visible = (p for p in paths if not any(part[0] == "." for part in p.relative_to(folder).parts))
+    return [path for path in visible if path.is_file()]

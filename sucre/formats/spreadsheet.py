@@ -1,8 +1,7 @@
-"""Tables in CSV, TSV and Parquet files, as spreadsheets and data frames save them."""
+"""Typed columns from a CSV, TSV or Parquet file, and the escaping of spreadsheet formulas."""
 
-import csv
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,36 +12,39 @@ import numpy as np
 from sucre.corpus.columns import Kind
 from sucre.corpus.errors import FileError, SucreError
 from sucre.corpus.table import Array, integers, objects
+from sucre.formats.delimited import DelimitedFile
 from sucre.formats.source import Source
 
-# A sign that is followed by nothing but a number or more signs ("-5", "--") computes nothing.
+# Text that a spreadsheet would run (CSV injection). A sign before only a number or more signs, as
+# in "-5" and "--", is harmless.
 FORMULA = r"^\s*(=|@.|[-+].*[^-+0-9.]|[-+].*[0-9.][-+])"
 
 _looks_like_formula = re.compile(FORMULA, re.DOTALL).match
 _NUMBER = r"[-+−]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 _is_number = re.compile(_NUMBER).fullmatch
 _has_digit = re.compile(r"\d").search
-_is_code = re.compile(r"0[0-9]+").fullmatch
+_has_leading_zero = re.compile(r"0[0-9]+").fullmatch
 _has_decimal_comma = re.compile(_NUMBER.replace("[.]", ",")).fullmatch
-# What stands for a number without being a plain one: 1,200.5  12%  (2)  2-  １２  inf  #DIV/0!
+# Meant as a number, but not a plain one: 1,200.5  12%  (2)  2-  １２  inf  #DIV/0!
 _is_formatted = re.compile(
     r"[-+−(]?(\d+|\d{1,3}([.,'’\s]\d{3})+)([.,．]\d+)?\s?[-%)]?"
     r"|[-+]?(?i:inf|infinity)|#[A-Z/0]+[!?]"
 ).fullmatch
 _may_be_thousands = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}").fullmatch
-_TRUTHS = {"true": 1.0, "false": 0.0}
-_GAPS = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
-_DELIMITERS = ",\t;|"
-_LINES_BEFORE_HEADER = 20
+_BOOLEANS = {"true": 1.0, "false": 0.0}
+_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n"}
+_is_pandas_index = re.compile(r"Unnamed: 0|__index_level_[0-9]+__").fullmatch
 _BLOCK_ROWS = 2_000
+
+Names = Collection[str]
 
 
 def as_text(cell: object) -> object:
-    """An apostrophe stops a spreadsheet from running text as a formula."""
+    """The cell, with an apostrophe before it if a spreadsheet would run it as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _looks_like_formula(cell) else cell
 
 
-def _from_text(cell: str) -> str | None:
+def _unescaped(cell: str) -> str | None:
     return cell[1:] if cell[:1] == "'" and _looks_like_formula(cell[1:]) else cell or None
 
 
@@ -59,7 +61,7 @@ class Sheet:
         return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
 
     def error(self, row: int | None, cause: str) -> SucreError:
-        """At a row, or with None at the header."""
+        """An error that names a row, or the header if `row` is None."""
         if self.lines is not None:
             line = self.header_line if row is None else int(self.lines[row])
             return FileError(self.path, line, cause)
@@ -67,12 +69,13 @@ class Sheet:
         return SucreError(f"{self.path}: {place}{cause}")
 
     def refuse(self, faulty: Array, cause: Callable[[int], str]) -> None:
-        """Raise at the first faulty row, if there is one."""
+        """Raise at the first row where the mask `faulty` is true, if there is one."""
         if faulty.any():
             row = int(faulty.argmax())
             raise self.error(row, cause(row))
 
     def kind(self, name: str) -> Kind:
+        """A Parquet column's own type, or the kind that fits all the cells of a CSV column."""
         import pyarrow as pa
 
         if self.lines is None:
@@ -81,10 +84,10 @@ class Sheet:
                 return "boolean"
             numeric = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal
             return "number" if any(test(stored) for test in numeric) else "text"
-        cells = [cell for cell in self._cells(name)[0] if cell and cell.lower() not in _GAPS]
-        if cells and all(cell.lower() in _TRUTHS for cell in cells):
+        cells = [cell for cell in self._cells(name)[0] if cell and cell.lower() not in _MISSING]
+        if cells and all(cell.lower() in _BOOLEANS for cell in cells):
             return "boolean"
-        if any(map(_is_code, cells)) or not any(map(_has_digit, cells)):
+        if any(map(_has_leading_zero, cells)) or not any(map(_has_digit, cells)):
             return "text"
         numeric = _is_number, _has_decimal_comma, _is_formatted
         return "number" if all(any(test(cell) for test in numeric) for cell in cells) else "text"
@@ -99,16 +102,16 @@ class Sheet:
 
         if kind in ("text", "category"):
             refuse(["\0" in cell for cell in cells], "with a NUL character; remove it")
-            read = _from_text if self.lines is not None else lambda cell: cell or None
+            read = _unescaped if self.lines is not None else lambda cell: cell or None
             return objects(map(read, cells))[codes]
-        numbers = _numbers(cells, truths=kind == "boolean")
+        numbers = _numbers(cells, booleans=kind == "boolean")
         if kind == "boolean":
             refuse(~np.isnan(numbers) & ~np.isin(numbers, (0, 1)), "not true or false")
         refuse(np.isinf(numbers), "not a plain number; write it as 1234.5, or leave it empty")
         return numbers[codes]
 
     def _cells(self, name: str) -> tuple[list[str], Array]:
-        """The distinct cells as text, and which of them each row has."""
+        """The column's distinct cells as text, and each row's index among them."""
         import pyarrow as pa
 
         try:
@@ -122,53 +125,51 @@ class Sheet:
         return trimmed, coded.indices.to_numpy()
 
 
-def _numbers(cells: list[str], truths: bool) -> Array:
-    """Infinite where a cell is no number. A comma is decimal only if it can be nothing else."""
+def has_decimal_commas(cells: list[str]) -> bool:
+    """Whether some comma cannot be a thousands separator, and no cell has a point."""
     commas = [cell for cell in cells if "," in cell]
-    decimal_comma = not all(map(_may_be_thousands, commas)) and not any("." in c for c in cells)
+    return not all(map(_may_be_thousands, commas)) and not any("." in cell for cell in cells)
+
+
+def _numbers(cells: list[str], booleans: bool) -> Array:
+    """NaN marks a missing value, and infinity a cell that is not a number."""
+    decimal_comma = has_decimal_commas(cells)
 
     def read(cell: str) -> float:
         if _is_number(cell) or (decimal_comma and _has_decimal_comma(cell)):
             return float(cell.replace(",", ".").replace("−", "-"))
-        if not cell or cell.lower() in _GAPS:
+        if not cell or cell.lower() in _MISSING:
             return np.nan
-        return _TRUTHS.get(cell.lower(), np.inf) if truths else np.inf
+        return _BOOLEANS.get(cell.lower(), np.inf) if booleans else np.inf
 
     return np.fromiter(map(read, cells), dtype=np.float64)
 
 
-def read_sheet(path: Path, keys: Collection[str], others: Collection[str] | None = None) -> Sheet:
-    """The header has one of `keys`. With `others`, no columns but those and the keys are read.
+def read_sheet(path: Path, keys: Names, others: Names | None = None) -> Sheet:
+    """Read a file whose header names one of `keys`, the columns of ids.
 
-    These names are recognised in any case.
+    With `others`, only those columns and the keys are read. Both are matched in any case.
     """
-    known = {*keys, *(others or ())}
-
-    def choose(sheet: Sheet, header: list[str]) -> dict[str, int]:
-        chosen: dict[str, int] = {}
-        for index, name in enumerate(map(str.strip, header)):
-            name = name.lower() if name.lower() in known else name
-            if name in chosen:
-                raise sheet.error(None, f"two columns are named '{name}'; rename one")
-            if name in known or (others is None and name and not _is_row_label(name)):
-                chosen[name] = index
-        return chosen
-
-    sheet = _read_parquet(path, choose) if _is_parquet(path) else _read_csv(path, keys, choose)
+    read = _read_parquet if path.suffix.lower() in (".parquet", ".pq") else _read_csv
+    sheet = read(path, keys, others)
     if sheet.columns and not len(next(iter(sheet.columns.values()))):
         raise sheet.error(None, "there are no rows under the header")
     return sheet
 
 
-_Choose = Callable[[Sheet, list[str]], dict[str, int]]
-_is_row_label = re.compile(r"Unnamed: 0|__index_level_[0-9]+__").fullmatch  # pandas adds these
+def _select(sheet: Sheet, header: list[str], keys: Names, others: Names | None) -> dict[str, int]:
+    """The name and index of each column to read."""
+    known, selected = {*keys, *(others or ())}, {}
+    for index, name in enumerate(map(str.strip, header)):
+        name = name.lower() if name.lower() in known else name
+        if name in selected:
+            raise sheet.error(None, f"two columns are named '{name}'; rename one")
+        if name in known or (others is None and name and not _is_pandas_index(name)):
+            selected[name] = index
+    return selected
 
 
-def _is_parquet(path: Path) -> bool:
-    return path.suffix.lower() in (".parquet", ".pq")
-
-
-def _read_parquet(path: Path, choose: _Choose) -> Sheet:
+def _read_parquet(path: Path, keys: Names, others: Names | None) -> Sheet:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -176,66 +177,31 @@ def _read_parquet(path: Path, choose: _Choose) -> Sheet:
     try:
         with path.open("rb") as stream, parquet.ParquetFile(stream) as file:
             header = file.schema_arrow.names
-            chosen = choose(sheet, header)
-            table = file.read([header[index] for index in chosen.values()])
+            selected = _select(sheet, header, keys, others)
+            table = file.read([header[index] for index in selected.values()])
     except (OSError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or "not a whole Parquet file; write it again"
         raise sheet.error(None, cause) from None
-    sheet.columns = {name: table[header[index]] for name, index in chosen.items()}
-    return sheet
+    return Sheet(path, {name: table[header[index]] for name, index in selected.items()})
 
 
-def _read_csv(path: Path, keys: Collection[str], choose: _Choose) -> Sheet:
+def _read_csv(path: Path, keys: Names, others: Names | None) -> Sheet:
+    """Rows become Arrow arrays a block at a time, which take far less memory than strings."""
     import pyarrow as pa
 
-    source = Source(path)
-    lines = source.lines()
-    header_line, header, delimiter = _find_header(source, lines, keys)
-    sheet = Sheet(path, {}, integers(()), header_line)
-    chosen, rows = choose(sheet, header), _rows(source, lines, header_line, header, delimiter)
-    chunks: dict[str, list[Any]] = {name: [] for name in chosen}
-    numbers = [integers(())]
+    # A file named .csv follows CSV's quoting rules, even if it has tabs.
+    literal_quotes = path.suffix.lower() != ".csv"
+    file = DelimitedFile(Source(path), lambda name: name.lower() in keys, literal_quotes)
+    if not any(name.lower() in keys for name in file.names):
+        cause = f"no header names a column of ids; call it one of {', '.join(keys)}"
+        raise FileError(path, 1, cause)
+    sheet = Sheet(path, {}, integers(()), file.header_line)
+    selected, rows = _select(sheet, file.names, keys, others), file.rows()
+    chunks: dict[str, list[Any]] = {name: [] for name in selected}
+    lines = [integers(())]
     while block := list(islice(rows, _BLOCK_ROWS)):
-        numbers.append(integers(line for line, _ in block))
-        for name, index in chosen.items():
+        lines.append(integers(line for line, _ in block))
+        for name, index in selected.items():
             chunks[name].append(pa.array([cells[index] for _, cells in block], pa.string()))
-    sheet.columns = {name: pa.chunked_array(each, pa.string()) for name, each in chunks.items()}
-    sheet.lines = np.concatenate(numbers)
-    return sheet
-
-
-def _find_header(
-    source: Source, lines: Iterator[tuple[int, str]], keys: Collection[str]
-) -> tuple[int, list[str], str]:
-    """Its line, its names and the delimiter. A title may stand above it."""
-    for number, line in islice(lines, _LINES_BEFORE_HEADER):
-        delimiter = max(_DELIMITERS, key=line.count)
-        names = [name.strip().strip('"') for name in line.split(delimiter)]
-        if any(name.strip().lower() in keys for name in names):
-            return number, names, delimiter
-    raise source.error(1, f"no header names a column of ids; call it one of {', '.join(keys)}")
-
-
-def _rows(
-    source: Source, lines: Iterator[tuple[int, str]], offset: int, header: list[str], delimiter: str
-) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with its line. A nameless first column labels the rows."""
-    texts = (f"{text.rstrip(' ')}\n" for _, text in lines)
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-    width = max(index for index, name in enumerate(header) if name) + 1
-    nameless = [index for index in range(1, width) if not header[index]]
-    swallowed_row = re.compile(rf"\n\s*[0-9]+{re.escape(delimiter)}").search
-    line = offset + 1
-    try:
-        for cells in reader:
-            if offset + reader.line_num > line and any(map(swallowed_row, cells)):
-                raise csv.Error("a quotation runs into the next row")
-            if any(map(str.strip, cells)):
-                if len(cells) < width or "".join(cells[width:]).strip():
-                    raise source.error(line, f"{len(cells)} columns, but the header names {width}")
-                if nameless and any(cells[index].strip() for index in nameless):
-                    raise source.error(line, "a value in a column with no name; name the column")
-                yield line, cells
-            line = offset + reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(line, f'{error}; put text in quotes, and double each " in it') from None
+    columns = {name: pa.chunked_array(each, pa.string()) for name, each in chunks.items()}
+    return Sheet(path, columns, np.concatenate(lines), file.header_line)

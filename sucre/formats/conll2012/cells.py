@@ -1,4 +1,4 @@
-"""Cut a CoNLL-like file into documents, and their rows into cells."""
+"""Split a CoNLL-like file into documents, and their rows into cells."""
 
 import re
 from collections import Counter
@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sucre.formats.conll2012.layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
-from sucre.formats.limits import SENTENCE_ROWS
 from sucre.formats.rows import Rows
-from sucre.formats.source import Source
+from sucre.formats.source import SENTENCE_ROWS, Source
 
 _SCORER_WIDTH = 5
 _MENTION = re.compile(r"\(\d|\d\)")
@@ -17,13 +16,15 @@ _NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --colum
 
 
 class Part(NamedTuple):
+    """The rows of one document, with its `#begin document` and `#end document` lines."""
+
     rows: Rows
     begin: str | None
     ends_with_blank_line: bool
     end: str = END_LINE
 
 
-def parts(source: Source) -> Iterator[Part]:
+def split_parts(source: Source) -> Iterator[Part]:
     """What lies between each `#begin document` and its end, or a whole file that has neither."""
     rows, inside = Rows(source), False
     comments: list[str] = []
@@ -46,7 +47,7 @@ def parts(source: Source) -> Iterator[Part]:
                 rows.begin_sentence([])
                 inside = True
             elif len(rows.texts) - rows.starts[-1] > SENTENCE_ROWS:
-                raise rows.endless_sentence()
+                raise rows.sentence_too_long()
             if comments:
                 rows.comments[-1] += comments
                 comments = []
@@ -58,31 +59,23 @@ def parts(source: Source) -> Iterator[Part]:
         yield Part(rows, None, True)
 
 
-def cut(rows: Rows, width: int | None) -> list[list[str]]:
-    """Each row's cells. Without a named width, each sentence may have its own."""
+def split_rows(rows: Rows, width: int | None, conll2012: bool = True) -> list[list[str]]:
+    """Each row's cells: `width` of them, or else as many as most rows of its sentence have.
+
+    In a `conll2012` file, unlike SemEval's, the last column may be empty.
+    """
     table = [_cells(text) for text in rows.texts]
-    _restore_empty_last_column(rows, table, width)
-    _even_out(rows, table, width)
-    if not width and any(len(cells) != BARE_WIDTH for cells in table):
+    if conll2012:
+        _restore_empty_last_column(rows, table, width)
+    reason = "--columns names" if width else "its sentence has"
+    for start, stop in pairwise([*rows.starts, len(table)]):
+        expected = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
+        for row in range(start, stop):
+            if len(table[row]) != expected:
+                table[row] = _split_at_spaces(rows, row, expected, reason)
+    if conll2012 and not width and any(len(cells) != BARE_WIDTH for cells in table):
         _check_standard(rows, table)
     return table
-
-
-def cut_evenly(rows: Rows) -> list[list[str]]:
-    """Each row's cells, as many in every row of a sentence."""
-    table = [_cells(text) for text in rows.texts]
-    _even_out(rows, table, None)
-    return table
-
-
-def _even_out(rows: Rows, table: list[list[str]], width: int | None) -> None:
-    for start, stop in pairwise([*rows.starts, len(table)]):
-        due = width or Counter(map(len, table[start:stop])).most_common(1)[0][0]
-        for row in range(start, stop):
-            if len(table[row]) != due:
-                table[row] = _recut(
-                    rows, row, due, "--columns names" if width else "its sentence has"
-                )
 
 
 def _cells(text: str) -> list[str]:
@@ -92,16 +85,16 @@ def _cells(text: str) -> list[str]:
     return [cell.strip(" ") for cell in text.split("\t")] if "\t" in text else re.split(" +", text)
 
 
-def _recut(rows: Rows, row: int, due: int, reason: str) -> list[str]:
+def _split_at_spaces(rows: Rows, row: int, expected: int, reason: str) -> list[str]:
     cells = re.split(r"[ \t]+", rows.texts[row].strip())
-    if len(cells) != due:
+    if len(cells) != expected:
         found = len(_cells(rows.texts[row]))
-        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {due}")
+        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {expected}")
     return cells
 
 
 def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | None) -> None:
-    """Where the last column is empty for "no mention", its tab may or may not have survived."""
+    """Add the last cell to rows that lack it, in a file that leaves it empty for "no mention"."""
     ends = {(len(cells), cells[-1]) for cells in table}
     widest = width or max(ends)[0]
     if not width and ends == {(widest, "_")} and rows.texts[0].endswith("\t"):
@@ -116,7 +109,7 @@ def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | 
 
 
 def _check_standard(rows: Rows, table: list[list[str]]) -> None:
-    """Tell other layouts from the standard, which numbers the words in its third column."""
+    """Refuse columns that cannot be CoNLL-2012's, which has word numbers in the third."""
     for start, stop in pairwise([*rows.starts, len(table)]):
         if len(table[start]) < _SCORER_WIDTH:
             cause = f"{len(table[start])} columns, where CoNLL-2012 has at least {_SCORER_WIDTH}"

@@ -1,10 +1,10 @@
-"""Which column of a CoNLL-like file holds what, and the file's small habits."""
+"""Which column of a CoNLL-like file holds what, and the notation that export must reproduce."""
 
-import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from sucre.corpus.errors import SucreError, suggest
+from sucre.formats.round_trip import StoredLayout
 
 STANDARD = ("_", "_", "_", "form", "xpos", "parse", "lemma", "_", "_", "speaker", "ner", "coref")
 TAGS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "parse")
@@ -12,7 +12,7 @@ TAGS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "parse")
 ROLES = ("id", "form", *TAGS, "head", "number", "gender", "speaker", "paragraph", "ner", "coref")
 BLANKS = ("_", "-", "")
 BARE_WIDTH = 2
-"""A word and its brackets."""
+"""The columns of a file that has only words and their brackets."""
 
 END_LINE = "#end document"
 BEGIN = re.compile(r"#\s*begin document\b")
@@ -21,29 +21,22 @@ _PART = re.compile(r"(.*?)(?:; ?(?:part ([0-9]{1,9}))?)?")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(StoredLayout):
+    FORMAT = "conll2012"
+
     columns: dict[str, int]
     """The index of each known column. The last is -1, as rows may differ in length."""
     begin: str | None = None
     blank: str = "-"
     """The coreference cell of a word with no bracket."""
     separator: str = "|"
+    """What stands between the brackets of one word."""
     ends_with_blank_line: bool = True
     end: str = END_LINE
 
-    def dumps(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
-
-    @classmethod
-    def loads(cls, text: str) -> "Layout":
-        try:
-            return cls(**json.loads(text))
-        except (ValueError, TypeError):
-            raise SucreError(f"'{text[:60]}' is not a conll2012 layout; set it to NULL") from None
-
 
 def standard_columns(width: int) -> dict[str, int]:
-    """A file narrower than the standard is a scorer's: only its words and mentions are known."""
+    """Each known column's index. Of a narrow file, as scorers take, only words and mentions."""
     if width == BARE_WIDTH:
         return {"form": 0, "coref": -1}
     roles = STANDARD if width >= len(STANDARD) else STANDARD[:4]
@@ -51,6 +44,7 @@ def standard_columns(width: int) -> dict[str, int]:
 
 
 def named_columns(names: str) -> dict[str, int]:
+    """Each column's index, from the value of --columns."""
     columns: dict[str, int] = {}
     for index, name in enumerate(each.strip().lower() for each in names.split(",")):
         if name != "_" and name not in ROLES:

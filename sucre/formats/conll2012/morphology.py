@@ -12,8 +12,7 @@ KINDS = ("gender", "number")
 
 @cache
 def _spellings() -> dict[str, dict[str, list[str]]]:
-    text = files("sucre.formats").joinpath("data/morphology.json").read_text(encoding="utf-8")
-    return dict(json.loads(text))
+    return dict(json.loads((files(__package__) / "data/morphology.json").read_bytes()))
 
 
 def read_morphology(kind: str, cells: Sequence[str]) -> Array:
@@ -33,7 +32,7 @@ def write_morphology(kind: str, feats: Array, cells: Sequence[str]) -> list[str]
 
 
 def merge_features(columns: Sequence[Array]) -> Array:
-    """One column of features. Where two columns give a feature, the first is believed."""
+    """One column of features. Where two columns give a feature, the first wins."""
 
     def merge(values: tuple[str | None, ...]) -> str | None:
         items = [item for value in reversed(values) if value for item in value.split("|")]

@@ -1,4 +1,4 @@
-"""The word table, cut into documents, paragraphs and sentences."""
+"""The word table, split into documents, paragraphs and sentences."""
 
 import re
 from collections.abc import Sequence
@@ -7,18 +7,18 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.conllu.cells import WIDTH
+from sucre.formats.conllu.lines import WIDTH
 from sucre.formats.multiword import attach_multiwords
-from sucre.formats.rows import check_sentences, check_trees, given, positions, read_governors
-from sucre.formats.sheet import Sheet
+from sucre.formats.rows import check_sentences, check_trees, from_cells, positions, read_governors
+from sucre.formats.tables.sheet import TextSheet
 
 _INTEGER = re.compile(r"[0-9]{1,18}")
 
 
-class Ids:
+class IdIndex:
     """A table's rows by id. Ids may repeat between documents, if every use names the document."""
 
-    def __init__(self, sheet: Sheet, documents: Sequence[str]) -> None:
+    def __init__(self, sheet: TextSheet, documents: Sequence[str]) -> None:
         self.rows: dict[str, dict[str, int]] = {}
         for row, (key, document) in enumerate(zip(sheet.cells("id"), documents, strict=True)):
             if not key:
@@ -29,7 +29,7 @@ class Ids:
                 raise sheet.error(row, f"{cause}; give each row its own")
 
     def find(self, key: str, document: str) -> int:
-        """Raises LookupError with the cause."""
+        """The row with this id. `document` may be empty. Raises LookupError with the cause."""
         rows = self.rows.get(key, {})
         if document in rows:
             return rows[document]
@@ -41,7 +41,7 @@ class Ids:
         raise LookupError(f"'{key[:40]}' is not an id in {place}")
 
 
-def document_rows(sheet: Sheet) -> dict[str, list[int]]:
+def document_rows(sheet: TextSheet) -> dict[str, list[int]]:
     """Each document's rows in text order: by id if the ids are numbers, else as they come."""
     ids, names = sheet.cells("id"), sheet.cells("document_id")
     for name in ("string", "document_id", "paragraph_id", "sentence_id"):
@@ -61,12 +61,12 @@ def document_rows(sheet: Sheet) -> dict[str, list[int]]:
     return ordered
 
 
-def read_words(sheet: Sheet, features: Table, name: str, rows: list[int]) -> Document:
+def read_words(sheet: TextSheet, features: Table, name: str, rows: list[int]) -> Document:
     """The document of these rows, with no markables yet."""
 
     def column(name: str) -> Array:
         cells = sheet.columns.get(name)
-        return given([cells[row] for row in rows] if cells else [""] * len(rows), ("",))
+        return from_cells([cells[row] for row in rows] if cells else [""] * len(rows), ("",))
 
     lines = [sheet.lines[row] for row in rows]
     new_paragraph = _changes(column("paragraph_id"))
@@ -78,9 +78,7 @@ def read_words(sheet: Sheet, features: Table, name: str, rows: list[int]) -> Doc
     _fill_flags(words)
     words["position"] = positions(words["sentence"], words["empty"])
     heads = _heads(sheet, rows, words, column("id"), column("governor_id"))
-    words["governor"] = read_governors(
-        sheet.source, lines, heads, words["sentence"], words["empty"]
-    )
+    words["governor"] = read_governors(sheet.source, lines, heads, words)
     tokens = [(lines[word], word, row) for word, row in enumerate(column("multiword")) if row]
     for line, _, row in tokens:
         if row.count("\t") != WIDTH - 1 or "\n" in row:
@@ -104,7 +102,9 @@ def _fill_flags(words: Table) -> None:
     words["has_lemma"] = words["lemma"].astype(bool) & (words["has_lemma"] != 0)
 
 
-def _heads(sheet: Sheet, rows: list[int], words: Table, ids: Array, governors: Array) -> list[str]:
+def _heads(
+    sheet: TextSheet, rows: list[int], words: Table, ids: Array, governors: Array
+) -> list[str]:
     """Each governor's number in its sentence."""
     sentences, numbers = words["sentence"].tolist(), objects(map(str, words["position"].tolist()))
     found = {
