@@ -20,7 +20,11 @@ def rows(tmp_path):
     def rows(script, *options):
         command = [sys.executable, BENCHMARKS / script, tmp_path, "--only", "load", *options]
         printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
-        return [line.strip("| ").split(" | ") for line in printed.splitlines() if line.startswith("| Load")]
+        return [
+            line.strip("| ").split(" | ")
+            for line in printed.splitlines()
+            if line.startswith("| Load")
+        ]
 
     return rows
 

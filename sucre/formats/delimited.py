@@ -48,11 +48,11 @@ class DelimitedFile:
     """A table whose header is the first line with a name for which `is_id` holds.
 
     If no line has one, the first line is taken, so that the caller can say what it lacks. A
-    `delimiter` of None means white space. With `literal_quotes`, a tab-separated line that is not
-    a row under CSV's quoting rules is split at its tabs instead, since `"` is a common word.
+    `delimiter` of None means white space. A tab-separated line that is not a row under CSV's
+    quoting rules is split at its tabs instead, since `"` is a common word.
     """
 
-    def __init__(self, source: Source, is_id: Callable[[str], bool], literal_quotes: bool) -> None:
+    def __init__(self, source: Source, is_id: Callable[[str], bool]) -> None:
         lines = dropwhile(lambda line: line[1].strip(" \t,;") in ("", "sep="), source.lines())
         self._lines, ahead = tee(lines)
         texts = [text for _, text in islice(ahead, _HEADER_WITHIN_LINES)] or [""]
@@ -66,8 +66,9 @@ class DelimitedFile:
         while self.names and not self.names[-1]:
             self.names.pop()
         self._header_tabs = texts[index].count("\t")
-        self._id_column = next((index for index, name in enumerate(self.names) if is_id(name)), 0)
-        self._literal_quotes = literal_quotes and self.delimiter == "\t"
+        # A first column with no name holds an index, which tells rows apart as an id does.
+        ids = (i for i, name in enumerate(self.names) if is_id(name) or not (i or name))
+        self._id_column = next(ids, 0)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not blank: its first line's number, and a cell for every name.
@@ -110,7 +111,7 @@ class DelimitedFile:
             except csv.Error:
                 cells = next(parser := csv.reader(self._row_lines(text), dialect))
         except csv.Error as error:
-            if self._literal_quotes:
+            if self.delimiter == "\t":
                 return self._split_at_tabs(text)
             cause = f'{error}; put text in quotes, and double each " in it'
             raise self.source.error(line, cause) from None
@@ -147,6 +148,8 @@ class DelimitedFile:
         one, other = (_unquoted(text.split(self.delimiter)) for text in (first, later))
         # Tabs are rare in running text and commas are not, so commas need more evidence.
         width, tabs = len(self.names), self.delimiter == "\t"
+        if tabs and first.count('"') == 1 and '"' in one[:-1]:
+            return True  # the mark is a word: hardly any cell of two lines begins with a tab
         if len(other) < width or len(one) < (self._id_column + 1 if tabs else width):
             return False
         if self.delimiter == "," and ", " in later.rstrip() and ", " not in first:

@@ -189,9 +189,7 @@ def _read_csv(path: Path, keys: Names, others: Names | None) -> Sheet:
     """Rows become Arrow arrays a block at a time, which take far less memory than strings."""
     import pyarrow as pa
 
-    # A file named .csv follows CSV's quoting rules, even if it has tabs.
-    literal_quotes = path.suffix.lower() != ".csv"
-    file = DelimitedFile(Source(path), lambda name: name.lower() in keys, literal_quotes)
+    file = DelimitedFile(Source(path), lambda name: name.lower() in keys)
     if not any(name.lower() in keys for name in file.names):
         cause = f"no header names a column of ids; call it one of {', '.join(keys)}"
         raise FileError(path, 1, cause)

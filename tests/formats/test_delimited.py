@@ -53,6 +53,14 @@ FILES = {
     "spaces after quotes": ('"word_id" , "string"\n1 , a\n', [(2, "1", "a")]),
     "header on two lines": ('word_id,"string\n"\n1,a\n', [(3, "1", "a")]),
     "index of a data frame": ('\tword_id\tstring\n0\t1\t"a\nb"\n', [(2, "1", "a\nb")]),
+    "index, and a number after a cell of two lines": (
+        '\tword_id\tstring\tx\ty\n0\t1\t"a\nb"\t2\tc\t\t\n',
+        [(2, "1", "a\nb", "2", "c")],
+    ),
+    "quotation marks before a trimmed line": (
+        'word_id\tstring\tx\ty\na\t"\tb\tc\nd\t"\n',
+        [(2, "a", '"', "b", "c"), (3, "d", '"', "", "")],
+    ),
     "trimmed lines": (
         "word_id\tstring\tx\n1\ta\n2\tb\tc\n",
         [(2, "1", "a", ""), (3, "2", "b", "c")],
@@ -135,11 +143,10 @@ def test_what_the_csv_module_writes_is_read(file, rows, strings, delimiter, quot
     assert [row[1:] for row in rows(file(out.getvalue()))] == table
 
 
-def test_only_tables_take_quotation_marks_for_words_in_a_file_named_csv(file):
+@both_readers
+def test_tabs_decide_the_rules_and_not_the_files_name(rows, file):
     text, expected = FILES["two quotation marks"]
-    assert as_word_table(file(text, "word.csv")) == expected
-    with pytest.raises(FileError, match=r"csv:2: a quotation runs into the next row"):
-        as_features(file(text, "word.csv"))
+    assert rows(file(text, "word.csv")) == expected
 
 
 def test_only_tables_have_a_limit_on_columns(file):

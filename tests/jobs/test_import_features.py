@@ -110,7 +110,7 @@ REFUSALS = {
     "word_id,x,y\n1,1": "csv:2: 2 columns",
     "word_id,,x\n1,1,1": "csv:2: a value in a column with no name",
     'word_id,x\n1,"a\n2,b': "csv:2: .*double each",
-    'word_id\tx\n1\t"\n2\t"': "csv:2: a quotation runs into the next row",
+    'word_id,x\n1,"\n2,"': "csv:2: a quotation runs into the next row",
     "word_id;x\n1;2\n2;1,234": "csv:3: x is '1,234', not a plain number",
     **{
         f"word_id,x\n1,1.5\n2,{cell}": "csv:3: x is .*not a plain number"

@@ -95,7 +95,7 @@ def read_table(source: Source, level: str) -> TextSheet:
         own = re.sub(r"\W+", "_", header.lower()).strip("_")
         return known.get(folded(own), own)
 
-    file = DelimitedFile(source, lambda name: column_name(name) in _ROW_IDS, literal_quotes=True)
+    file = DelimitedFile(source, lambda name: column_name(name) in _ROW_IDS)
     indices = _check_header(file, level, list(map(column_name, file.names)))
     rows = list(file.rows())
     columns = {name: [_unescaped(row[index]) for _, row in rows] for name, index in indices.items()}

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from sucre.corpus.document import NO_ROW, Markable, markable_table
 from sucre.detection.rules.detector import detect_markables
-from sucre.formats.limits import TREE_DEPTH
 from sucre.formats.registry import ReadOptions, read_documents, write_documents
+from sucre.formats.source import TREE_DEPTH
 from sucre.preprocess.prepare import prepare
 from sucre.preprocess.syntax.dependencies import roots_and_depths
 from tests.preprocess.printing import links
