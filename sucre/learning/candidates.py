@@ -68,7 +68,7 @@ class Candidates:
                 yield links
 
     def nearest_coreferent(self, evaluator: Evaluator, entities: Array) -> tuple[Array, Array]:
-        """Each markable's nearest candidate of its own entity or NO_ROW, and its number of links."""
+        """Each markable's nearest candidate of its own entity or NO_ROW, and its link count."""
         nearest, counts = np.full(len(entities), NO_ROW), np.zeros(len(entities), dtype=np.int64)
         for links in self.blocks(evaluator):
             np.add.at(counts, links.second, 1)
