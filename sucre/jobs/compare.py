@@ -24,9 +24,9 @@ def compare(run: StoredRun, against: str, progress: Progress) -> Comparison:
     pairs = run.keys_and_responses(progress, "Comparing")
     others = (response for _, response in other.keys_and_responses(Progress(), "Comparing"))
     if run.corpus.id != other.corpus.id:
-        listed = list(pairs)
+        listed, responses = list(pairs), list(others)
         try:
-            aligned = pair_documents((key for key, _ in listed), others)
+            aligned = pair_documents((key for key, _ in listed), responses)
         except SucreError as error:
             raise SucreError(
                 f"runs '{run.name}' and '{against}' are of different texts: {error}"

@@ -94,12 +94,11 @@ def _letters(text: str) -> str:
 def explain_run(
     run: StoredRun, query: MarkableQuery, detail: Detail, trust: Collection[str], progress: Progress
 ) -> Explanation:
-    number, source = query.document_id(run.corpus), RunEvidence(run)
-    source.open_resolver(trust, progress)
-    stored = source.stored(number)
-    found = query.find(stored.decisions.document, stored.decisions.key)
-    evidence = source.replay(stored.decisions) or stored
-    if not stored.decisions.agree(evidence.decisions):
+    number, source = query.document_id(run.corpus), RunEvidence(run, trust, progress)
+    decisions = source.decisions(number)
+    found = query.find(decisions.document, decisions.key)
+    evidence = source.replay(decisions) or source.stored(decisions)
+    if not decisions.agree(evidence.decisions):
         progress.note(_STALE)
     return _explain(evidence, detail, *found)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from sucre.analysis.decisions import Decisions
 from sucre.analysis.error_examples import Example
-from sucre.analysis.explain.evidence import Evidence
 from sucre.analysis.explain.explainer import Detail, Explainer
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.document import NO_ROW
@@ -66,12 +66,10 @@ def report(run: StoredRun, out: Path, options: ReportOptions, progress: Progress
         page.scores = score(run, progress)
         f1s = {name: conll_f1(counts) for name, counts in page.scores.by_document.items()}
         page.testbed = _testbed(run, options, progress) if options.testbed else None
-    source = RunEvidence(run)
-    if options.reasons:
-        source.open_resolver(options.trust, progress)
+    source = RunEvidence(run, options.trust, progress, replays=options.reasons)
     for place, number in enumerate(progress.track(run.corpus.document_ids(), "Explaining")):
-        decisions = (stored := source.stored(number)).decisions
-        page.sections.append(_section(source, stored, f1s.get(decisions.key.name), progress))
+        decisions = source.decisions(number)
+        page.sections.append(_section(source, decisions, f1s.get(decisions.key.name), progress))
         page.errors += ((place, each, Example.of(decisions, each)) for each in decisions.errors)
     html = page.html()
     with text_output(out) as stream:
@@ -89,14 +87,13 @@ def _testbed(run: StoredRun, options: ReportOptions, progress: Progress) -> Test
 
 
 def _section(
-    source: RunEvidence, stored: Evidence, f1: float | None, progress: Progress
+    source: RunEvidence, decisions: Decisions, f1: float | None, progress: Progress
 ) -> Section:
-    decisions = stored.decisions
     replay = source.replay(decisions)
     stale = replay and not replay.decisions.agree(decisions)
     if stale:
         progress.note("The tables have changed since the run was made; decode again to catch up.")
-    explainer = Explainer(replay if replay and not stale else stored, _DETAIL)
+    explainer = Explainer(replay if replay and not stale else source.stored(decisions), _DETAIL)
     explanations = list(explainer.explain(np.arange(len(decisions.antecedents))))
     # A key markable shares the explanation of its match, or gets one for not being detected.
     of_key = np.full(len(decisions.key.markables), NO_ROW)

@@ -37,7 +37,7 @@ def store_features(
             fetcher = fetcher_for(values.trees())(connection)
             for document in map(fetcher.document, progress.track(document_ids, "Extracting")):
                 (batch,) = values.batches(document)
-                arrays = (column.to_numpy(zero_copy_only=False) for column in batch.columns)
-                columns = dict(zip(batch.schema.names[1:], list(arrays)[1:], strict=True))
-                bulk.update(connection, table, batch.column(0).to_numpy(), columns)
+                ids, *arrays = (each.to_numpy(zero_copy_only=False) for each in batch.columns)
+                columns = dict(zip(batch.schema.names[1:], arrays, strict=True))
+                bulk.update(connection, table, ids, columns)
     return stored

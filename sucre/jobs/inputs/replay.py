@@ -13,24 +13,27 @@ from sucre.resolver.resolver import Resolver
 
 
 class RunEvidence:
-    """Gives a run's stored links, and once `open_resolver` has succeeded, replays as well."""
+    """Gives a run's stored links, and replays too if its model or rules can still be opened."""
 
-    def __init__(self, run: StoredRun) -> None:
+    def __init__(
+        self, run: StoredRun, trust: Collection[str], progress: Progress, replays: bool = True
+    ) -> None:
         self._run = run
         self._resolver: Resolver | None = None
         self._fetcher: Fetcher | None = None
-
-    def open_resolver(self, trust: Collection[str], progress: Progress) -> None:
-        corpus = self._run.corpus
+        if not replays:
+            return
         try:
-            opened = reopen_resolver(corpus, self._run.spec, trust, progress)
+            opened = reopen_resolver(run.corpus, run.spec, trust, progress)
         except (SucreError, OSError) as error:
             progress.note(f"Only the stored links are shown, without their reasons: {error}")
         else:
-            self._resolver, self._fetcher = opened.resolver, opened.fetcher(corpus.connection)
+            self._resolver, self._fetcher = opened.resolver, opened.fetcher(run.corpus.connection)
 
-    def stored(self, document_id: int) -> Evidence:
-        decisions = self._run.decisions(document_id, self._fetcher)
+    def decisions(self, document_id: int) -> Decisions:
+        return self._run.decisions(document_id, self._fetcher)
+
+    def stored(self, decisions: Decisions) -> Evidence:
         assert self._run.spec.threshold is not None
         return Evidence(decisions, self._run.links(decisions.document), self._run.spec.threshold)
 

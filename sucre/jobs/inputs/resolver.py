@@ -71,11 +71,11 @@ def reopen_resolver(
     """The resolver that made a run, if its files are still as they were."""
     if stored.scores:
         raise SucreError("the run was not made by a model or rules")
-    # A shipped model is found by its digest, wherever the package was installed then.
-    shipped = (str(path) for path in MODELS.values() if digest(path) == stored.digest)
-    opened = open_resolver(
-        corpus, replace(stored, model=next(shipped, stored.model)), trust, progress
-    )
+    spec = stored
+    if stored.model:  # a shipped one is found by its digest, wherever the package was installed
+        shipped = (str(path) for path in MODELS.values() if digest(path) == stored.digest)
+        spec = replace(stored, model=next(shipped, stored.model))
+    opened = open_resolver(corpus, spec, trust, progress)
     same_model = opened.spec.digest == stored.digest
     if not same_model or opened.spec.rules_digest != stored.rules_digest:
         changed = stored.rules if same_model else stored.model
