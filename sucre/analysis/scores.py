@@ -1,6 +1,6 @@
 """The scores of a response, beside those of a baseline."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from sucre.evaluation.scoring import Counts, Settings, no_counts, scores
 @dataclass(frozen=True)
 class Scores:
     settings: Settings
-    by_document: dict[str, Counts] = field(default_factory=dict)
+    by_document: dict[str, Counts]
     floor: Counts | None = None
     """The counts of `same_head_baseline` on the same markables."""
 

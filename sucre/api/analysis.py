@@ -97,10 +97,8 @@ class AnalysisMethods(Session):
         from sucre.jobs.explain import MarkableQuery, explain_corpus, explain_model, explain_run
         from sucre.resolver.spec import ResolverSpec
 
-        trusted, others = (
-            repeated(trust),
-            (run, corpus, rules, markable, document, text, occurrence),
-        )
+        trusted = repeated(trust)
+        others = run, corpus, rules, markable, document, text, occurrence
         if model and all(each is None for each in others):
             return self._present(explain_model(model, depth, trusted))
         if (corpus or model or rules) if run is not None else not (corpus and (model or rules)):
@@ -251,10 +249,8 @@ class AnalysisMethods(Session):
             seed=seed,
             memory=memory,
         )
-        options, folding = (
-            AblationOptions(repeated(only), each),
-            FoldOptions(quick, folds, documents),
-        )
+        options = AblationOptions(repeated(only), each)
+        folding = FoldOptions(quick, folds, documents)
         return self._present(
             ablate(self._database, corpus, training, options, folding, self._progress)
         )

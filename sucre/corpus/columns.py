@@ -1,6 +1,6 @@
 """The built-in feature columns of each level, with the same names and values in every language."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 Kind = Literal["boolean", "number", "category", "text"]
 
@@ -11,6 +11,9 @@ class Column(NamedTuple):
     values: tuple[str, ...] = ()
     """Every value of a closed category. Empty if any value is allowed."""
 
+
+UserColumns: TypeAlias = dict[str, tuple[Column, ...]]
+"""The user's own columns: by level, in the order they were added."""
 
 GENDERS = ("masculine", "feminine", "neuter", "common")
 PARTS_OF_SPEECH = (

@@ -6,10 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
 from sucre.db import bulk
 from sucre.db.schema import GOLD, corpus, document, markable, word
-from sucre.db.user_columns import UserColumns, find_user_columns
+from sucre.db.user_columns import find_user_columns
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import numpy as np
 import sqlalchemy as sa
 
-from sucre.corpus.columns import COLUMNS
+from sucre.corpus.columns import COLUMNS, UserColumns
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, integers, missing, objects
 from sucre.db import bulk, schema
-from sucre.db.user_columns import UserColumns, extended_table
+from sucre.db.user_columns import extended_table
 
 _ADD_DOCUMENT = schema.document.insert()
 

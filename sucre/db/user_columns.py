@@ -1,16 +1,12 @@
 """Feature columns that the user has added to the tables, by SQL or by importing a file."""
 
 import re
-from typing import TypeAlias
 
 import sqlalchemy as sa
 
-from sucre.corpus.columns import Column, Kind
+from sucre.corpus.columns import Column, Kind, UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
-
-UserColumns: TypeAlias = dict[str, tuple[Column, ...]]
-"""By level, in the order they were added."""
 
 SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "category": sa.Text}
 """The SQL type for each kind of value."""

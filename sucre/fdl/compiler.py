@@ -1,14 +1,14 @@
 """Compiles a feature file to a `Program`, following its includes and collecting its errors."""
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
@@ -18,8 +18,6 @@ from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.scope import LINK_VARIABLES, Definition, Scope, row_variables
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
-
-UserColumns: TypeAlias = Mapping[str, Sequence[Column]]
 
 MAX_BYTES = 200_000
 MAX_INCLUDE_DEPTH = 20
@@ -271,7 +269,7 @@ class _Compiler:
         self.program.admissions.append(Admission(condition, nearest))
 
     def _rule(self, source: Source, kind: RuleKind, name: str, body: Any, weight: float) -> None:
-        numeric = kind in ("order", "promote", "demote")
+        numeric = kind in (RuleKind.ORDER, RuleKind.PROMOTE, RuleKind.DEMOTE)
         tree = self._check(source, body, "link", rules.as_number if numeric else rules.as_boolean)
         self.program.rules.append(
             Rule(kind, name, tree, -weight if kind is RuleKind.DEMOTE else weight)

@@ -15,6 +15,9 @@ from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import lexicon_for
 from sucre.preprocess.words.tags import UNIVERSAL, entity_classes, tagset_name
 
+FROM_THE_HEAD = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
+"""The markable features that are derived from its head word, where they are missing."""
+
 
 def prepare(document: Document, language: str | None) -> Document:
     """Derive the columns of words, sentences, paragraphs and markables, in place.
@@ -63,7 +66,7 @@ def clear_derived_features(document: Document) -> None:
     An annotator calls this when it replaces the syntax that they were derived from.
     """
     document.sentences["type"] = np.full(len(document.sentences), None)
-    for name in ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class"):
+    for name in FROM_THE_HEAD:
         document.markables[name] = np.full(len(document.markables), None)
 
 

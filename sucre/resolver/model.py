@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import IO
 
 from sucre.corpus.choices import Markables, Mode
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import Column, UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.detection.learned.detector import LearnedDetector
-from sucre.fdl.compiler import UserColumns, compile_text
+from sucre.fdl.compiler import compile_text
 from sucre.fdl.program import Program
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import LinkScorer

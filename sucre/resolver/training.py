@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sucre.corpus.choices import Markables, check_choice
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.detection.learned.training import train_detector
 from sucre.fdl.compiler import (
-    UserColumns,
     compile_file,
     compile_shipped,
     shipped_names,

@@ -19,10 +19,8 @@ from sucre.evaluation.matching import match_markables
 from sucre.evaluation.scoring import Settings, count
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
-from sucre.preprocess.prepare import describe_markables
+from sucre.preprocess.prepare import FROM_THE_HEAD, describe_markables
 from sucre.resolver.resolver import Resolution, Resolver, number_entities
-
-_FROM_THE_HEAD = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +52,7 @@ def with_heads(document: Document, heads: Array) -> Document:
     moved = placed.markables["head"] != markables["head"]
     if not moved.any():
         return document
-    for name in _FROM_THE_HEAD:
+    for name in FROM_THE_HEAD:
         placed.markables[name] = np.where(moved, np.array(None), markables[name])
     describe_markables(placed)
     return placed

@@ -10,11 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, group_starts
 from sucre.detection.learned.candidates import CandidateScheme, find_candidates
-from sucre.fdl.compiler import UserColumns, compile_text
+from sucre.fdl.compiler import compile_text
 from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosted.trees import Correction

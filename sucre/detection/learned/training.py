@@ -83,8 +83,8 @@ def gold_rows(gold: Table, found: Table) -> Array:
     return complete_by_head(gold, found, (integers(exact.values()), integers(exact)), _jaccard)
 
 
-def _jaccard(gold: Table, found: Table, gold_rows: Array, rows: Array) -> Array:
-    ends, begins = ((gold[edge][gold_rows], found[edge][rows]) for edge in ("end", "begin"))
+def _jaccard(gold: Table, found: Table, key_rows: Array, rows: Array) -> Array:
+    ends, begins = ((gold[edge][key_rows], found[edge][rows]) for edge in ("end", "begin"))
     common = np.minimum(*ends) - np.maximum(*begins) + 1
     return np.asarray(common / (np.maximum(*ends) - np.minimum(*begins) + 1))
 

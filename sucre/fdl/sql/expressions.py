@@ -8,9 +8,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.elements import Grouping
 
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
-from sucre.db.user_columns import SQL_TYPES, UserColumns, extended_table
+from sucre.db.user_columns import SQL_TYPES, extended_table
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.paths import path_query
 from sucre.fdl.tree import LEVELS, Node

@@ -6,9 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
-from sucre.db.user_columns import UserColumns, extended_table
+from sucre.db.user_columns import extended_table
 from sucre.fdl.program import Admission, Feature
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
 from sucre.fdl.sql.expressions import Outer, Row, Translator

@@ -160,9 +160,8 @@ class Frame:
         )
         if len(rows):
             variables = {variable: each[rows] for variable, each in self.variables.items()}
-            values[rows] = Frame(self.evaluator, len(rows), variables, self._entities, self._whole)[
-                then
-            ]
+            frame = Frame(self.evaluator, len(rows), variables, self._entities, self._whole)
+            values[rows] = frame[then]
         return values
 
     def _over_items(self, node: Node) -> Sequences:

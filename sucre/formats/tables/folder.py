@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.formats.output import text_output
@@ -14,7 +14,7 @@ from sucre.formats.tables.writer import write_tables
 
 
 def write_table_folder(
-    documents: Iterable[Document], user_columns: dict[str, tuple[Column, ...]], folder: Path | None
+    documents: Iterable[Document], user_columns: UserColumns, folder: Path | None
 ) -> None:
     if folder is None or str(folder) == "-":
         raise SucreError("tables are three files; name a folder for them with --out")

@@ -99,9 +99,8 @@ class Ranker(LinkScorer):
     def score(
         self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
     ) -> ScoredLinks:
-        return self.explain(
-            evaluator, blocks, prune
-        ).scored  # shares are computed only if asked for
+        # This costs no more than the scores: shares are computed only when they are asked for.
+        return self.explain(evaluator, blocks, prune).scored
 
     def explain(
         self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
