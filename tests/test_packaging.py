@@ -72,3 +72,13 @@ def test_an_install_is_complete_and_runs_the_demo(package, source, tmp_path):
     where = "import sucre.features as f, sucre.migrations as m; print(f.__file__, m.__file__)"
     assert run(sys.executable, "-c", where, **options).count(str(target)) == 2
     assert "CoNLL" in run(sys.executable, target / "bin" / "sucre", "demo", **options)
+
+
+def test_a_clone_runs_on_its_own_features_and_migrations(source):
+    """Python started in a clone imports the clone's `sucre`, whatever else is installed."""
+    (source / "features" / "only-here.fdl").write_text("same: m1h == m2h\n", encoding="utf-8")
+    with (source / "migrations" / "env.py").open("a", encoding="utf-8") as file:
+        file.write("print('migrated here')\n")
+    sucre, demo = [sys.executable, "-m", "sucre"], "sucre/resources/demo/dev.conllu"
+    assert "migrated here" in run(*sucre, "load", demo, "--corpus", "c", cwd=source)
+    assert "same" in run(*sucre, "check", "only-here", cwd=source)

@@ -4,7 +4,6 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
 from time import sleep
@@ -15,6 +14,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
+from sucre.resources import MIGRATIONS_FOLDER
 
 _WRITE_LOCK = 0x5C2E  # the key of PostgreSQL's advisory lock; arbitrary, but unlikely to clash
 _LOCK_WAIT_SECONDS = 3600
@@ -198,7 +198,7 @@ class Database:
         from alembic.config import Config
 
         config = Config()
-        location = str(files("sucre.migrations")).replace("%", "%%")
+        location = str(MIGRATIONS_FOLDER).replace("%", "%%")
         config.set_main_option("script_location", location)
         with self.write() as connection:
             config.attributes["connection"] = connection

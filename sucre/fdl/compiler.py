@@ -18,6 +18,7 @@ from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.scope import LINK_VARIABLES, Definition, Scope, row_variables
 from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
+from sucre.resources import FEATURES_FOLDER
 
 MAX_BYTES = 200_000
 MAX_INCLUDE_DEPTH = 20
@@ -26,17 +27,16 @@ RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
 """The columns that precede the link features in extracted tables."""
 
 _RULES = tuple(map(str, RuleKind))
-_SHIPPED = Path(str(files("sucre.features")))
 
 
 def shipped_names() -> list[str]:
     """The names of the feature sets that come with SUCRE."""
-    return sorted(path.stem for path in _SHIPPED.glob("*.fdl"))
+    return sorted(path.stem for path in FEATURES_FOLDER.glob("*.fdl"))
 
 
 def _locate(name: str, folder: Path) -> Path | None:
     """The feature file `name` or `name.fdl` in `folder`, or else among the shipped sets."""
-    options = (base / file for base in (folder, _SHIPPED) for file in (name, f"{name}.fdl"))
+    options = (base / file for base in (folder, FEATURES_FOLDER) for file in (name, f"{name}.fdl"))
     # Path.is_file raises on a name that is too long.
     return next((path for path in options if os.path.isfile(path)), None)  # noqa: PTH113
 
@@ -51,7 +51,7 @@ def _read(path: Path) -> Source:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-    return Source(path.name if path.parent == _SHIPPED else str(path), text)
+    return Source(path.name if path.parent == FEATURES_FOLDER else str(path), text)
 
 
 def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> Program:
@@ -65,7 +65,7 @@ def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> P
 
 def compile_shipped(name: str, user_columns: UserColumns) -> Program:
     """Compile a shipped feature set, even if the current folder has a file of its name."""
-    return compile_file(_SHIPPED / f"{name}.fdl", user_columns)
+    return compile_file(FEATURES_FOLDER / f"{name}.fdl", user_columns)
 
 
 def compile_text(
@@ -172,7 +172,9 @@ class _Compiler:
             )
         path = _locate(name, chain[-1].parent if chain else Path())
         if chain and path and path.samefile(chain[-1]):
-            path = _locate(name, _SHIPPED) or path  # a user's en.fdl may build on the shipped one
+            path = (
+                _locate(name, FEATURES_FOLDER) or path
+            )  # a user's en.fdl may build on the shipped one
         if path is None:
             raise FeatureError(
                 place, f"no file '{name}'", suggest(name, shipped_names(), "Shipped")

@@ -1,10 +1,18 @@
-"""The models and the demo corpus that ship with the package."""
+"""The models, feature files, migrations and demo corpus that ship with the package."""
 
 import os
 from pathlib import Path
 
 from sucre.corpus.errors import SucreError
 
+
+def _top_folder(name: str) -> Path:
+    """A folder that stands beside `sucre/` in a clone, and inside it once installed."""
+    package = Path(__file__).parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+FEATURES_FOLDER, MIGRATIONS_FOLDER = _top_folder("features"), _top_folder("migrations")
 DEMO_FOLDER = Path(__file__).parent / "demo"
 MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.sucre"))}
 DEFAULT_MODEL = "en"

@@ -1,6 +1,5 @@
 import socket
 from contextlib import suppress
-from importlib.resources import files
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,6 +9,7 @@ from alembic.script import ScriptDirectory
 from sucre import SucreError
 from sucre.db import schema
 from sucre.db.database import Database
+from sucre.resources import MIGRATIONS_FOLDER
 
 
 def test_migrations_and_models_agree(database):
@@ -20,7 +20,7 @@ def test_migrations_and_models_agree(database):
 
 
 def test_revision_is_the_head():
-    assert ScriptDirectory(str(files("sucre.migrations"))).get_heads() == [schema.REVISION]
+    assert ScriptDirectory(str(MIGRATIONS_FOLDER)).get_heads() == [schema.REVISION]
 
 
 def test_every_foreign_key_cascades_by_an_index():
