@@ -160,6 +160,8 @@ class AnalysisMethods(Session):
         singletons: bool = True,
         format: str | None = None,
         columns: str | None = None,
+        skip_invalid: bool = False,
+        encoding: str | None = None,
         cache: Cache = None,
         trust: Names = (),
     ) -> Findings:
@@ -185,7 +187,7 @@ class AnalysisMethods(Session):
             spec=spec,
             response=optional_path(response),
             gold_response=optional_path(gold_response),
-            reading=ReadOptions(format, columns),
+            reading=ReadOptions(format, columns, skip_invalid, encoding=encoding),
             preprocessing=Preprocessing(gold_corpus, optional_text(pipeline)),
             match=match,
             singletons=singletons,

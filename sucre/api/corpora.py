@@ -24,13 +24,14 @@ class CorpusMethods(Session):
         replace: bool = False,
         skip_invalid: bool = False,
         setting: str = "gold",
+        encoding: str | None = None,
     ) -> pd.DataFrame:
         """Load files or folders as one corpus. Returns its row of `corpora()`."""
         from sucre.formats.registry import ReadOptions
         from sucre.jobs.load import load
 
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-        options = ReadOptions(format, columns, skip_invalid, setting)
+        options = ReadOptions(format, columns, skip_invalid, setting, encoding=encoding)
         return self._present(
             load(self._database, listed, corpus, language, options, replace, self._progress)
         )
@@ -43,6 +44,7 @@ class CorpusMethods(Session):
         trees: File | None = None,
         wordnet: bool = False,
         vectors: File | None = None,
+        encoding: str | None = None,
         jobs: int = 1,
         scheduler: str | None = None,
     ) -> None:
@@ -51,7 +53,7 @@ class CorpusMethods(Session):
         from sucre.jobs.annotate import AnnotateOptions, annotate
 
         options = AnnotateOptions(
-            optional_text(pipeline), optional_path(trees), wordnet, optional_text(vectors)
+            optional_text(pipeline), optional_path(trees), wordnet, optional_text(vectors), encoding
         )
         count = annotate(self._database, corpus, options, self._progress, Workers(jobs, scheduler))
         self._say(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
@@ -81,9 +83,15 @@ class CorpusMethods(Session):
         return self._present(sql(self._database, statement, write))
 
     def export(
-        self, *, corpus: str, out: File, run: str | None = None, format: str = "conllu"
+        self,
+        *,
+        corpus: str,
+        out: File,
+        run: str | None = None,
+        format: str = "conllu",
+        heads: bool = False,
     ) -> None:
         """Write a corpus, with its gold entities or a run's. An `out` of - is standard output."""
         from sucre.jobs.export import export
 
-        export(self._database, corpus, run, format, optional_path(out), self._progress)
+        export(self._database, corpus, run, format, optional_path(out), self._progress, heads)

@@ -86,11 +86,13 @@ class FeatureMethods(Session):
             return extract.extract_to_memory(database, corpus, options, progress).to_pandas()
         return query
 
-    def import_features(self, file: File, *, level: Level | None = None) -> list[str]:
+    def import_features(
+        self, file: File, *, level: Level | None = None, encoding: str | None = None
+    ) -> list[str]:
         """Add the columns of a CSV or Parquet file, by id. Returns their names."""
         from sucre.jobs.import_features import import_features
 
-        return import_features(self._database, Path(file), level)
+        return import_features(self._database, Path(file), level, encoding)
 
     def store_features(self, features: File, *, corpus: str) -> list[str]:
         """Store a file's atomic features as columns. Returns their names."""

@@ -68,6 +68,7 @@ class ModelMethods(Session):
         model: File | None = None,
         rules: File | None = None,
         scores: File | None = None,
+        encoding: str | None = None,
         markables: Markables | None = None,
         detector: DetectorName | None = None,
         convention: Names = (),
@@ -103,4 +104,14 @@ class ModelMethods(Session):
             all_links=all_links,
         )
         workers = Workers(jobs, scheduler)
-        decode(self._database, corpus, run, spec, repeated(trust), replace, self._progress, workers)
+        decode(
+            self._database,
+            corpus,
+            run,
+            spec,
+            repeated(trust),
+            replace,
+            self._progress,
+            workers,
+            encoding,
+        )

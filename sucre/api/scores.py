@@ -26,6 +26,8 @@ def score(
     columns: str | None = None,
     setting: str = "gold",
     language: str | None = None,
+    skip_invalid: bool = False,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Score a response file or folder against a key: recall, precision and f1 by metric."""
     from sucre.jobs.score_files import score_files
@@ -41,6 +43,8 @@ def score(
         columns=columns,
         setting=setting,
         language=language,
+        skip_invalid=skip_invalid,
+        encoding=encoding,
     )
     return score_frame(result)
 

@@ -226,11 +226,12 @@ def resolve(
     format: str = "chains",
     out: Path | None = None,
     trust: list[str] | None = None,
+    encoding: str | None = None,
 ) -> None:
     """Find the chains of plain text. It needs no database."""
     from sucre.jobs.resolve import resolve_files
 
-    resolve_files(paths, model, pipeline, format, out, trust or (), progress)
+    resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding)
 
 
 @command(

@@ -48,6 +48,8 @@ OPTIONS = {
     "columns": Option(str, "The names of a CoNLL-like file's columns, with commas."),
     "setting": Option(str, "Read a SemEval file's gold or predicted columns.", "gold|regular"),
     "language": Option(str, "The language, such as en or de.", "CODE"),
+    "encoding": Option(str, "The text's encoding, such as cp1252; by default, UTF-8.", "NAME"),
+    "heads": Option(FLAG, "Write each markable's head, as head matching needs."),
     "skip_invalid": Option(FLAG, "Leave out broken mentions."),
     "out": Option(Path),
     "as_json": Option(FLAG, "Print JSON.", spelling="--json"),

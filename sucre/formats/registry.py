@@ -69,9 +69,17 @@ class ReadOptions:
     """Which columns of a SemEval file to read: gold, or regular for the predicted ones."""
     response: bool = False
     """Whether to take a system's entities, from a file that also has the gold ones."""
+    encoding: str | None = None
 
     def source(self, path: Path, warn: Warn) -> Source:
-        return Source(path, self.columns, warn=warn, setting=self.setting, response=self.response)
+        return Source(
+            path,
+            self.columns,
+            warn=warn,
+            setting=self.setting,
+            response=self.response,
+            encoding=self.encoding,
+        )
 
 
 def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> Iterator[Document]:

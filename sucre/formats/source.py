@@ -33,6 +33,8 @@ class Source:
     """Which columns of a SemEval file to read."""
     response: bool = False
     """Whether to take a system's entities, from a file that also has the gold ones."""
+    encoding: str | None = None
+    """By default UTF-8, with or without a byte order mark."""
 
     def document_name(self, number: int) -> str:
         """A name for the file's nth document, where the file gives none."""
@@ -66,7 +68,7 @@ class Source:
             yield count + 1, "".join(unfinished)
 
     def _blocks(self) -> Iterator[str]:
-        with read_errors(self.path), self.path.open(encoding="utf-8-sig") as file:
+        with read_errors(self.path), self.path.open(encoding=self.encoding or "utf-8-sig") as file:
             while block := file.read(_BLOCK_CHARACTERS):
                 yield block
 

@@ -145,13 +145,17 @@ def _numbers(cells: list[str], booleans: bool) -> Array:
     return np.fromiter(map(read, cells), dtype=np.float64)
 
 
-def read_sheet(path: Path, keys: Names, others: Names | None = None) -> Sheet:
+def read_sheet(
+    path: Path, keys: Names, others: Names | None = None, encoding: str | None = None
+) -> Sheet:
     """Read a file whose header names one of `keys`, the columns of ids.
 
     With `others`, only those columns and the keys are read. Both are matched in any case.
     """
-    read = _read_parquet if path.suffix.lower() in (".parquet", ".pq") else _read_csv
-    sheet = read(path, keys, others)
+    if path.suffix.lower() in (".parquet", ".pq"):
+        sheet = _read_parquet(path, keys, others)
+    else:
+        sheet = _read_csv(path, keys, others, encoding)
     if sheet.columns and not len(next(iter(sheet.columns.values()))):
         raise sheet.error(None, "there are no rows under the header")
     return sheet
@@ -185,11 +189,11 @@ def _read_parquet(path: Path, keys: Names, others: Names | None) -> Sheet:
     return Sheet(path, {name: table[header[index]] for name, index in selected.items()})
 
 
-def _read_csv(path: Path, keys: Names, others: Names | None) -> Sheet:
+def _read_csv(path: Path, keys: Names, others: Names | None, encoding: str | None) -> Sheet:
     """Rows become Arrow arrays a block at a time, which take far less memory than strings."""
     import pyarrow as pa
 
-    file = DelimitedFile(Source(path), lambda name: name.lower() in keys)
+    file = DelimitedFile(Source(path, encoding=encoding), lambda name: name.lower() in keys)
     if not any(name.lower() in keys for name in file.names):
         cause = f"no header names a column of ids; call it one of {', '.join(keys)}"
         raise FileError(path, 1, cause)

@@ -39,18 +39,21 @@ class AnnotateOptions:
     trees: Path | None = None
     wordnet: bool = False
     vectors: str | None = None
+    encoding: str | None = None
+    """Of the trees."""
 
 
 class TreeAnnotator:
     """Attaches the trees of the file that is named as the document is."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         if not path.exists():
             raise SucreError(f"{path}: No such file or directory")
         suffixes = FORMATS["ptb"].suffixes
         files = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
         ranked = sorted(files, key=lambda file: (file.suffix.lower() in suffixes, file))
         self._path, self._files = path, {file.stem: file for file in ranked}
+        self._options = ReadOptions("ptb", encoding=encoding)
 
     def __call__(self, document: Document) -> None:
         if document.name not in self._files:
@@ -59,7 +62,7 @@ class TreeAnnotator:
                 f"put them in a file named {document.name}.ptb"
             )
         file = self._files[document.name]
-        trees = next(read_documents([file], ReadOptions("ptb"), Progress().note))
+        trees = next(read_documents([file], self._options, Progress().note))
         keep_key_heads(document)
         attach_trees(document, trees)
 
@@ -67,10 +70,10 @@ class TreeAnnotator:
 def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annotator]:
     """In the order that they run. With nothing asked for, the language's usual pipeline."""
     annotators: list[Annotator] = []
-    if options.pipeline or options == AnnotateOptions():
+    if options.pipeline or not (options.trees or options.wordnet or options.vectors):
         annotators.append(SpacyAnnotator(options.pipeline or default_pipeline(language)))
     if options.trees:
-        annotators.append(TreeAnnotator(options.trees))
+        annotators.append(TreeAnnotator(options.trees, options.encoding))
     if options.wordnet:
         from sucre.preprocess.annotators.wordnet import apply_wordnet
 

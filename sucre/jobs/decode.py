@@ -33,13 +33,14 @@ def decode(
     replace: bool,
     progress: Progress,
     workers: Workers = ONE_PROCESS,
+    encoding: str | None = None,
 ) -> None:
     if bool(spec.model or spec.rules) == bool(spec.scores):
         raise SucreError("give --model, --rules or both; or else --scores")
     with database.read() as connection:
         found = find_corpus(connection, corpus)
         resolve, spec, fetcher = (
-            _open_scores(found, spec)
+            _open_scores(found, spec, encoding)
             if spec.scores
             else open_resolver(found, spec, trust, progress)
         )
@@ -61,7 +62,7 @@ def decode_document(resolve: Resolve, all_links: bool, document: Document) -> Ru
 
 
 def _open_scores(
-    corpus: StoredCorpus, given: ResolverSpec
+    corpus: StoredCorpus, given: ResolverSpec, encoding: str | None
 ) -> tuple[Resolve, ResolverSpec, Callable[[sa.Connection], Fetcher]]:
     from sucre.jobs.inputs.sheets import read_link_scores
 
@@ -69,7 +70,7 @@ def _open_scores(
         raise SucreError("--scores names gold markables by id; leave out --markables detected")
     path, mode = Path(str(given.scores)), given.mode or "full"
     threshold = DEFAULT_THRESHOLD if given.threshold is None else given.threshold
-    resolver = ScoreFileResolver(read_link_scores(corpus, path), threshold, mode)
+    resolver = ScoreFileResolver(read_link_scores(corpus, path, encoding), threshold, mode)
     spec = ResolverSpec(
         scores=str(path.resolve()),
         digest=digest(path),

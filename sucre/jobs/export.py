@@ -19,6 +19,7 @@ def export(
     format: str,
     out: Path | None,
     progress: Progress,
+    heads: bool = False,
 ) -> None:
     selected = select_documents(database, corpus, run, progress=progress)
     documents = selected if run is None else map(as_response, selected)

@@ -18,10 +18,12 @@ from sucre.jobs.inputs.sheets import LINK_ENDS, LINK_KEYS, link_ids, row_ids
 _KEYS = ("word_id", "markable_id", *LINK_KEYS, "sentence_id", "paragraph_id", "document_id", "id")
 
 
-def import_features(database: Database, path: Path, level: str | None) -> list[str]:
+def import_features(
+    database: Database, path: Path, level: str | None, encoding: str | None = None
+) -> list[str]:
     """Store a file's columns as the user's own, all or none of them. Returns their names."""
     check_choice("level", level, Level)
-    sheet = read_sheet(path, _KEYS)
+    sheet = read_sheet(path, _KEYS, encoding=encoding)
     level = level or _level_of(sheet)
     passed_over = (*_KEYS, "status") if level == "link" else _KEYS
     names = [name for name in sheet.columns if name not in passed_over]

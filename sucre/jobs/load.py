@@ -58,7 +58,7 @@ def _prepared(
     if not language:
         raise SucreError("running text needs its language, as in --language en")
     nlp = load_pipeline(default_pipeline(language))
-    for name, text in read_texts(files):
+    for name, text in read_texts(files, options.encoding):
         document = parse_text(nlp, text, name, Progress())
         if not len(document.words):
             raise SucreError(f"{name}: the file holds no words")

@@ -22,6 +22,7 @@ def resolve_files(
     out: Path | None,
     trust: Collection[str],
     progress: Progress,
+    encoding: str | None = None,
 ) -> None:
     """Each file is one document. `format` is `chains`, or any that can be written."""
     formats = ["chains", *(name for name, each in FORMATS.items() if each.write)]
@@ -32,7 +33,7 @@ def resolve_files(
         raise SucreError(f"{out} is also an input; choose another --out")
     with text_output(out) as stream:
         resolver = TextResolver(find_model(model), trust)
-        responses = resolver.resolve_texts(read_texts(files), pipeline, progress)
+        responses = resolver.resolve_texts(read_texts(files, encoding), pipeline, progress)
         if format == "chains":
             stream.writelines(f"{chain_text(response)}\n" for response in responses)
         else:

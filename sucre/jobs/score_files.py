@@ -23,11 +23,13 @@ def score_files(
     columns: str | None,
     setting: str,
     language: str | None,
+    skip_invalid: bool = False,
+    encoding: str | None = None,
 ) -> Scores:
     settings = Settings(match, singletons, mode)
 
     def read(path: Path, is_response: bool) -> Iterator[Document]:
-        options = ReadOptions(format, columns, setting=setting, response=is_response)
+        options = ReadOptions(format, columns, skip_invalid, setting, is_response, encoding)
         documents = read_documents([path], options, progress.note)
         if (match, mode) == ("exact", "full"):  # which needs neither heads nor tags
             return documents

@@ -26,18 +26,18 @@ def text_files(paths: Sequence[Path]) -> list[Path]:
     return found
 
 
-def read_texts(files: Sequence[Path]) -> Iterator[tuple[str, str]]:
+def read_texts(files: Sequence[Path], encoding: str | None = None) -> Iterator[tuple[str, str]]:
     """Each document's name and text. Files that share a name are told apart by their paths."""
     names = ["stdin" if path == STANDARD_INPUT else path.stem for path in files]
     if len(set(names)) < len(names):
         names = [path.as_posix() for path in files]
-    return zip(names, map(_read, files), strict=True)
+    return zip(names, (_read(path, encoding) for path in files), strict=True)
 
 
-def _read(path: Path) -> str:
+def _read(path: Path, encoding: str | None) -> str:
     name = "standard input" if path == STANDARD_INPUT else path
     with read_errors(name):
         data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-        text = data.decode("utf-8-sig")
+        text = data.decode(encoding or "utf-8-sig")
     refuse_nul(name, text)
     return text

@@ -16,9 +16,11 @@ LINK_KEYS = (*LINK_ENDS, "link_id")
 _SCORES = ("confidence", "score")
 
 
-def read_link_scores(corpus: StoredCorpus, path: Path) -> dict[int, tuple[Array, Array, Array]]:
+def read_link_scores(
+    corpus: StoredCorpus, path: Path, encoding: str | None = None
+) -> dict[int, tuple[Array, Array, Array]]:
     """By document id: the two markable ids of each link, and its score."""
-    sheet = read_sheet(path, LINK_KEYS, _SCORES)
+    sheet = read_sheet(path, LINK_KEYS, _SCORES, encoding)
     names = [name for name in _SCORES if name in sheet.columns]
     if len(names) != 1:
         raise sheet.error(None, "give the scores in one column, named confidence or score")

@@ -37,6 +37,8 @@ class StoredRun:
         self.corpus = corpus_with_id(connection, self._row.corpus_id)
         self.spec = ResolverSpec.from_record(self._row.options, self._row.model)
         self.settings = Settings(match, singletons, mode or self.spec.mode or "full")
+        self.warnings: list[str] = []
+        """What a reader of its results must know, such as that its corpus has changed."""
         self._fetcher = Fetcher(connection, UNSCORED_COLUMNS)
 
     def require_gold(self, purpose: str = "score against") -> None:
