@@ -41,6 +41,13 @@ def _locate(name: str, folder: Path) -> Path | None:
     return next((path for path in options if os.path.isfile(path)), None)  # noqa: PTH113
 
 
+def _locate_included(name: str, including: Path | None) -> Path | None:
+    path = _locate(name, including.parent if including else Path())
+    if including and path and path.samefile(including):
+        return _locate(name, FEATURES_FOLDER) or path  # your en.fdl may build on the shipped one
+    return path
+
+
 def _read(path: Path) -> Source:
     if path.stat().st_size > MAX_BYTES:
         raise SucreError(f"{path}: a feature file may hold {MAX_BYTES:,} bytes; split it up")
@@ -52,6 +59,17 @@ def _read(path: Path) -> Source:
         line = error.object[: error.start].count(b"\n") + 1
         raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
     return Source(path.name if path.parent == FEATURES_FOLDER else str(path), text)
+
+
+def feature_files(name: str | Path) -> list[Path]:
+    """The files that compiling `name` reads: itself and its includes, as far as they exist."""
+    pending, found = [_locate(str(name), Path())], dict[Path, Path]()
+    while pending:
+        if (path := pending.pop()) and path.resolve() not in found:
+            found[path.resolve()] = path
+            includes: list[Any] = [each for each in parse(_read(path)) if each.data == "include"]
+            pending += (_locate_included(unquote(each.children[0]), path) for each in includes)
+    return list(found.values())
 
 
 def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> Program:
@@ -170,11 +188,7 @@ class _Compiler:
                 f"its features would include the file {name!r}, but a model must hold all their "
                 "source; train it again"
             )
-        path = _locate(name, chain[-1].parent if chain else Path())
-        if chain and path and path.samefile(chain[-1]):
-            path = (
-                _locate(name, FEATURES_FOLDER) or path
-            )  # a user's en.fdl may build on the shipped one
+        path = _locate_included(name, chain[-1] if chain else None)
         if path is None:
             raise FeatureError(
                 place, f"no file '{name}'", suggest(name, shipped_names(), "Shipped")

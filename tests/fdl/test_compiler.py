@@ -1,7 +1,7 @@
 import pytest
 
 from sucre.corpus.errors import SucreError
-from sucre.fdl.compiler import compile_file, compile_text
+from sucre.fdl.compiler import compile_file, compile_text, feature_files
 
 CLEAN = "group basic\n# a comment\nlet n = 2\na: m1.words > n  # why\n  && true\nb: 'é'\n"
 
@@ -87,3 +87,9 @@ def test_a_models_source_includes_no_file(trusted):
 def test_bad_files(tmp_path, files, message):
     with pytest.raises(SucreError, match=message):
         compile_file(write(tmp_path, **files))
+
+
+def test_the_files_that_a_feature_file_reads(tmp_path):
+    top = write(tmp_path, a='include "b"\ninclude "gone"', b='m1.own\ninclude "a"\ninclude "en"')
+    assert [path.stem for path in feature_files(top)] == ["a", "b", "en", "universal"]
+    assert feature_files(tmp_path / "gone.fdl") == []
