@@ -8,6 +8,7 @@ import numpy as np
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.boosted.conversion import from_lightgbm
+from sucre.learning.boosted.library import import_lightgbm
 from sucre.learning.boosted.trees import Correction, Trees
 from sucre.learning.listwise import ListwiseLoss
 
@@ -29,8 +30,6 @@ class Booster:
         loss: ListwiseLoss,
         settings: dict[str, Any],
     ) -> None:
-        import lightgbm
-
         self._loss, self._matrix = loss, matrix
         leaf_rows = int(np.clip(len(matrix) // 2000, 3, 40))
         self._settings = {
@@ -48,9 +47,11 @@ class Booster:
         varied = len(matrix) and np.any(np.fmax.reduce(matrix) > np.fmin.reduce(matrix))
         self._data = None
         if varied:
-            self._data = lightgbm.Dataset(
-                matrix, categorical_feature=list(categorical), params=self._settings
-            ).construct()
+            self._data = (
+                import_lightgbm()
+                .Dataset(matrix, categorical_feature=list(categorical), params=self._settings)
+                .construct()
+            )
 
     def fit(
         self,
@@ -61,15 +62,13 @@ class Booster:
         on_round: Callable[[], None] = lambda: None,
     ) -> Trees:
         """Boost from the `base` scores, on all rows but the `unseen`, which early stopping uses."""
-        import lightgbm
-
         held = np.zeros(len(self._matrix), dtype=bool) if unseen is None else unseen
         if self._data is None:
             return from_lightgbm([], self._matrix.shape[1])
         starts = np.broadcast_to(base, len(held))
         train, train_base = self._loss.take(~held), starts[~held]
         valid, valid_base = self._loss.take(held), starts[held]
-        booster = lightgbm.train(
+        booster = import_lightgbm().train(
             {
                 **self._settings,
                 "objective": lambda scores, _: train.derivatives(scores + train_base),
