@@ -1,5 +1,6 @@
 """Lining up a response with its key: the documents by name, and the words by place."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,17 +9,16 @@ from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.table import Array
 
+_PART = re.compile(r"(.+)_part([0-9]+)")
+
 
 def pair_documents(
     keys: Iterable[Document], responses: Iterable[Document]
 ) -> list[tuple[Document, Document]]:
     """Each key with the response of its name, in the keys' order."""
     named_keys, named_responses = _by_name(keys, "key"), _by_name(responses, "response")
-    if len(named_keys) == len(named_responses) == 1:
-        # An unnamed document is named after its file, so the two names always differ.
-        (key,), (response,) = named_keys.values(), named_responses.values()
-        if np.array_equal(_strings(key), _strings(response)):
-            return [(key, response)]
+    if named_keys.keys() != named_responses.keys():
+        named_responses = _under_key_names(named_keys, named_responses)
     _check_names(named_keys, named_responses)
     pairs = [(key, named_responses[name]) for name, key in named_keys.items()]
     for key, response in pairs:
@@ -39,6 +39,47 @@ def _by_name(documents: Iterable[Document], side: str) -> dict[str, Document]:
     return named
 
 
+def _under_key_names(
+    keys: dict[str, Document], responses: dict[str, Document]
+) -> dict[str, Document]:
+    """The responses under their keys' names, where the two sides name documents differently."""
+    e2e_keys = {_e2e_name(name): name for name in keys}
+    e2e_responses = {_e2e_name(name): each for name, each in responses.items()}
+    if len(e2e_keys) == len(keys) and responses.keys() <= e2e_keys.keys():
+        return {e2e_keys[name]: each for name, each in responses.items()}
+    if len(e2e_responses) == len(responses) and e2e_responses.keys() <= keys.keys():
+        return e2e_responses
+    # An unnamed document is named after its file, so the two sides' names differ.
+    unnamed = any(each.features.get("unnamed") for each in (*keys.values(), *responses.values()))
+    if len(keys) == len(responses) and (unnamed or len(keys) == 1):
+        in_order = dict(zip(keys, responses.values(), strict=True))
+        if not any(len(differing_words(keys[name], each)) for name, each in in_order.items()):
+            return in_order
+    return responses
+
+
+def _e2e_name(name: str) -> str:
+    """e2e-coref's name for a part of a CoNLL-2012 document: `story_0`, `story_1`."""
+    return "_".join(found.groups()) if (found := _PART.fullmatch(name)) else f"{name}_0"
+
+
+def differing_words(key: Document, response: Document) -> Array:
+    """The places at which the real words differ, or only one side has any.
+
+    A file without words reads as all `_`, which agrees with any word.
+    """
+    expected, given = _strings(key), _strings(response)
+    common = min(len(expected), len(given))
+    differs = np.arange(max(len(expected), len(given))) >= common
+    if (expected != "_").any() and (given != "_").any():
+        differs[:common] = expected[:common] != given[:common]
+    return np.flatnonzero(differs)
+
+
+def describe_difference(key: Document, response: Document, place: int) -> str:
+    return f"the key has {_describe(key, place)}, and the response has {_describe(response, place)}"
+
+
 def _check_names(keys: dict[str, Document], responses: dict[str, Document]) -> None:
     unknown = [name for name in responses if name not in keys]
     missing = [name for name in keys if name not in responses]
@@ -55,17 +96,14 @@ def _check_names(keys: dict[str, Document], responses: dict[str, Document]) -> N
 
 def _check_words(key: Document, response: Document) -> None:
     """CorefUD's scorer compares the words of CoNLL-U; the reference scorer reads none."""
-    expected, given = _strings(key), _strings(response)
+    places = differing_words(key, response)
     by_string = key.features.get("format") == response.features.get("format") == "conllu"
-    if len(expected) == len(given) and (not by_string or np.array_equal(expected, given)):
-        return
-    common = min(len(expected), len(given))
-    place = int(np.append(expected[:common] != given[:common], True).argmax())
-    raise SucreError(
-        f"the words of document '{key.name}' do not line up: the key has "
-        f"{_describe(key, place)}, and the response has {_describe(response, place)}. "
-        "A response must keep the key's words"
-    )
+    if len(places) and (by_string or len(_strings(key)) != len(_strings(response))):
+        raise SucreError(
+            f"the words of document '{key.name}' do not line up: "
+            f"{describe_difference(key, response, int(places[0]))}. "
+            "A response must keep the key's words"
+        )
 
 
 def _describe(document: Document, place: int) -> str:

@@ -19,8 +19,8 @@ Candidate: TypeAlias = tuple[int, int, float]
 Overlap: TypeAlias = Callable[[Table, Table, Array, Array], Array]
 
 RELATION_WEIGHT = 10  # of a zero's governor with its relation, against the governor alone
-SAME_WORDS_BONUS = 1e-6  # settles ties between zeros with the same dependencies
 _TIE_BREAK = 1e-9
+_DENSE_CELLS = 4_000_000
 
 
 class Zero(NamedTuple):
@@ -146,9 +146,41 @@ def _pair_zeros(key: Table, response: Table, match: Match) -> tuple[Array, Array
     for row in np.flatnonzero(key["zero"].astype(bool)).tolist():
         zero = key["zero"][row]
         for other in {each for by in zero.governors for each in by_governor[zero.sentence, by]}:
-            bonus = SAME_WORDS_BONUS * (key["spans"][row] == response["spans"][other])
-            candidates.append((row, other, _agreement(zero, response["zero"][other]) + bonus))
-    return _best_pairs(candidates, key, response)
+            candidates.append((row, other, _agreement(zero, response["zero"][other])))
+    if not candidates:
+        return integers(()), integers(())
+    pairs = dict(np.transpose(_best_zeros(candidates, key, response)).tolist())
+    # CorefUD's scorer reads a pair in both directions, so two zeros can only trade places.
+    keys, responses = identities(key, match), identities(response, match)
+    taken = set(pairs.values())
+    free_keys = {identity: row for row, identity in enumerate(keys) if row not in pairs}
+    free = {identity: row for row, identity in enumerate(responses) if row not in taken}
+    for row, other in list(pairs.items()):
+        if responses[other] in free_keys and keys[row] in free:
+            pairs[free_keys.pop(responses[other])] = free.pop(keys[row])
+    return integers(pairs), integers(pairs.values())
+
+
+def _best_zeros(candidates: list[Candidate], key: Table, response: Table) -> tuple[Array, Array]:
+    """Zeros often tie, and only the same solver on the same matrix decides as CorefUD's does."""
+    rows, others = _zeros_in_order(key), _zeros_in_order(response)
+    if len(rows) * len(others) > _DENSE_CELLS:
+        return _best_pairs(candidates, key, response)
+    from scipy.optimize import linear_sum_assignment
+
+    agreement = np.zeros((len(rows), len(others)))
+    for row, other, weight in candidates:
+        agreement[rows[row], others[other]] = weight
+    keys, responses = linear_sum_assignment(agreement, maximize=True)
+    agree = agreement[keys, responses] > 0
+    return integers(rows)[keys[agree]], integers(others)[responses[agree]]
+
+
+def _zeros_in_order(markables: Table) -> dict[int, int]:
+    """Each zero's row, and its rank by first and then last word."""
+    spans, rows = markables["spans"], np.flatnonzero(markables["zero"].astype(bool)).tolist()
+    rows.sort(key=lambda row: (spans[row][0][0], spans[row][-1][1], _length(spans[row])))
+    return {row: rank for rank, row in enumerate(rows)}
 
 
 def _agreement(key: Zero, response: Zero) -> float:

@@ -125,6 +125,17 @@ def _scored(markables: Table, settings: Settings) -> Table:
     return markables.take(_without_singletons(markables["entity"]) != NO_ROW)
 
 
+def repeated_markables(document: Document, match: Match) -> Array:
+    """The rows of the markables that scoring drops, since another has the same words."""
+    markables = document.markables
+    bounds = markables["begin"] * len(document.words) + markables["end"]
+    if len(np.unique(bounds)) == len(bounds):
+        return integers(())
+    located = locate(document, document, "exact")[0]
+    located["entity"], located["row"] = document.entity_numbers(), np.arange(len(located))
+    return np.setdiff1d(located["row"], _without_repeats(located, match)["row"])
+
+
 def _without_repeats(markables: Table, match: Match) -> Table:
     """As in the reference scorer, a repeated markable stays in the entity that appears first."""
     names = identities(markables, match)

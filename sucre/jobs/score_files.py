@@ -7,6 +7,7 @@ from sucre.analysis.scores import Scores
 from sucre.corpus.choices import Match, Mode
 from sucre.corpus.document import Document
 from sucre.corpus.progress import Progress
+from sucre.evaluation.caveats import Caveats
 from sucre.evaluation.scoring import Settings, count, pair_documents
 from sucre.formats.registry import ReadOptions, read_documents
 
@@ -38,4 +39,13 @@ def score_files(
         return (prepare(document, language) for document in documents)
 
     pairs = pair_documents(read(key, False), read(response, True))
-    return Scores(settings, {pair[0].name: count(*pair, settings) for pair in pairs})
+    result = Scores(settings, {pair[0].name: count(*pair, settings) for pair in pairs})
+    caveats = Caveats(settings)
+    for pair in pairs:
+        caveats.check_words(*pair)
+        for side, document in zip(("key", "response"), pair, strict=True):
+            caveats.check_markables(side, document)
+            caveats.check_heads(side, document)
+    for note in caveats.notes(result.total):
+        progress.note(note)
+    return result

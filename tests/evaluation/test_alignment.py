@@ -51,3 +51,26 @@ def test_words_that_do_not_line_up(text, format, message):
 @pytest.mark.parametrize(("text", "format"), [("a #1:obj b", "conllu"), ("_ _", "conll2012")])
 def test_empty_nodes_and_masked_words_line_up(text, format):
     assert len(pair_documents([document("a b")], [document(text, format=format)])) == 1
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_parts_pair_with_the_names_that_e2e_coref_gives_them(flipped):
+    parts = {"a_1": "a_1_0", "a": "a_0", "a_part1": "a_1", "a_part10": "a_10"}
+    sides = [[document("x", name=name) for name in names] for names in (parts, parts.values())]
+    if flipped:
+        sides.reverse()
+    pairs = pair_documents(sides[0], sides[1][::-1])
+    assert [(a.name, b.name)[:: -1 if flipped else 1] for a, b in pairs] == list(parts.items())
+
+
+def test_unnamed_documents_pair_in_order_if_their_words_agree():
+    def unnamed(*texts):
+        documents = [document(text, name=f"out-{text}") for text in texts]
+        for each in documents:
+            each.features["unnamed"] = True
+        return documents
+
+    pairs = pair_documents(named("one", "two"), unnamed("about one", "_ _"))
+    assert [response.name for _, response in pairs] == ["out-about one", "out-_ _"]
+    with pytest.raises(SucreError, match="is not in the key"):
+        pair_documents(named("one", "two"), unnamed("about two", "about one"))

@@ -89,6 +89,14 @@ def test_zeros_of_different_sentences_do_not_pair():
     assert pairs([(1, 1)], [(1, 1)], "exact", *texts) == []
 
 
-def test_zeros_with_the_same_dependencies_pair_by_place():
-    text = "#1:obj #1:obj saw"
-    assert pairs([(0, 0), (1, 1)], [(1, 1)], "exact", text, text) == [(1, 0)]
+@pytest.mark.parametrize("dense_cells", [0, 100])
+def test_zeros_with_the_same_dependencies_pair_in_order(monkeypatch, dense_cells):
+    monkeypatch.setattr("sucre.evaluation.matching._DENSE_CELLS", dense_cells)
+    text, both = "#1:obj #1:obj saw", [(0, 0), (1, 1)]
+    assert pairs(both, both, "exact", text, text) == [(0, 0), (1, 1)]
+    assert pairs(both, [(1, 1)], "exact", text, text) == [(0, 0)]
+
+
+def test_a_tie_makes_two_zeros_trade_places():
+    texts, both = ("saw #1:nsubj #1:obj", "saw #0:dep #1:obl"), [(1, 1), (2, 2)]
+    assert pairs(both, both, "head", *texts) == [(0, 1), (1, 0)]
