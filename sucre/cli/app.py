@@ -1,10 +1,12 @@
 """Making Typer commands from the methods of `Workbench`."""
 
+from collections import Counter
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from sucre.api.session import DEFAULT_DB
 from sucre.api.workbench import Workbench
@@ -35,6 +37,18 @@ class _TerminalWorkbench(Workbench):
 
     def _say(self, text: str) -> None:
         print(text, flush=True)
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Warn of an option that takes one value and is given several: the last wins."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter[Any](given).items():
+            is_plain_flag = getattr(option, "is_flag", False) and not option.secondary_opts
+            if times > 1 and not option.multiple and not is_plain_flag:
+                name = "/".join([*option.opts, *option.secondary_opts])
+                progress.note(f"{name} is given {times} times, but only the last one counts.")
+        return super().parse_args(ctx, args)
 
 
 def command(
@@ -68,7 +82,7 @@ def command(
         declared = [_declare(each, changes.get(name)) for name, each in parameters.items()]
         run.__signature__ = Signature(declared)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in declared}
-        app.command(function.__name__.replace("_", "-"), help=function.__doc__)(run)
+        app.command(function.__name__.replace("_", "-"), cls=_Command, help=function.__doc__)(run)
         return function
 
     return register

@@ -34,6 +34,8 @@ def _parse_parameters(settings: list[str] | None) -> dict[str, Any]:
         name, equals, value = setting.partition("=")
         if not equals or not name.strip():
             raise SucreError(f"--param takes NAME=VALUE, not '{setting}'")
+        if name.strip() in parameters:
+            progress.note(f"--param {name.strip()} is repeated, but only the last one counts.")
         parameters[name.strip()] = {"true": True, "false": False}.get(value, value)
         with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
             parameters[name.strip()] = ast.literal_eval(value)

@@ -1,11 +1,25 @@
 """The exceptions for bad input, and "did you mean" hints for their messages."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+_CONTROL = re.compile(r"(?!\t|\r?\n)[\x00-\x1f\x7f-\x9f]")
+
+
+def escape_controls(text: str) -> str:
+    """Spell out control characters, so that a corpus cannot send codes to the terminal.
+
+    Tabs and line endings stay.
+    """
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 class SucreError(Exception):
     """A problem with the input. Its message is complete without a traceback."""
+
+    def __str__(self) -> str:
+        return escape_controls(super().__str__())
 
 
 class FileError(SucreError):
@@ -16,7 +30,7 @@ class FileError(SucreError):
         self.path, self.line, self.cause = path, line, cause
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.cause}"
+        return escape_controls(f"{self.path}:{self.line}: {self.cause}")
 
 
 def suggest(name: str, valid: Iterable[str], label: str = "Choices", prefix: str = "") -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from sucre.corpus.errors import escape_controls
 from sucre.corpus.progress import Progress
 
 _QUIET_SECONDS = 2.0
@@ -14,12 +15,12 @@ _LINE_SECONDS = 15.0
 
 class LoggedNotes(Progress):
     def note(self, message: str) -> None:
-        logging.getLogger("sucre").warning(message)
+        logging.getLogger("sucre").warning(escape_controls(message))
 
 
 class TerminalProgress(Progress):
     def note(self, message: str) -> None:
-        print(message, file=sys.stderr)
+        print(escape_controls(message), file=sys.stderr)
 
     @contextmanager
     def stage(self, label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
