@@ -1,14 +1,19 @@
-"""Atomic output: a file appears whole or not at all."""
+"""Atomic output: a file appears whole or not at all, and never in place of a database."""
 
 import os
+import re
+import sqlite3
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from io import TextIOWrapper
 from pathlib import Path
 from typing import IO, TextIO
 
 from sucre.corpus.errors import SucreError
+
+_SMALLEST_DATABASE = 512
+"""In bytes. SQLite takes an empty file for a database too."""
 
 
 def check_writable(path: Path) -> None:
@@ -17,6 +22,31 @@ def check_writable(path: Path) -> None:
         raise SucreError(f"cannot write {path}: it is a folder")
     if not path.absolute().parent.is_dir():
         raise SucreError(f"cannot write {path}: there is no folder {path.parent}")
+    real = os.path.realpath(path)
+    if any(map(_is_database, map(Path, {real, re.sub(r"-(wal|shm|journal)$", "", real)}))):
+        raise SucreError(f"cannot write {path}: that would destroy a database; give another --out")
+
+
+def refuse_inputs(out: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """An output may not take the place of one of its command's inputs, under any name."""
+    if out is None or str(out) == "-":
+        return
+    for each in filter(None, inputs):
+        with suppress(OSError):  # either may be missing
+            if out.is_file() and out.samefile(each):
+                raise SucreError(f"{out} is also an input; choose another --out")
+
+
+def _is_database(path: Path) -> bool:
+    """Asks SQLite, because opening and closing the file here would release this process's locks."""
+    if not path.is_file() or path.stat().st_size < _SMALLEST_DATABASE:
+        return False
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", 0, uri=True)) as connection:
+            connection.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode != sqlite3.SQLITE_NOTADB and os.access(path, os.R_OK)
+    return True
 
 
 @contextmanager
