@@ -38,7 +38,7 @@ class AnalysisMethods(Session):
         """A row for each markable of a run's chains, or of a corpus's gold ones."""
         from sucre.jobs.chains import Chains, select_documents
 
-        documents = select_documents(self._database, corpus, run, document)
+        documents = select_documents(self._database, corpus, run, document, self._progress)
         return self._present(Chains(documents, singletons))
 
     def view(

@@ -62,13 +62,13 @@ class CorpusMethods(Session):
         """A row for each corpus, with its size."""
         from sucre.jobs.sql import corpora
 
-        return self._present(corpora(self._database))
+        return self._present(corpora(self._database, self._progress))
 
     def runs(self) -> pd.DataFrame:
         """A row for each run."""
         from sucre.jobs.sql import runs
 
-        return self._present(runs(self._database))
+        return self._present(runs(self._database, self._progress))
 
     def drop(self, *, corpus: str | None = None, run: str | None = None) -> None:
         """Remove a run, or a corpus with its runs."""
@@ -80,7 +80,7 @@ class CorpusMethods(Session):
         """The rows of a statement. Only with `write` may it change the database."""
         from sucre.jobs.sql import sql
 
-        return self._present(sql(self._database, statement, write))
+        return self._present(sql(self._database, statement, write, self._progress))
 
     def export(
         self,

@@ -17,9 +17,8 @@ class FeatureMethods(Session):
         """Check a feature file. Returns the level, name and type of each feature and rule."""
         from sucre.jobs.check import check
 
-        # The command must not create a database just to check a file.
-        exists = self._is_open or "://" in self._address or Path(self._address).exists()
-        return self._present(check(self._database if exists else None, features))
+        database = self._database if self._database.has_schema() else None
+        return self._present(check(database, features))
 
     def links(
         self,

@@ -51,18 +51,17 @@ class Session:
 
     def close(self) -> None:
         """Release the connections to the database."""
-        if self._is_open:
+        if "_database" in vars(self):
             self._database.close()
 
     @cached_property
     def _database(self) -> Database:
         from sucre.db.database import Database
 
-        return Database(self._address, self._progress.note)
-
-    @property
-    def _is_open(self) -> bool:
-        return "_database" in vars(self)
+        database = Database(self._address, self._progress.note)
+        if database.in_memory:
+            database.create()
+        return database
 
     @contextmanager
     def _open_run(
@@ -73,7 +72,7 @@ class Session:
         check_choice("kind of matching", match, Match)
         check_choice("mode", mode, Mode)
         with self._database.read() as connection:
-            yield StoredRun(connection, name, match, singletons, mode)
+            yield StoredRun(connection, name, match, singletons, mode, progress=self._progress)
 
     def _present(self, record: object) -> Any:
         """What a method returns for its job's record. The command line takes the record itself."""

@@ -11,6 +11,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from sucre.corpus.table import Array, missing
+from sucre.db.ids import highest_and_next
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _STAGED_ROWS = 50_000
@@ -19,19 +20,14 @@ _STATEMENT_VALUES = 600
 """Values in one multi-row INSERT. SQLite reopens its indexes for each statement."""
 
 
-def next_id(connection: sa.Connection, table: sa.Table) -> int:
-    with closing(connection.connection.cursor()) as cursor:
-        cursor.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table.name}")
-        return int(cursor.fetchall()[0][0])
-
-
 def append(
     connection: sa.Connection, table: sa.Table, size: int, columns: Mapping[str, Array]
 ) -> Array:
-    """Insert rows with consecutive ids after the table's highest. Returns the ids."""
-    ids = next_id(connection, table) + np.arange(size)
-    # SQLite assigns these same ids itself, and then skips its uniqueness check.
-    numbered = {} if connection.dialect.name == "sqlite" else {"id": ids}
+    """Insert rows with consecutive ids that were never used. Returns the ids."""
+    highest, first = highest_and_next(connection, table, size)
+    ids = first + np.arange(size)
+    # Where SQLite would assign these same ids itself, it then skips its uniqueness check.
+    numbered = {} if connection.dialect.name == "sqlite" and first == highest + 1 else {"id": ids}
     insert(connection, table, {**numbered, **columns})
     return ids
 

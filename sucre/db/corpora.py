@@ -8,9 +8,11 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
-from sucre.db import bulk
+from sucre.db.ids import next_id
 from sucre.db.schema import GOLD, corpus, document, markable, word
 from sucre.db.user_columns import find_user_columns
+
+_TEXT_TABLES = "document, paragraph, sentence, word, markable, markable_part"
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class StoredCorpus:
         else:
             rows = rows.join(markable, markable.c.id == table.c.second_markable_id).join(document)
         return bool(self.connection.scalar(rows.where(document.c.corpus_id == self.id).limit(1)))
+
+    def only_word(self) -> str | None:
+        """The string of every one of its words, if they are all the same."""
+        strings = sa.select(word.c.string).join(document).where(document.c.corpus_id == self.id)
+        first: str | None = self.connection.scalar(strings.limit(1))
+        return None if self.has_values(word, "string", word.c.string != first) else first
 
     @cached_property
     def has_gold(self) -> bool:
@@ -123,7 +131,7 @@ def create_corpus(
             )
         drop_corpus(connection, name)
     row: dict[str, Any] = {
-        "id": bulk.next_id(connection, corpus),
+        "id": next_id(connection, corpus),
         "name": name,
         "language": language,
     }
@@ -136,11 +144,16 @@ def drop_corpus(connection: sa.Connection, name: str) -> None:
     connection.execute(corpus.delete().where(corpus.c.id == find_corpus(connection, name).id))
 
 
+def lock_corpora(connection: sa.Connection) -> None:
+    """Keep other programs from editing until the transaction ends, as SQLite always does."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"LOCK {_TEXT_TABLES} IN SHARE ROW EXCLUSIVE MODE")
+
+
 def update_statistics(connection: sa.Connection) -> None:
     """Call after a load. Without statistics, PostgreSQL joins markables pair by pair."""
     if connection.dialect.name == "postgresql":
-        tables = "document, paragraph, sentence, word, markable, markable_part"
-        connection.exec_driver_sql(f"ANALYZE {tables}")
+        connection.exec_driver_sql(f"ANALYZE {_TEXT_TABLES}")
 
 
 def corpus_listing() -> sa.Select[Any]:

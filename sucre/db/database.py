@@ -1,119 +1,71 @@
-"""Opening and migrating a database, and its read and write transactions."""
+"""Opening, creating and upgrading a database, and its read and write transactions."""
 
+import os
 import re
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 from time import sleep
 from typing import Any
-from urllib.parse import quote
 
 import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError
-from sucre.db import schema
+from sucre.db import ids, schema, sqlite
+from sucre.db.address import parse_address, without_password
 from sucre.resources import MIGRATIONS_FOLDER
 
 _WRITE_LOCK = 0x5C2E  # the key of PostgreSQL's advisory lock; arbitrary, but unlikely to clash
-_LOCK_WAIT_SECONDS = 3600
 _TRY_LOCK = sa.select(sa.func.pg_try_advisory_xact_lock(_WRITE_LOCK))
 # The pause between tries for the write lock, and the tries before the user is told of the wait.
 _RETRY_SECONDS, _QUIET_TRIES = 0.02, 50
 # Without TCP keepalives, a connection to a server that has lost power hangs for hours.
 _SERVER_OPTIONS = {"connect_timeout": 10, "client_encoding": "utf8", "application_name": "sucre"}
 _SERVER_OPTIONS |= {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
-_is_misspelt_url = re.compile(r"^postgres(ql)?(\+\w+)?[:/].*@|password *=", re.IGNORECASE).search
 _NESTING_ERRORS = ("parser stack overflow", "Expression tree is too large", "Recursion limit")
+
+_OUR_TABLES = {"alembic_version", "corpus", "word", "markable"}
+"""Every release has these, and other programs that use Alembic have only the first."""
+_MAY_UPGRADE = """
+    SELECT pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE')
+           AND NOT current_setting('default_transaction_read_only')::boolean
+           AND NOT pg_is_in_recovery()
+    FROM pg_class WHERE oid = 'word'::regclass"""
 
 
 class DatabaseError(SucreError):
     """An error from the database. Transactions that were already committed are unaffected."""
 
 
-def _parse_url(address: str) -> sa.URL:
-    if "://" not in address and not _is_misspelt_url(address):
-        return sa.URL.create("sqlite", database=address)
-    try:
-        url = sa.make_url(address)
-    except (sa.exc.ArgumentError, ValueError):
-        url = None
-    # An unescaped @ would put part of the password in the host, which messages show.
-    if url is None or (url.password and re.search(r"://[^:]*:[^@]*@.*@", address)):
-        raise SucreError(
-            "the database URL is malformed: write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
-            "with %40 for an @ in the password"
-        )
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg2")
-    if url.get_backend_name() != "sqlite":
-        raise SucreError("the database must be a SQLite file or a postgresql:// URL")
-    return url
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # we begin transactions, so that they cover DDL too
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = NORMAL")
-    connection.set_progress_handler(lambda: None, 1_000_000)  # lets Ctrl-C stop a long statement
-
-
-def _is_sqlite_error(error: BaseException, code: str) -> bool:
-    return str(getattr(getattr(error, "orig", error), "sqlite_errorname", "")).startswith(code)
-
-
-def _try_write_lock(connection: sa.Connection) -> bool:
-    """Take the database's one write lock, without waiting. Returns whether it was free."""
-    if connection.dialect.name != "sqlite":
-        return bool(connection.scalar(_TRY_LOCK))
-    connection.exec_driver_sql("PRAGMA busy_timeout = 0")
-    try:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    except sa.exc.OperationalError as error:
-        if not _is_sqlite_error(error, "SQLITE_BUSY"):
-            raise
-        return False
-    finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
-    return True
-
-
-@contextmanager
-def _foreign_keys_off(connection: sa.Connection) -> Iterator[None]:
-    connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-    try:
-        yield
-    finally:
-        connection.rollback()  # SQLite ignores the setting inside a transaction
-        connection.exec_driver_sql("PRAGMA foreign_keys = ON")
-
-
 class Database:
-    """A SQLite file or a PostgreSQL database, migrated to the current schema when opened.
+    """A SQLite file or a PostgreSQL database. Only `create` makes the file or the tables.
 
+    One from an older release is upgraded when it is opened, or read as it is if we may not write.
     `note` is called with a message for the user while a write waits for another process.
     """
 
     def __init__(self, address: str | sa.URL, note: Callable[[str], None] = lambda _: None) -> None:
-        url, self._note = _parse_url(address) if isinstance(address, str) else address, note
+        url, self._note = parse_address(address) if isinstance(address, str) else address, note
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.in_memory = self.is_sqlite and url.database in (None, "", ":memory:")
+        self.in_memory = self.is_sqlite and url.database == ":memory:"
         self.name = url.database if self.is_sqlite else f"{url.host or ''}/{url.database or ''}"
+        self._file = None
         if self.is_sqlite and not self.in_memory:
-            url = url.set(database=str(Path(str(url.database)).absolute()))
+            self._file = Path(str(url.database)).absolute()
+            url = url.set(database=str(self._file))
         self.url = url
         """The URL for worker processes. It includes the password, so messages use `name`."""
         if self.is_sqlite:
-            self.engine = sa.create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS})
-            sa.event.listen(self.engine, "connect", _configure_sqlite)
+            self.engine = sqlite.create_engine(self._file)
         else:
             options = {
                 name: value for name, value in _SERVER_OPTIONS.items() if name not in url.query
             }
             self.engine = sa.create_engine(url, connect_args=options, pool_pre_ping=True)
+        self._revision: str | None = None
         try:
-            self._migrate()
+            self.has_schema()
         except BaseException:
             self.close()
             raise
@@ -121,10 +73,70 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    def is_missing(self) -> bool:
+        """Whether it is a file that does not exist."""
+        return bool(self._file) and not os.path.exists(str(self._file))  # noqa: PTH110
+
+    def table_names(self) -> set[str]:
+        """Of SUCRE's tables and any others."""
+        if self.is_missing():
+            return set()
+        with self.read(any_tables=True) as connection:
+            return set(sa.inspect(connection).get_table_names())
+
+    def has_schema(self) -> bool:
+        """Whether it has SUCRE's tables. Another process may create them at any time."""
+        if self._revision is None and self.table_names() >= _OUR_TABLES:
+            with self.read(any_tables=True) as connection:
+                revision = str(
+                    connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+                )
+                upgrades = revision != schema.REVISION and self._may_upgrade(connection)
+            if not re.fullmatch(r"\d{4}", revision):
+                return False
+            if revision > schema.REVISION:
+                raise SucreError(
+                    f"database {self.name} has schema {revision}, from a newer release of SUCRE; "
+                    f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
+                )
+            self._revision = self._upgrade() if upgrades else revision
+        return self._revision is not None
+
+    def absence(self) -> str:
+        """What to tell the user when it has no schema."""
+        if self.is_missing():
+            return f"there is no database {self.name}; check --db, or make one with `sucre load`"
+        return f"database {self.name} has no tables of SUCRE's; check --db, or use `sucre load`"
+
+    def create(self) -> None:
+        """Make the file and the tables, unless they are there. Other tables may stand beside."""
+        taken = self.table_names() & {"alembic_version", *schema.metadata.tables}
+        if self.has_schema():
+            return
+        if taken:
+            raise SucreError(
+                f"database {self.name} is another program's, with a table {min(taken)} of its "
+                "own; give another --db"
+            )
+        if self._file and self.is_missing():
+            try:
+                self._file.resolve().touch(0o644)
+            except OSError as error:
+                raise SucreError(f"cannot create database {self.name}: {error.strerror}") from None
+        if self.is_sqlite:
+            with self._connect() as connection:
+                sqlite.enable_wal(connection)
+        self._revision = self._upgrade()
+
     @contextmanager
-    def read(self) -> Iterator[sa.Connection]:
-        """A transaction on one snapshot, which concurrent writers neither block nor change."""
-        with self._connect() as connection:
+    def read(self, any_tables: bool = False) -> Iterator[sa.Connection]:
+        """A transaction on one snapshot, which concurrent writers neither block nor change.
+
+        With `any_tables`, the database need not have SUCRE's.
+        """
+        if self.is_missing() if any_tables else not self.has_schema():
+            raise SucreError(self.absence())
+        with sqlite.unchanged(self._file), self._connect() as connection:
             connection.exec_driver_sql(
                 "BEGIN"
                 if self.is_sqlite
@@ -133,23 +145,48 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, only_adds: bool = False) -> Iterator[sa.Connection]:
+    def write(self, only_adds: bool = False, any_tables: bool = False) -> Iterator[sa.Connection]:
         """An atomic transaction. One writer runs at a time, so a document's ids are consecutive.
 
         `only_adds` turns off SQLite's foreign keys, for speed. Pass it only to insert rows whose
         references are to rows inserted with them.
         """
-        keys: Any = _foreign_keys_off if only_adds and self.is_sqlite else nullcontext
+        ours = self.has_schema()
+        if not ours and not any_tables:
+            raise SucreError(self.absence())
+        if self._file and not sqlite.is_writable(self._file):
+            raise SucreError(f"database {self.name} is read-only, or its folder is")
+        if ours and self._revision != schema.REVISION:
+            raise SucreError(
+                f"database {self.name} is from an older release, and can only be read until its "
+                "owner opens it with this one"
+            )
+        with self._locked(only_adds) as connection:
+            if ours:
+                ids.remember(connection)  # those that another program has added
+            yield connection
+            if ours:
+                ids.remember(connection)
+
+    @contextmanager
+    def _locked(self, only_adds: bool = False) -> Iterator[sa.Connection]:
+        keys: Any = sqlite.foreign_keys_off if only_adds and self.is_sqlite else nullcontext
         with self._connect() as connection, keys(connection):
             # Poll for the lock, because a driver that blocks on it ignores Ctrl-C.
             for tries in count():
-                if _try_write_lock(connection):
+                if self._try_write_lock(connection):
                     break
                 if tries == _QUIET_TRIES:
                     self._note(f"Waiting for another process that is writing to {self.name}.")
                 sleep(_RETRY_SECONDS)
             yield connection
             connection.commit()
+
+    def _try_write_lock(self, connection: sa.Connection) -> bool:
+        """Take the database's one write lock, without waiting. Returns whether it was free."""
+        if self.is_sqlite:
+            return sqlite.try_write_lock(connection)
+        return bool(connection.scalar(_TRY_LOCK))
 
     @contextmanager
     def _connect(self) -> Iterator[sa.Connection]:
@@ -166,56 +203,32 @@ class Database:
                         connection.invalidate()
                     raise
         except (sa.exc.DBAPIError, driver.Error) as error:
-            if _is_sqlite_error(error, "SQLITE_INTERRUPT"):
+            if sqlite.is_error(error, "SQLITE_INTERRUPT"):
                 raise KeyboardInterrupt from None
             raise DatabaseError(self._error_message(getattr(error, "orig", error))) from None
 
     def _error_message(self, error: BaseException) -> str:
         """The driver's message on one line, with the password masked."""
-        cause = re.split(r"\n(?:LINE \d|QUERY:|CONTEXT:)", str(error))[0]
-        for password in (self.url.password, self.url.query.get("password")):
-            # If the password equals the user name, masking that name would reveal it.
-            if isinstance(password, str) and password not in ("", self.url.username):
-                spellings = "|".join(map(re.escape, (password, quote(password))))
-                cause = re.sub(rf"(?<!\w)({spellings})(?!\w)", "***", cause)
+        cause = without_password(
+            re.split(r"\n(?:LINE \d|QUERY:|CONTEXT:)", str(error))[0], self.url
+        )
         if cause.startswith(_NESTING_ERRORS):
             cause += "; split the expression, or extract features with --engine numpy"
         return f"database {self.name}: {' '.join(cause.split())}"
 
-    def _migrate(self) -> None:
-        with self.read() as connection:
-            revision = _revision(connection)
-        if revision == schema.REVISION:
-            return
-        if revision is not None and not (revision.isdigit() and revision < schema.REVISION):
-            raise SucreError(
-                f"database {self.name} has schema {revision}, from a newer release of SUCRE; "
-                f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
-            )
-        if self.is_sqlite:
-            self._enable_wal()
+    def _may_upgrade(self, connection: sa.Connection) -> bool:
+        if self._file:
+            return sqlite.is_writable(self._file)
+        return bool(connection.exec_driver_sql(_MAY_UPGRADE).scalar())
+
+    def _upgrade(self) -> str:
+        """Apply the missing migrations, all or none. Returns the new revision."""
         from alembic import command
         from alembic.config import Config
 
         config = Config()
-        location = str(MIGRATIONS_FOLDER).replace("%", "%%")
-        config.set_main_option("script_location", location)
-        with self.write() as connection:
+        config.set_main_option("script_location", str(MIGRATIONS_FOLDER).replace("%", "%%"))
+        with self._locked() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
-
-    def _enable_wal(self) -> None:
-        """Switch the file to write-ahead logging, so that reading goes on during a load."""
-        with self._connect() as connection:
-            try:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            except sa.exc.OperationalError as error:
-                # SQLite does not wait here; the process that holds the lock makes the switch.
-                if not _is_sqlite_error(error, "SQLITE_BUSY"):
-                    raise
-
-
-def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+        return schema.REVISION

@@ -82,7 +82,7 @@ def run_sql(
     if len(statements) > 1 and not write:
         raise SucreError("without --write, give one statement")
     try:
-        with database.write() if write else database.read() as connection:
+        with (database.write if write else database.read)(any_tables=True) as connection:
             prepare(connection)
             driver: Any = connection.connection.driver_connection
             if write and not database.is_sqlite:

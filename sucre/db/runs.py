@@ -1,8 +1,8 @@
 """Runs: each a set of links over a corpus, and for a decoding, its entities."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
@@ -13,10 +13,18 @@ from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array, Table, integers, objects
-from sucre.db import bulk, corpora
+from sucre.db import bulk
 from sucre.db.fetch import Fetcher
+from sucre.db.ids import next_id
 from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
 from sucre.db.store import store_markables
+
+_CHANGES = {
+    "documents": "documents were added to its corpus or taken out",
+    "markables": "its markables were edited",
+    "entities": "the gold entities were edited",
+}
+"""By the value of `run.stale`."""
 
 _RUN = sa.select(run).where(run.c.id == sa.bindparam("id"))
 _DONE = sa.select(run_document).filter_by(
@@ -41,6 +49,21 @@ class Run:
     model: str | None
     options: dict[str, Any]
     finished: bool
+    stale: str | None = None
+    """What has changed since it was begun, so that it no longer fits its corpus."""
+    replaces: str | None = None
+    """The name that it takes from another run once it is finished."""
+
+    @property
+    def staleness(self) -> str | None:
+        """A sentence for whoever uses it, if it is stale."""
+        if self.stale is None:
+            return None
+        command = "decode" if self.kind is RunKind.DECODING else "links"
+        return (
+            f"Run '{self.name}' is stale: {_CHANGES.get(self.stale, 'its corpus changed')} after "
+            f"it was begun. Make it again with `sucre {command} --replace`."
+        )
 
     @property
     def source(self) -> str:
@@ -62,15 +85,25 @@ class RunResult(NamedTuple):
 
 
 def _as_run(row: sa.Row[Any]) -> Run:
-    return Run(**{**row._asdict(), "kind": RunKind(row.kind), "options": json.loads(row.options)})
+    fields = {name: value for name, value in row._asdict().items() if name in run.c}
+    fields.update(kind=RunKind(row.kind), options=json.loads(row.options))
+    fields.update(finished=bool(row.finished))
+    return Run(**fields)
+
+
+def all_runs(connection: sa.Connection) -> dict[str, Run]:
+    """By name, oldest first."""
+    # A read-only database from an older release lacks some of the columns.
+    rows = connection.execute(sa.select(sa.text("*")).select_from(run).order_by(run.c.id))
+    return {row.name: _as_run(row) for row in rows}
 
 
 def find_run(connection: sa.Connection, name: str) -> Run:
-    runs = {row.name: row for row in connection.execute(sa.select(run).order_by(run.c.name))}
+    runs = all_runs(connection)
     if name not in runs:
-        hint = suggest(name, runs, "Runs") if runs else "make one with `sucre decode`"
+        hint = suggest(name, sorted(runs), "Runs") if runs else "make one with `sucre decode`"
         raise SucreError(f"there is no run named '{name}'; {hint}")
-    return _as_run(runs[name])
+    return runs[name]
 
 
 def find_decoding(connection: sa.Connection, name: str) -> Run:
@@ -79,55 +112,87 @@ def find_decoding(connection: sa.Connection, name: str) -> Run:
     if found.kind is not RunKind.DECODING:
         raise SucreError(f"run '{name}' holds generated links, not entities; use `sucre decode`")
     if not found.finished:
-        raise SucreError(f"run '{name}' is unfinished; repeat its `sucre decode` to resume it")
+        advice = "repeat its `sucre decode` to resume it"
+        raise SucreError(f"run '{name}' is unfinished; {found.staleness or advice}")
     return found
 
 
 def start_run(
     connection: sa.Connection, wanted: Run, replace: bool, same_options: Callable[[Run], bool]
 ) -> Run:
-    """Create the run, or resume an unfinished one that was started with the `same_options`."""
+    """Create the run, or resume an unfinished one that was started with the `same_options`.
+
+    A run that is to replace another has a name of its own until `finish_run` swaps them.
+    """
+
+    def resumes(old: Run) -> bool:
+        alike = (old.corpus_id, old.kind) == (wanted.corpus_id, wanted.kind)
+        return alike and not old.finished and same_options(old)
+
     if not wanted.name.strip():
         raise SucreError("a run needs a name")
-    options = json.dumps(wanted.options, sort_keys=True)
-    if row := connection.execute(sa.select(run).where(run.c.name == wanted.name)).first():
-        alike = (row.corpus_id, row.kind) == (wanted.corpus_id, wanted.kind)
-        if alike and not row.finished and not replace and same_options(_as_run(row)):
-            moved = {"model": wanted.model, "options": options}  # its files may have new paths
-            connection.execute(run.update().where(run.c.id == row.id).values(moved))
-            return find_run(connection, wanted.name)
-        if not replace:
-            state = "a run" if row.finished else "an unfinished run, with other options,"
-            raise SucreError(
-                f"there is already {state} named '{wanted.name}'; "
-                "pick another name, or pass --replace"
-            )
-        drop_run(connection, wanted.name)
-    stored = {"id": bulk.next_id(connection, run), "kind": wanted.kind.value, "options": options}
-    connection.execute(run.insert(), vars(wanted) | stored)
-    return find_run(connection, wanted.name)
+    name, runs = wanted.name, all_runs(connection)
+    given = {"model": wanted.model, "options": json.dumps(wanted.options, sort_keys=True)}
+    begun, replaces = runs.get(name), None
+    if begun and not replace:
+        _refuse_unless_resumable(begun, resumes(begun))
+    elif begun:
+        begun, replaces = next((old for old in runs.values() if old.replaces == name), None), name
+        if begun and (begun.stale or not resumes(begun)):
+            drop_run(connection, begun.name)
+            del runs[begun.name]
+            begun = None
+        while name in runs:
+            name += " (replacement)"
+    if begun:  # its files may have new paths
+        connection.execute(run.update().where(run.c.id == begun.id).values(given))
+        return find_run(connection, begun.name)
+    new = {"id": next_id(connection, run), "kind": wanted.kind.value, "replaces": replaces}
+    connection.execute(run.insert(), vars(wanted) | given | new | {"name": name})
+    return find_run(connection, name)
 
 
-def _lost(of_run: Run) -> SucreError:
-    return SucreError(f"run '{of_run.name}' was dropped or replaced while it was being made")
+def _refuse_unless_resumable(old: Run, same_options: bool) -> None:
+    if not same_options:
+        state = "a run" if old.finished else "an unfinished run, with other options,"
+        raise SucreError(
+            f"there is already {state} named '{old.name}'; pick another name, or pass --replace"
+        )
+    if old.stale:
+        raise SucreError(
+            f"run '{old.name}' cannot be resumed, because its corpus changed after it was begun; "
+            "pass --replace to start again"
+        )
 
 
-def _require(connection: sa.Connection, of_run: Run) -> None:
+def _require(connection: sa.Connection, of_run: Run) -> Run:
+    """The run as it is now, if it can go on."""
     row = connection.execute(_RUN, {"id": of_run.id}).first()
-    if row is None or replace(_as_run(row), finished=of_run.finished) != of_run:
-        raise _lost(of_run)
+    name = of_run.replaces or of_run.name
+    if row is None:
+        raise SucreError(f"run '{name}' was dropped or replaced while it was being made")
+    if row.stale:
+        raise SucreError(f"the corpus changed while run '{name}' was being made; start it again")
+    return _as_run(row)
 
 
-def finish_run(connection: sa.Connection, finished: Run) -> None:
-    _require(connection, finished)
-    wanted = corpora.corpus_with_id(connection, finished.corpus_id).document_ids()
-    if not done_documents(connection, finished).issuperset(wanted):  # begun again by --replace
-        raise _lost(finished)
-    connection.execute(run.update().where(run.c.id == finished.id).values(finished=True))
+def finish_run(connection: sa.Connection, of_run: Run) -> None:
+    now = _require(connection, of_run)
+    if now.replaces:
+        connection.execute(run.delete().where(run.c.name == now.replaces))
+    finished = {"finished": True, "name": now.replaces or now.name, "replaces": None}
+    connection.execute(run.update().where(run.c.id == now.id).values(finished))
+
+
+def abandon_run(connection: sa.Connection, of_run: Run) -> None:
+    """Remove it, unless another process has finished it."""
+    connection.execute(run.delete().where(run.c.id == of_run.id, ~run.c.finished))
 
 
 def drop_run(connection: sa.Connection, name: str) -> None:
-    connection.execute(run.delete().where(run.c.id == find_run(connection, name).id))
+    """Remove a run, with its unfinished replacement if it has one."""
+    named = run.c.id == find_run(connection, name).id
+    connection.execute(run.delete().where(named | (run.c.replaces == name)))
 
 
 def done_documents(connection: sa.Connection, of_run: Run) -> set[int]:
@@ -201,7 +266,14 @@ def fetch_links(
     return ScoredLinks(Links(integers(first), integers(second)), confidence)
 
 
-def run_listing() -> sa.Select[Any]:
-    links = sa.select(sa.func.count()).where(link.c.run_id == run.c.id).label("links")
-    columns = run.c.name, corpus.c.name.label("corpus"), run.c.kind, run.c.model, run.c.finished
-    return sa.select(*columns, links).join_from(run, corpus).order_by(run.c.id)
+RUN_LISTING = ["name", "corpus", "kind", "model", "finished", "links", "stale"]
+
+
+def run_listing(connection: sa.Connection) -> Iterator[tuple[Any, ...]]:
+    """The columns of RUN_LISTING for each run."""
+    links = sa.select(sa.func.count()).where(link.c.run_id == run.c.id).scalar_subquery()
+    query = sa.select(run.c.name, corpus.c.name, links).join_from(run, corpus).order_by(run.c.id)
+    runs = all_runs(connection)
+    for name, corpus_name, count in connection.execute(query):
+        each = runs[name]
+        yield name, corpus_name, each.kind.value, each.model, each.finished, count, bool(each.stale)

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 GOLD = "gold"
@@ -98,6 +98,8 @@ run = sa.Table(
     sa.Column("model", sa.Text),
     sa.Column("options", sa.Text, nullable=False),
     sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("stale", sa.Text),  # set by triggers, so that any program's edits are noticed
+    sa.Column("replaces", sa.Text),
 )
 
 markable = sa.Table(
@@ -157,6 +159,16 @@ run_markable = sa.Table(
     _reference("run_id", "run", key=True),
     _reference("markable_id", "markable", key=True),
     sa.Column("entity", sa.Integer, nullable=False),
+)
+
+# One row: the highest id that each table has ever had.
+last_id = sa.Table(
+    "last_id",
+    metadata,
+    *(
+        sa.Column(table.name, sa.Integer, nullable=False)
+        for table in (corpus, document, paragraph, sentence, word, markable, run, link)
+    ),
 )
 
 LEVEL_TABLES = {

@@ -1,5 +1,8 @@
 """Writes documents to the database, turning row indices into ids."""
 
+from collections.abc import Iterator
+from hashlib import sha256
+
 import numpy as np
 import sqlalchemy as sa
 
@@ -7,6 +10,7 @@ from sucre.corpus.columns import COLUMNS, UserColumns
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, integers, missing, objects
 from sucre.db import bulk, schema
+from sucre.db.ids import next_id
 from sucre.db.user_columns import extended_table
 
 _ADD_DOCUMENT = schema.document.insert()
@@ -48,7 +52,7 @@ def store_document(
     connection: sa.Connection, corpus_id: int, document: Document, user_columns: UserColumns
 ) -> int:
     """Add a document and its markables, as gold. Returns its id."""
-    document_id = bulk.next_id(connection, schema.document)
+    document_id = next_id(connection, schema.document)
     features = {column.name: document.features.get(column.name) for column in COLUMNS["document"]}
     row = {"id": document_id, "corpus_id": corpus_id, "name": document.name, **features}
     connection.execute(_ADD_DOCUMENT, row)
@@ -59,7 +63,7 @@ def store_document(
     words = document.words
     paragraph_ids = insert("paragraph", document.paragraphs)[document.sentences["paragraph"]]
     sentence_ids = insert("sentence", document.sentences, paragraph_id=paragraph_ids)
-    first_word_id = bulk.next_id(connection, schema.word)
+    first_word_id = next_id(connection, schema.word)
     insert(
         "word",
         words,
@@ -107,22 +111,35 @@ def store_markables(
     return ids
 
 
-def update_document(connection: sa.Connection, document: Document) -> None:
-    """Write the annotation of a fetched document back. Its tokens and spans stay as they are."""
-    words, markables = document.words, document.markables
+def _annotation(document: Document) -> Iterator[tuple[str, Array, dict[str, Array]]]:
+    """What `update_document` writes: each level, with its rows' ids and their columns."""
+    words, markables, features = document.words, document.markables, document.features
     first_word_id = int(words["id"][0])
     for level, table, keys in (
         ("sentence", document.sentences, {}),
         ("word", words, {"governor_id": _governor_ids(words, first_word_id)}),
         ("markable", markables, _markable_words(markables, first_word_id)),
     ):
-        columns = _feature_columns(level, table, {})
-        bulk.update(connection, schema.LEVEL_TABLES[level], table["id"], keys | columns)
-    row = schema.document.update().where(schema.document.c.id == document.features["id"])
-    connection.execute(
-        row.values({name: document.features.get(name) for name in ("annotation", "encoder")})
-    )
-    if "vector" in words:
+        yield level, table["id"], keys | _feature_columns(level, table, {})
+    sources = {name: objects([features.get(name)]) for name in ("annotation", "encoder")}
+    yield "document", integers([features["id"]]), sources
+
+
+def annotation_digest(document: Document) -> bytes:
+    """Tells whether anything that `update_document` would overwrite has changed since a fetch."""
+    digest = sha256()
+    for _, ids, columns in _annotation(document):
+        for values in (ids, *columns.values()):
+            is_text = values.dtype == object
+            digest.update(repr(values.tolist()).encode() if is_text else values.tobytes())
+    return digest.digest()
+
+
+def update_document(connection: sa.Connection, document: Document) -> None:
+    """Write the annotation of a fetched document back. Its tokens and spans stay as they are."""
+    for level, ids, columns in _annotation(document):
+        bulk.update(connection, schema.LEVEL_TABLES[level], ids, columns)
+    if "vector" in document.words:
         _store_vectors(connection, document)
 
 

@@ -40,17 +40,16 @@ def fill_run(
         corpus = corpora.corpus_with_id(connection, run.corpus_id)
         ids = [each for each in corpus.document_ids() if each not in done]
     if done:
-        progress.note(f"Resuming run '{run.name}': {len(done):,} of its documents are done.")
+        progress.note(f"Resuming run '{wanted.name}': {len(done):,} of its documents are done.")
     task = Task(fetcher, compute, partial(runs.store_results, of_run=run))
     label = "Decoding" if run.kind is RunKind.DECODING else "Linking"
     try:
         workers.store(database, task, ids, progress, label)
+        with database.write() as connection:
+            runs.finish_run(connection, run)
     except (DatabaseError, WorkerError):
         raise
     except SucreError:  # the input is at fault, so resuming would only fail again
         with suppress(SucreError), database.write() as connection:
-            if runs.find_run(connection, run.name) == run:
-                runs.drop_run(connection, run.name)
+            runs.abandon_run(connection, run)
         raise
-    with database.write() as connection:
-        runs.finish_run(connection, run)

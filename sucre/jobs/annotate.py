@@ -9,16 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
-import numpy as np
-
-from sucre.corpus.columns import COLUMNS
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db.corpora import find_corpus
+from sucre.db.corpora import find_corpus, lock_corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
-from sucre.db.store import update_document
+from sucre.db.store import annotation_digest, update_document
 from sucre.execution.tasks import Task
 from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.registry import FORMATS, ReadOptions, read_documents
@@ -29,8 +26,6 @@ from sucre.preprocess.annotators.vectors import VectorAnnotator
 
 Annotator = Callable[[Document], None]
 """Changes a document in place. It can be pickled, and loads its resource when first called."""
-
-_FEATURES = {column.name for columns in COLUMNS.values() for column in columns} - {"string"}
 
 
 @dataclass(frozen=True)
@@ -89,6 +84,12 @@ def annotate_document(annotators: Sequence[Annotator], document: Document) -> Do
     return document
 
 
+def _digest_and_annotate(
+    annotators: Sequence[Annotator], stored: Document
+) -> tuple[bytes, Document]:
+    return annotation_digest(stored), annotate_document(annotators, stored)
+
+
 def annotate(
     database: Database,
     corpus: str,
@@ -104,25 +105,28 @@ def annotate(
     with database.read() as connection:
         found = find_corpus(connection, corpus)
         ids = found.document_ids()
-    task = Task(Fetcher, partial(annotate_document, annotators_for(options, found.language)))
+    task = Task(Fetcher, partial(_digest_and_annotate, annotators_for(options, found.language)))
     with TemporaryFile() as spool:
         with workers.results(database, task, ids, progress) as annotated:
-            for document in progress.track(annotated, "Annotating", len(ids)):
-                _spool(document, spool)
+            for result in progress.track(annotated, "Annotating", len(ids)):
+                _spool(result, spool)
         spool.seek(0)
         with database.write() as connection:
-            fetcher = Fetcher(connection, without=_FEATURES)
+            lock_corpora(connection)
+            if find_corpus(connection, corpus).document_ids() != ids:
+                raise _changed(corpus)
+            fetcher = Fetcher(connection)
             for document_id in progress.track(ids, "Storing"):
-                document = pickle.load(spool)
-                if not _same_rows(document, fetcher.document(document_id)):
-                    raise SucreError(f"corpus '{corpus}' changed meanwhile; annotate it again")
+                before, document = pickle.load(spool)
+                if annotation_digest(fetcher.document(document_id)) != before:
+                    raise _changed(corpus)
                 update_document(connection, document)
     return len(ids)
 
 
-def _spool(document: Document, spool: IO[bytes]) -> None:
+def _spool(result: object, spool: IO[bytes]) -> None:
     try:
-        pickle.dump(document, spool)
+        pickle.dump(result, spool)
         spool.flush()
     except OSError as error:
         with suppress(OSError):  # closing tries once more to write
@@ -132,10 +136,8 @@ def _spool(document: Document, spool: IO[bytes]) -> None:
         ) from None
 
 
-def _same_rows(annotated: Document, stored: Document) -> bool:
-    tables = {"words": ("id", "string"), "sentences": ("id",), "markables": ("id", "begin", "end")}
-    return annotated.name == stored.name and all(
-        np.array_equal(getattr(annotated, table)[name], getattr(stored, table)[name])
-        for table, names in tables.items()
-        for name in names
+def _changed(corpus: str) -> SucreError:
+    return SucreError(
+        f"corpus '{corpus}' changed meanwhile, and storing the annotation would undo that; "
+        "annotate it again"
     )

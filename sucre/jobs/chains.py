@@ -27,7 +27,7 @@ def select_documents(
 ) -> Iterator[Document]:
     """All documents or the named one, with the run's entities if there is a run, else the gold."""
     with database.read() as connection:
-        stored = None if run is None else StoredRun(connection, run)
+        stored = None if run is None else StoredRun(connection, run, progress=progress)
         actual = stored.corpus.name if stored else corpus
         if actual is None:
             raise SucreError("give --run NAME or --corpus NAME")

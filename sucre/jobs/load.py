@@ -7,8 +7,9 @@ from typing import Any
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db.corpora import create_corpus, update_statistics
+from sucre.db.corpora import StoredCorpus, create_corpus, update_statistics
 from sucre.db.database import Database
+from sucre.db.runs import all_runs
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
 from sucre.formats.registry import ReadOptions, read_documents
@@ -16,6 +17,9 @@ from sucre.formats.text.reader import read_texts, text_files
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
 from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.prepare import prepare
+
+_NO_WORD = ("_", "-", "[WORD]")
+"""What stands for the words in a file that is published without its text."""
 
 
 def load(
@@ -28,23 +32,49 @@ def load(
     progress: Progress,
 ) -> dict[str, Any]:
     """Add a corpus, whole or not at all. Returns its row of the listing."""
+    database.create()
     with database.write(only_adds=not replace) as connection:
+        old_runs = all_runs(connection)
         corpus = create_corpus(connection, name, language, replace)
-        user_columns, names = find_user_columns(connection), set()
+        user_columns, files = find_user_columns(connection), dict[str, str | None]()
         for document in progress.track(_prepared(paths, language, options, progress), "Loading"):
-            if document.name in names:
-                raise SucreError(
-                    f"two documents are named '{document.name}'; rename one, or load it as "
-                    "another corpus"
-                )
-            names.add(document.name)
+            if document.name in files:
+                raise _same_name(document, files[document.name])
+            files[document.name] = document.features.get("path")
             for level, columns in document.features.get("user_columns", {}).items():
                 for column in [each for each in columns if each not in user_columns[level]]:
                     add_user_column(connection, level, column)
                     user_columns[level] += (column,)
             store_document(connection, corpus.id, document, user_columns)
         update_statistics(connection)
-        return corpus.summary()
+        if options.format != "text":
+            _warn_of_emptiness(corpus, progress)
+        summary, dropped = corpus.summary(), old_runs.keys() - all_runs(connection)
+    if dropped:
+        progress.note(f"The old corpus's runs went with it: {', '.join(sorted(dropped))}.")
+    return summary
+
+
+def _same_name(document: Document, earlier_file: str | None) -> SucreError:
+    files = " and ".join(dict.fromkeys(filter(None, (earlier_file, document.features.get("path")))))
+    return SucreError(
+        f"two documents{files and f' in {files}'} are named '{document.name}'; rename one, or "
+        "load it as another corpus"
+    )
+
+
+def _warn_of_emptiness(corpus: StoredCorpus, progress: Progress) -> None:
+    """Either is right for some files, but more often means that the wrong column was read."""
+    if (word := corpus.only_word()) in _NO_WORD:
+        progress.note(
+            f"Every word is '{word}'. If the text is in another column, name the columns with "
+            "--columns."
+        )
+    if not corpus.has_gold:
+        progress.note(
+            "No markables were found, so this corpus can be decoded with --markables detected, "
+            "but not trained on or scored. If the files do mark them, check --format and --columns."
+        )
 
 
 def _prepared(

@@ -1,15 +1,18 @@
 """`sucre sql`, and the two fixed queries `sucre corpora` and `sucre runs`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import sqlalchemy as sa
-
+from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
 from sucre.db.corpora import corpus_listing
-from sucre.db.database import Database
+from sucre.db.database import Database, DatabaseError
 from sucre.db.query import run_sql
-from sucre.db.runs import run_listing
+from sucre.db.runs import RUN_LISTING, Run, all_runs, run_listing
 from sucre.fdl.sql.dialects import register_functions
+
+_reads_runs = re.compile(r"\b(link|link_text|chain_text|run_markable)\b", re.IGNORECASE).search
 
 
 class Rows(NamedTuple):
@@ -19,11 +22,47 @@ class Rows(NamedTuple):
     """How many rows a statement changed, if the driver says."""
 
 
-def sql(database: Database, statement: str, write: bool) -> Rows:
+def sql(database: Database, statement: str, write: bool, progress: Progress) -> Rows:
     """A query's rows are streamed. A change is committed before this returns."""
+    if write and not database.table_names():
+        progress.note(f"There was nothing in {database.name}; making SUCRE's tables there.")
+        database.create()
+    if not database.has_schema():
+        return _on_other_tables(database, statement, write, progress)
+    stale = _stale_runs(database)
+    rows = _rows(database, statement, write)
+    if write:
+        concerned = [run for run in _stale_runs(database) if run not in stale]
+    else:
+        concerned = stale if _reads_runs(statement) else []
+    for run in concerned:
+        progress.note(str(run.staleness))
+    return rows
+
+
+def _on_other_tables(database: Database, statement: str, write: bool, progress: Progress) -> Rows:
+    """A missing file is taken for a database with no tables, and is not created."""
+    missing = database.is_missing()
+    try:
+        rows = _rows(Database(":memory:") if missing else database, statement, write)
+    except DatabaseError as error:
+        raise SucreError(
+            database.absence() if missing else f"{error}\n{database.absence()}"
+        ) from None
+    if missing:
+        progress.note(f"Warning: {database.absence()}.")
+    return rows
+
+
+def _rows(database: Database, statement: str, write: bool) -> Rows:
     stream = _execute(database, statement, write)
     columns, changed = next(stream)
     return Rows(columns, list(stream) if write else stream, changed)
+
+
+def _stale_runs(database: Database) -> list[Run]:
+    with database.read() as connection:
+        return [run for run in all_runs(connection).values() if run.stale]
 
 
 def _execute(database: Database, statement: str, write: bool) -> Iterator[Any]:
@@ -34,15 +73,22 @@ def _execute(database: Database, statement: str, write: bool) -> Iterator[Any]:
         yield from cursor if columns else ()
 
 
-def corpora(database: Database) -> Rows:
-    return _listing(database, corpus_listing())
-
-
-def runs(database: Database) -> Rows:
-    return _listing(database, run_listing())
-
-
-def _listing(database: Database, query: sa.Select[Any]) -> Rows:
+def corpora(database: Database, progress: Progress) -> Rows:
+    query = corpus_listing()
+    columns = query.selected_columns.keys()
+    if not database.has_schema():
+        return _empty_listing(columns, database, progress)
     with database.read() as connection:
-        result = connection.execute(query)
-        return Rows(list(result.keys()), result.all())
+        return Rows(columns, connection.execute(query).all())
+
+
+def runs(database: Database, progress: Progress) -> Rows:
+    if not database.has_schema():
+        return _empty_listing(RUN_LISTING, database, progress)
+    with database.read() as connection:
+        return Rows(RUN_LISTING, list(run_listing(connection)))
+
+
+def _empty_listing(columns: list[str], database: Database, progress: Progress) -> Rows:
+    progress.note(f"Nothing to list: {database.absence()}.")
+    return Rows(columns, [])

@@ -16,7 +16,7 @@ DEV = DEMO_FOLDER / "dev.conllu"
 COMMANDS = {each.name.replace("-", "_"): each.callback for each in app.registered_commands}
 OF_THE_TERMINAL = {"db", "as_json", "as_csv"}
 # `sucre.resolve` takes a text and returns objects, where the command reads and writes files.
-OF_FILES = {"paths", "format", "out"}
+OF_FILES = {"paths", "format", "out", "encoding"}
 SETTLED_LATER = {("score", "mode")}
 
 
@@ -112,10 +112,12 @@ def test_the_whole_job(db, tmp_path, capsys):
 def test_the_default_database(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SUCRE_DB", "named.db")
-    sucre.Workbench().close()
+    with sucre.Workbench() as bench:
+        bench.load(DEV, corpus="dev")
     assert [path.name for path in tmp_path.iterdir()] == ["named.db"]
     monkeypatch.delenv("SUCRE_DB")
-    sucre.Workbench().close()
+    with sucre.Workbench() as bench:
+        bench.load(DEV, corpus="dev")
     assert (tmp_path / "sucre.db").exists()
 
 

@@ -8,6 +8,7 @@ from sucre.db.database import Database
 @pytest.fixture
 def database(db):
     with closing(Database(db)) as database:
+        database.create()
         yield database
 
 

@@ -24,7 +24,6 @@ def test_every_value_comes_back(database, size):
         table.create(connection)
         bulk.insert(connection, table, values | numbers)
         assert connection.execute(table.select().order_by("id")).all() == expected
-        assert bulk.next_id(connection, table) == size + 1
         assert list(bulk.select(connection, table.select().order_by("id"))["text"]) == list(
             values["text"]
         )

@@ -6,7 +6,8 @@ from sucre.resources import DEMO_FOLDER
 
 
 def sizes(rows):
-    return {name: rows(f"SELECT count(*) FROM {name}")[0][0] for name in schema.metadata.tables}
+    names = schema.metadata.tables.keys() - {"last_id"}
+    return {name: rows(f"SELECT count(*) FROM {name}")[0][0] for name in names}
 
 
 def test_listing(bench, rows, gold_run):

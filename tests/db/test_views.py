@@ -27,3 +27,11 @@ def test_chains_as_text(bench, rows, gold_run):
         found = rows(f"SELECT markables, size FROM chain_text WHERE size > 1 AND {which}")
         assert sorted(found) == expected
     assert ["Laura Finch | She | Finch", 3] in expected
+
+
+def test_postgresql_finds_a_markables_words_by_the_index(sucre, postgres_url, corpora):
+    sucre.ok("load --corpus c", corpora / "litbank" / "dev", "--db", postgres_url)
+    rows = sucre.rows("SELECT count(text) FROM markable_text", "--db", postgres_url)
+    assert rows == sucre.rows("SELECT count(*) FROM markable", "--db", postgres_url)
+    plan = sucre.ok("sql --write", "EXPLAIN SELECT * FROM markable_text", "--db", postgres_url)
+    assert "Seq Scan on word" not in plan.partition("SubPlan")[2] != ""

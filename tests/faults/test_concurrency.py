@@ -25,8 +25,8 @@ def test_loads_take_turns_while_a_reader_sees_none_half_done(sucre, start, db, c
 
 
 def test_several_processes_create_the_tables_at_once(start, db):
-    listings = [start("corpora --db", db) for _ in range(3)]
-    assert [each.outcome()[0] for each in listings] == [0, 0, 0]
+    loads = [start(LOAD, "--corpus", name, "--db", db) for name in "abc"]
+    assert [each.outcome()[0] for each in loads] == [0, 0, 0]
 
 
 def test_ctrl_c_ends_the_wait_for_a_turn(start, loaded, contents, untroubled):
@@ -55,23 +55,39 @@ def test_the_same_run_twice_stores_each_document_once(sucre, start, loaded, cont
     assert contents(loaded) == untroubled[DECODE]
 
 
-@pytest.mark.parametrize("place", [BETWEEN_DOCUMENTS, BEFORE_FINISHING], ids=["midway", "last"])
+either_place = pytest.mark.parametrize(
+    "place", [BETWEEN_DOCUMENTS, BEFORE_FINISHING], ids=["midway", "last"]
+)
+
+
+@either_place
 @pytest.mark.parametrize("options", ["", "--window 2"])
-def test_a_replaced_run_does_not_finish_its_successor(place, options, sucre, start, in_file):
+def test_a_replaced_run_leaves_its_successor_alone(place, options, sucre, start, in_file, contents):
     first = start(DECODE, "--db", in_file, pause_after=place)
-    early = ("sucre.execution.tasks.Task.save", 1)
-    second = start(f"{DECODE} {options} --replace --db", in_file, pause_after=early)
+    sucre.ok(f"{DECODE} {options} --replace --db", in_file)
+    replaced = contents(in_file)
     assert first.go_on().outcome() == LOST
-    assert "unfinished" in sucre.refusal("score --run r --db", in_file)
-    assert second.go_on().outcome() == (0, [])
-    assert sucre.f1("r", "--db", in_file) > 0
+    assert contents(in_file) == replaced
 
 
-def test_a_corpus_replaced_under_a_run_gets_none_of_it(sucre, start, loaded, contents, untroubled):
+@either_place
+def test_a_run_is_not_finished_on_a_corpus_edited_under_it(place, sucre, start, loaded):
+    decode = start(DECODE, "--db", loaded, pause_after=place)
+    sucre.ok("sql --write", "UPDATE word SET number = 'plural' WHERE id = 1", "--db", loaded)
+    stopped = ["the corpus changed while run 'r' was being made; start it again"]
+    assert decode.go_on().outcome() == (1, stopped)
+    assert not sucre.rows("SELECT name FROM run", "--db", loaded)
+
+
+def test_a_corpus_replaced_under_a_run_gets_none_of_it(sucre, start, loaded, contents):
     decode = start(DECODE, "--db", loaded, pause_after=BETWEEN_DOCUMENTS)
     sucre.ok(f"{LOAD} --replace --db", loaded)
-    assert decode.go_on().outcome() == LOST
-    assert contents(loaded) == untroubled[LOAD]
+    replaced = contents(loaded)
+    assert decode.go_on().outcome() == (
+        1,
+        ["the corpus was dropped or replaced while it was in use"],
+    )
+    assert contents(loaded) == replaced and not replaced["run"]
 
 
 def test_an_export_sees_the_corpus_as_it_was_when_it_began(sucre, start, loaded, folder):

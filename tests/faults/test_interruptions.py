@@ -39,6 +39,35 @@ def test_a_run_is_marked_refused_and_resumed(signal, sucre, start, loaded, conte
 
 
 @either_signal
+def test_a_run_stays_until_its_replacement_is_whole(signal, sucre, start, loaded):
+    again = f"{DECODE} --window 2 --replace --db"
+    sucre.ok(DECODE, "--db", loaded)
+    old = sucre.ok("chains --run r --db", loaded)
+    assert (
+        start(again, loaded, pause_after=MID_DECODE).signal(signal).outcome() == QUIET_END[signal]
+    )
+    assert sucre.ok("chains --run r --db", loaded) == old
+    assert "pass --replace" in sucre.refusal(again.replace("--replace", ""), loaded)
+    assert "Resuming run 'r': 9 of" in sucre(again, loaded).err
+    assert sucre.rows("SELECT name, finished, replaces FROM run", "--db", loaded) == [
+        ("r", "1", "")
+    ]
+    sucre.ok(f"{DECODE} --window 2 --db".replace("--run r", "--run s"), loaded)
+    new, straight = (sucre.ok("chains --run", run, "--db", loaded) for run in "rs")
+    assert new == straight != old
+
+
+@pytest.mark.parametrize("then", [f"{DECODE} --window 3 --replace", "drop --run r"])
+def test_an_interrupted_replacement_is_not_left_behind(then, sucre, start, in_file):
+    sucre.ok(DECODE, "--db", in_file)
+    start(f"{DECODE} --replace --db", in_file, pause_after=MID_DECODE).signal(SIGKILL).outcome()
+    unfinished = "SELECT name FROM run WHERE NOT finished"
+    assert sucre.rows(unfinished, "--db", in_file) == [("r (replacement)",)]
+    assert "Resuming" not in sucre(then, "--db", in_file).err
+    assert not sucre.rows(unfinished, "--db", in_file)
+
+
+@either_signal
 def test_workers_end_with_their_parent(signal, sucre, start, in_file, contents, untroubled):
     decode = start(DECODE, "--jobs", 2, "--db", in_file, pause_after=MID_DECODE)
     # The workers share its standard error, so there is an outcome only when they have gone.
@@ -66,6 +95,7 @@ def test_ctrl_c_stops_a_statement_on_sqlite(tmp_path):
         "WITH RECURSIVE n(i) AS (SELECT ctrl_c() UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
     )
     with closing(Database(str(tmp_path / "test.db"))) as database:
+        database.create()
         with pytest.raises(KeyboardInterrupt), run_sql(database, endless, False, prepare):
             pass
         with run_sql(database, "SELECT count(*) FROM word", False, prepare) as cursor:

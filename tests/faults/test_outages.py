@@ -36,7 +36,7 @@ def message_of(victim):
     ("command", "place"),
     [
         (f"{LOAD} --replace", MID_LOAD),
-        (f"{LOAD} --replace", ("sucre.db.bulk.next_id", 4)),
+        (f"{LOAD} --replace", ("sucre.db.bulk.highest_and_next", 4)),
         (DECODE, MID_DECODE),
         (DECODE, ("sucre.execution.tasks.Task.save", 3)),
         ("export --corpus c --out out", ("sucre.db.fetch.Fetcher.document", 3)),

@@ -30,6 +30,15 @@ def test_no_message_log_row_or_file_holds_it(sucre, on_server, contents, caplog)
         "corpora --db postgresql//ann:hunter2@127.0.0.1/sucre",
         "corpora --db 'host=127.0.0.1 user=ann password=hunter2'",
         "corpora --db postgresql://ann:x@hunter2?y@127.0.0.1/sucre",
+        "corpora --db ann:hunter2@127.0.0.1/sucre",
+        "corpora --db ann:hunter2@127.0.0.1",
+        "corpora --db //ann:hunter2@127.0.0.1:5432/sucre",
+        "corpora --db ann:hun/ter:hunter2@127.0.0.1/sucre",
+        "corpora --db sqlite://ann:hunter2@127.0.0.1/sucre",
+        "corpora --db jdbc:postgresql://127.0.0.1/sucre?password=hunter2",
+        "corpora ann:hunter2@127.0.0.1/sucre",
+        "corpora --bd=ann:hunter2@127.0.0.1/sucre",
+        "corpora mysql://ann:hunter2@127.0.0.1/sucre",
     ],
 )
 def test_a_misplaced_or_misspelt_url_is_not_repeated(arguments, sucre):

@@ -9,8 +9,10 @@ from tests.fdl.story import USER_COLUMNS, story
 
 @pytest.fixture
 def connection(db):
-    with closing(Database(db)) as database, database.write() as opened:
-        yield opened
+    with closing(Database(db)) as database:
+        database.create()
+        with database.write() as opened:
+            yield opened
 
 
 @pytest.fixture

@@ -78,6 +78,36 @@ def test_a_corpus_replaced_meanwhile_is_left_alone(sucre, db, load, monkeypatch)
     assert "changed meanwhile" in sucre.refusal("annotate --corpus c --db", db)
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE word SET gender = 'feminine' WHERE string = 'women'",
+        "UPDATE word SET governor_id = 2 WHERE string = 'Paris'",
+        "UPDATE markable SET head_word_id = 2 WHERE begin_word_id = 1",
+        "UPDATE sentence SET speaker = 'Ann'",
+        "UPDATE document SET encoder = 'another'",
+    ],
+)
+def test_an_edit_made_meanwhile_is_not_undone(edit, sucre, db, load, monkeypatch):
+    load()
+    editing = [lambda document: sucre.ok("sql --write", edit, "--db", db)]
+    monkeypatch.setattr(annotation, "annotators_for", lambda *_: editing)
+    assert "changed meanwhile" in sucre.refusal("annotate --corpus c --db", db)
+
+
+def test_an_edit_of_what_it_does_not_write_costs_nothing(sucre, db, load, monkeypatch):
+    def annotator(document):
+        edits = "ALTER TABLE word ADD mine TEXT DEFAULT 'kept'; UPDATE markable SET entity = 'one'"
+        sucre.ok("sql --write", edits, "--db", db)
+        document.words["lemma"][:] = "new"
+
+    load()
+    monkeypatch.setattr(annotation, "annotators_for", lambda *_: [annotator])
+    sucre.ok("annotate --corpus c --db", db)
+    found = sucre.rows("SELECT DISTINCT lemma, mine, entity FROM word, markable", "--db", db)
+    assert found == [("new", "kept", "one")]
+
+
 def test_what_is_missing_is_named_with_its_remedy(sucre, db, load, monkeypatch):
     load(options="")
     assert "--pipeline" in sucre.refusal("annotate --corpus c --db", db)

@@ -190,7 +190,8 @@ def returned():
 
 
 def tables():
-    sucre.Workbench("empty.db").close()
+    with sucre.Workbench("empty.db") as bench:
+        bench.sql("SELECT 1", write=True)
     return workspace.columns("empty.db")
 
 

@@ -31,14 +31,18 @@ class StoredRun:
         match: Match = "exact",
         singletons: bool = True,
         mode: Mode | None = None,
+        *,
+        progress: Progress | None = None,
     ) -> None:
-        """The last three say how to judge it. The default mode is the one it was decoded in."""
+        """`match`, `singletons` and `mode` say how to judge it; by default, in its own mode."""
         self.name, self._row = name, runs.find_decoding(connection, name)
         self.corpus = corpus_with_id(connection, self._row.corpus_id)
         self.spec = ResolverSpec.from_record(self._row.options, self._row.model)
         self.settings = Settings(match, singletons, mode or self.spec.mode or "full")
-        self.warnings: list[str] = []
+        self.warnings = [self._row.staleness] if self._row.staleness else []
         """What a reader of its results must know, such as that its corpus has changed."""
+        for warning in self.warnings:
+            (progress or Progress()).note(warning)
         self._fetcher = Fetcher(connection, UNSCORED_COLUMNS)
 
     def require_gold(self, purpose: str = "score against") -> None:

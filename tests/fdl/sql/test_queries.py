@@ -39,6 +39,7 @@ def test_admitted_links_and_their_status(engines):
 )
 def test_deep_sql_is_right_or_refused(db, step, start, deepest):
     with closing(Database(db)) as database:
+        database.create()
         with database.write() as connection:
             engines = Engines(connection, [story()])
         source, refusals = start, []
