@@ -56,6 +56,9 @@ def store_document(
     features = {column.name: document.features.get(column.name) for column in COLUMNS["document"]}
     row = {"id": document_id, "corpus_id": corpus_id, "name": document.name, **features}
     connection.execute(_ADD_DOCUMENT, row)
+    if values := document.features.get("user_values"):
+        target = extended_table("document", user_columns)
+        bulk.update(connection, target, integers([document_id]), values.columns)
 
     def insert(level: str, table: Table, **keys: Array) -> Array:
         return _insert_rows(connection, level, table, user_columns, document_id=document_id, **keys)
