@@ -18,7 +18,10 @@ DOCUMENT_CHARACTERS = 50_000_000
 """A line of JSON Lines, which is a whole document."""
 TABLE_COLUMNS = 500
 
+BYTE_ORDER_MARK = "\ufeff"
+
 _BLOCK_CHARACTERS = 1 << 15
+_NAME_THE_ENCODING = "give its encoding with --encoding, such as cp1252 or utf-16"
 
 
 @dataclass
@@ -34,11 +37,21 @@ class Source:
     response: bool = False
     """Whether to take a system's entities, from a file that also has the gold ones."""
     encoding: str | None = None
-    """By default UTF-8, with or without a byte order mark."""
+    """By default UTF-8."""
+    invented_names: set[str] = field(default_factory=set)
+    """The names that `document_name` has given."""
+    _warnings: set[str] = field(default_factory=set)
 
     def document_name(self, number: int) -> str:
         """A name for the file's nth document, where the file gives none."""
-        return self.path.stem + (f"-{number}" if number > 1 else "")
+        self.invented_names.add(name := self.path.stem + (f"-{number}" if number > 1 else ""))
+        return name
+
+    def warn_once(self, cause: str) -> None:
+        """Warn of something that may hold for every document of the file."""
+        if cause not in self._warnings:
+            self._warnings.add(cause)
+            self.warn(f"{self.path}: {cause}")
 
     def error(self, line: int, cause: str) -> FileError:
         return FileError(self.path, line, cause)
@@ -68,18 +81,23 @@ class Source:
             yield count + 1, "".join(unfinished)
 
     def _blocks(self) -> Iterator[str]:
-        with read_errors(self.path), self.path.open(encoding=self.encoding or "utf-8-sig") as file:
+        encoding = self.encoding or "utf-8"
+        with read_errors(self.path, self.encoding), self.path.open(encoding=encoding) as file:
+            yield file.read(_BLOCK_CHARACTERS).removeprefix(BYTE_ORDER_MARK)
             while block := file.read(_BLOCK_CHARACTERS):
                 yield block
 
 
 @contextmanager
-def read_errors(name: object) -> Iterator[None]:
+def read_errors(name: object, encoding: str | None) -> Iterator[None]:
     """Turn a failure to open or decode the named file into a message."""
     try:
         yield
-    except UnicodeDecodeError:
-        raise SucreError(f"{name}: not UTF-8 text; save the file as UTF-8") from None
+    except UnicodeError:
+        raise SucreError(f"{name}: not {encoding or 'UTF-8'} text; {_NAME_THE_ENCODING}") from None
+    except LookupError:
+        cause = f"--encoding '{encoding}' is not a text encoding"
+        raise SucreError(f"{cause}; name one such as utf-8, cp1252 or utf-16") from None
     except OSError as error:
         raise SucreError(f"{name}: {error.strerror}") from None
 
@@ -87,7 +105,7 @@ def read_errors(name: object) -> Iterator[None]:
 def refuse_nul(name: object, text: str, first_line: int = 1) -> None:
     if "\0" in text:
         line = first_line + text.count("\n", 0, text.index("\0"))
-        raise FileError(name, line, "a NUL character; save the file as UTF-8 text")
+        raise FileError(name, line, "a NUL character; remove it, or give --encoding for UTF-16")
 
 
 def visible_files(folder: Path) -> list[Path]:

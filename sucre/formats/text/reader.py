@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sucre.corpus.errors import SucreError
-from sucre.formats.source import read_errors, refuse_nul, visible_files
+from sucre.formats.source import BYTE_ORDER_MARK, read_errors, refuse_nul, visible_files
 
 STANDARD_INPUT = Path("-")
 
@@ -36,8 +36,8 @@ def read_texts(files: Sequence[Path], encoding: str | None = None) -> Iterator[t
 
 def _read(path: Path, encoding: str | None) -> str:
     name = "standard input" if path == STANDARD_INPUT else path
-    with read_errors(name):
+    with read_errors(name, encoding):
         data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-        text = data.decode(encoding or "utf-8-sig")
+        text = data.decode(encoding or "utf-8").removeprefix(BYTE_ORDER_MARK)
     refuse_nul(name, text)
     return text
