@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import dropwhile, islice, tee
+from typing import NamedTuple
 
 from sucre.formats.source import Source
 
@@ -23,12 +24,22 @@ def _unquoted(cells: list[str]) -> list[str]:
     return [c[1:-1].replace('""', '"') if '"' in c and _QUOTED.fullmatch(c) else c for c in cells]
 
 
-def _header_name(cell: str) -> str:
-    return cell.strip().strip('"').strip()
+class _Header(NamedTuple):
+    line: int
+    """Its index among the lines that were searched."""
+    delimiter: str | None
+    names: list[str]
+    height: int
+    """In lines, since a name in quotes may hold line breaks."""
 
 
-def _possible_headers(texts: list[str]) -> Iterator[tuple[int, str | None, list[str]]]:
-    """Each line's index, a delimiter that it has, and its names under that delimiter.
+def _header(line: int, delimiter: str | None, cells: list[str]) -> _Header:
+    names = [cell.strip().strip('"').strip() for cell in cells]
+    return _Header(line, delimiter, names, 1 + "".join(cells).count("\n"))
+
+
+def _possible_headers(texts: list[str]) -> Iterator[_Header]:
+    """Each line as a header, under each delimiter that it has.
 
     White space is tried last, since it also splits a title such as "Scores by id".
     """
@@ -38,31 +49,34 @@ def _possible_headers(texts: list[str]) -> Iterator[tuple[int, str | None, list[
             with suppress(csv.Error):
                 lines = (each.rstrip(" \t") + "\n" for each in texts[index:])
                 names = next(csv.reader(lines, _DIALECTS[delimiter]))
-            yield index, delimiter, names
+            yield _header(index, delimiter, names)
     for index, text in enumerate(map(str.strip, texts)):
         if not re.search("[\t,;]", text):
-            yield index, None, text.split()
+            yield _header(index, None, text.split())
 
 
 class DelimitedFile:
-    """A table whose header is the first line with a name for which `is_id` holds.
+    """A table whose header is the first line with a name that `is_id`, and names that `suffice`.
 
-    If no line has one, the first line is taken, so that the caller can say what it lacks. A
-    `delimiter` of None means white space. A tab-separated line that is not a row under CSV's
-    quoting rules is split at its tabs instead, since `"` is a common word.
+    A title above it may well have the first but not the second. If no line has both, the nearest
+    to that is taken, so that the caller can say what it lacks. A `delimiter` of None means white
+    space. A tab-separated line that is not a row under CSV's quoting rules is split at its tabs
+    instead, since `"` is a common word.
     """
 
-    def __init__(self, source: Source, is_id: Callable[[str], bool]) -> None:
+    def __init__(
+        self, source: Source, is_id: Callable[[str], bool], suffice: Callable[[list[str]], bool]
+    ) -> None:
         lines = dropwhile(lambda line: line[1].strip(" \t,;") in ("", "sep="), source.lines())
         self._lines, ahead = tee(lines)
         texts = [text for _, text in islice(ahead, _HEADER_WITHIN_LINES)] or [""]
         headers = list(_possible_headers(texts))
-        first = min(headers, key=lambda header: header[0])
-        with_id = (each for each in headers if any(map(is_id, map(_header_name, each[2]))))
-        index, self.delimiter, names = next(with_id, first)
-        header = list(islice(self._lines, index, index + 1 + "".join(names).count("\n")))
+        first = min(headers, key=lambda header: header.line)
+        with_id = [each for each in headers if any(map(is_id, each.names))]
+        complete = [each for each in with_id if suffice(each.names)]
+        index, self.delimiter, self.names, height = [*complete, *with_id, first][0]
+        header = list(islice(self._lines, index, index + height))
         self.source, self.header_line = source, header[0][0] if header else 1
-        self.names = list(map(_header_name, names))
         while self.names and not self.names[-1]:
             self.names.pop()
         self._header_tabs = texts[index].count("\t")

@@ -193,7 +193,15 @@ def _read_csv(path: Path, keys: Names, others: Names | None, encoding: str | Non
     """Rows become Arrow arrays a block at a time, which take far less memory than strings."""
     import pyarrow as pa
 
-    file = DelimitedFile(Source(path, encoding=encoding), lambda name: name.lower() in keys)
+    def suffice(names: list[str]) -> bool:
+        """A title has one cell, or a date or a number beside it, or words that name no column."""
+        values = [name.lower() for name in names if name and name.lower() not in keys]
+        if others is not None:
+            return not set(values).isdisjoint(others)
+        return bool(values) and not any(name[0].isdigit() for name in values)
+
+    source = Source(path, encoding=encoding)
+    file = DelimitedFile(source, lambda name: name.lower() in keys, suffice)
     if not any(name.lower() in keys for name in file.names):
         cause = f"no header names a column of ids; call it one of {', '.join(keys)}"
         raise FileError(path, 1, cause)

@@ -46,6 +46,8 @@ def file(tmp_path_factory):
 FILES = {
     "title": ("Words by word_id\n\nword_id,string\n1,a\n", [(4, "1", "a")]),
     "title with other separators": ("May, 2024\nword_id;string\n1;a,b\n", [(3, "1", "a,b")]),
+    "title that names the ids": ("word_id,,\n,,\nword_id,string\n1,a\n", [(4, "1", "a")]),
+    "title with a date": ("word_id;1 May\nword_id;string\n1;a\n", [(3, "1", "a")]),
     "many blank lines": ("\n" * 30 + "word_id,string\n1,a\n", [(32, "1", "a")]),
     "bars": ("word_id|string\n1|a;b\n", [(2, "1", "a;b")]),
     "spaces for tabs": ('word_id  string\n1  "\n2 ,\n', [(2, "1", '"'), (3, "2", ",")]),

@@ -30,7 +30,7 @@ def read_features(sheet: TextSheet, level: str) -> Features:
     """Every feature column that has a value. The kind of a user's column is inferred."""
     table, own, known = Table(len(sheet.lines)), [], built_in(level)
     for name, cells in sheet.columns.items():
-        if name in KEYS[level] or not any(cells):
+        if name in KEYS.get(level, ()) or "." in name or not any(cells):
             continue
         if name not in known:
             own.append(Column(name, _inferred_kind(sheet, name)))
@@ -71,7 +71,7 @@ def _values(sheet: TextSheet, column: Column, is_built_in: bool) -> Array:
 
     if column.kind == "boolean":
         return _parsed(sheet, column.name, lambda cell: BOOLEANS.get(cell.lower()), "true or false")
-    if column.kind == "number" and is_built_in and column.name != "confidence":
+    if column.kind == "number" and is_built_in and not column.name.endswith("_likelihood"):
         return _parsed(sheet, column.name, whole_number, "a whole number")
     if column.kind == "number":
         return _parsed(sheet, column.name, parse, "a number")

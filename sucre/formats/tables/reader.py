@@ -12,8 +12,8 @@ from sucre.corpus.table import Table, integers
 from sucre.formats.source import MARKABLE_WORDS, Source
 from sucre.formats.tables.features import read_features
 from sucre.formats.tables.links import Link, entity_labels, read_links
-from sucre.formats.tables.sheet import KEYS, TextSheet, read_table
-from sucre.formats.tables.words import IdIndex, document_rows, read_words
+from sucre.formats.tables.sheet import KEYS, OUTER_COLUMNS, TextSheet, read_table
+from sucre.formats.tables.words import IdIndex, add_outer_features, document_rows, read_words
 
 MarkableRows = dict[int, tuple[str, Markable]]
 """The valid markables by row, each with its document's name."""
@@ -23,6 +23,8 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
     """`sources` has the word table, and may have the other two."""
     sheets = {level: TextSheet(sources["word"], [], {}) for level in KEYS}
     sheets |= {level: read_table(sources[level], level) for level in KEYS if level in sources}
+    sheets |= {level: sheets["word"].of_level(level) for level in OUTER_COLUMNS}
+    _drop_detection(sheets["markable"])
     features = {level: read_features(sheet, level) for level, sheet in sheets.items()}
     rows = document_rows(sheets["word"])
     valid = _markables(sheets["markable"], sheets["word"], rows)
@@ -36,6 +38,7 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
     folder = sources["word"].path.absolute().parent.name or "document"
     for name, word_rows in rows.items():
         document = read_words(sheets["word"], features["word"].table, name or folder, word_rows)
+        add_outer_features(document, features, word_rows)
         own = markables_of[name]
         document.markables = _with_features(
             markable_table(valid[row][1] for row in own),
@@ -46,6 +49,16 @@ def read_tables(sources: Mapping[str, Source]) -> Iterator[Document]:
             level: each.user_columns for level, each in features.items()
         }
         yield document
+
+
+def _drop_detection(sheet: TextSheet) -> None:
+    """Every markable that is loaded is gold, even if the table is a run's."""
+    path, warn = sheet.source.path, sheet.source.warn
+    if any(sheet.columns.pop("confidence", ())) and not sheet.source.response:
+        cause = "confidence is a detector's, so it is not read for gold markables"
+        warn(f"{path}: {cause}; to keep it, rename the column")
+    if len(set(sheet.cells("run_id"))) > 1:
+        warn(f"{path}: the markables have several values of run_id, but are all read as one set")
 
 
 def _markables(sheet: TextSheet, words: TextSheet, rows: dict[str, list[int]]) -> MarkableRows:

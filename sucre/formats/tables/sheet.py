@@ -1,7 +1,7 @@
 """One file of the bare tables as columns of text, and what each name in its header means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sucre.corpus.columns import COLUMNS, WORD_SLOTS, Column
@@ -47,10 +47,15 @@ REQUIRED = {
     "link": ("first_markable_id", "second_markable_id"),
 }
 
+OUTER_COLUMNS = {"document": ("annotation",), "paragraph": ("name",), "sentence": ("name", "type")}
+"""The word table has these, and the user's columns of these levels, named as `sentence.type`."""
+
 _ROW_IDS = {
     *("id", "governor_id", "begin_word_id", "end_word_id", "head_word_id"),
     *("first_markable_id", "second_markable_id"),
 }
+_GROUP_IDS = {"document_id", "paragraph_id", "sentence_id", "entity"}
+_POINT_ZERO = re.compile(r"^([0-9]+)[.,]00?$", re.MULTILINE)  # 1.000 may be a thousand
 _NAME_BYTES = 63
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
@@ -69,13 +74,23 @@ class TextSheet:
     def leave_out(self, row: int, cause: str) -> None:
         self.source.leave_out(self.lines[row], cause)
 
+    def of_level(self, level: str) -> "TextSheet":
+        """The columns named like `sentence.type`, without their prefix."""
+        prefix = f"{level}."
+        names = {
+            name.removeprefix(prefix): name for name in self.columns if name.startswith(prefix)
+        }
+        return replace(self, columns={own: self.columns[name] for own, name in names.items()})
+
     def cells(self, name: str) -> list[str]:
         """A column that the file lacks is empty."""
         return self.columns.get(name) or [""] * len(self.lines)
 
 
 def built_in(level: str) -> dict[str, Column]:
-    """The built-in feature columns of a level, by name."""
+    """The built-in feature columns of a level that the tables hold, by name."""
+    if level in OUTER_COLUMNS:
+        return {each.name: each for each in COLUMNS[level] if each.name in OUTER_COLUMNS[level]}
     return {each.name: each for each in COLUMNS.get(level, ()) if each.name not in KEYS[level]}
 
 
@@ -93,17 +108,32 @@ def read_table(source: Source, level: str) -> TextSheet:
 
     def column_name(header: str) -> str:
         own = re.sub(r"\W+", "_", header.lower()).strip("_")
-        return known.get(folded(own), own)
+        outer, dot, rest = header.lower().partition(".")
+        is_outer = level == "word" and outer in OUTER_COLUMNS and rest.isidentifier()
+        return known.get(folded(own), outer + dot + rest if is_outer else own)
 
-    file = DelimitedFile(source, lambda name: column_name(name) in _ROW_IDS)
+    file = DelimitedFile(
+        source,
+        lambda name: column_name(name) in _ROW_IDS,
+        lambda names: set(map(column_name, names)).issuperset(REQUIRED[level]),
+    )
     indices = _check_header(file, level, list(map(column_name, file.names)))
     rows = list(file.rows())
     columns = {name: [_unescaped(row[index]) for _, row in rows] for name, index in indices.items()}
-    for name in _ROW_IDS & columns.keys():
-        # pandas writes 7.0 for 7 all through a column that has a missing value.
-        if all(key.endswith(".0") and key[:-2].isdecimal() for key in columns[name] if key):
-            columns[name] = [key[:-2] for key in columns[name]]
+    for name in (_ROW_IDS | _GROUP_IDS) & columns.keys():
+        columns[name] = _whole_ids(columns[name], is_name=name in ("document_id", "entity"))
     return TextSheet(source, [line for line, _ in rows], columns, file.delimiter)
+
+
+def _whole_ids(cells: list[str], is_name: bool) -> list[str]:
+    """The ids with 7 for 7.0, which pandas writes all through a column that has a missing value.
+
+    A name such as 2.0 stays if others in its column are not whole numbers.
+    """
+    if not _POINT_ZERO.search("\n".join(cells)):
+        return cells
+    ids = [_POINT_ZERO.sub(r"\1", cell) for cell in cells]
+    return cells if is_name and not "".join(ids).isdecimal() else ids
 
 
 def _check_header(file: DelimitedFile, level: str, names: list[str]) -> dict[str, int]:
@@ -122,7 +152,8 @@ def _check_header(file: DelimitedFile, level: str, names: list[str]) -> dict[str
             cause = f"the {level} table needs the column {name} or {KEYS[level][name][0]}"
             raise error(f"{cause}; this header has: {', '.join(filter(None, headers))[:200]}")
     for name, index in indices.items():
-        if not name.isidentifier() or len(name.encode()) > _NAME_BYTES:
+        own = name.rpartition(".")[2]
+        if not own.isidentifier() or len(own.encode()) > _NAME_BYTES:
             cause = f"a column's name begins with a letter and has at most {_NAME_BYTES} bytes"
             raise error(f"rename '{headers[index][:70]}': {cause}")
     return indices

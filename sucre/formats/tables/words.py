@@ -1,15 +1,16 @@
 """The word table, split into documents, paragraphs and sentences."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, group_starts, objects
 from sucre.formats.conllu.lines import WIDTH
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import check_sentences, check_trees, from_cells, positions, read_governors
+from sucre.formats.tables.features import Features
 from sucre.formats.tables.sheet import TextSheet
 
 _INTEGER = re.compile(r"[0-9]{1,18}")
@@ -90,6 +91,19 @@ def read_words(sheet: TextSheet, features: Table, name: str, rows: list[int]) ->
     sentences["paragraph"] = (np.cumsum(new_paragraph) - 1)[begins]
     about = {"format": "tables", "genre": column("genre")[0]}
     return Document(name, Table(int(new_paragraph.sum())), sentences, words, Table(0), about)
+
+
+def add_outer_features(
+    document: Document, features: Mapping[str, Features], rows: list[int]
+) -> None:
+    """A sentence, a paragraph and the document each take their first word's values."""
+    sentence_rows = np.array(rows)[document.sentence_bounds()[:-1]]
+    paragraph_rows = sentence_rows[group_starts(document.sentences["paragraph"])]
+    document.sentences.columns |= features["sentence"].table.take(sentence_rows).columns
+    document.paragraphs.columns |= features["paragraph"].table.take(paragraph_rows).columns
+    values = features["document"].table.take(sentence_rows[:1])
+    document.features["annotation"] = values.columns.pop("annotation", [None])[0]
+    document.features["user_values"] = values
 
 
 def _changes(labels: Array) -> Array:

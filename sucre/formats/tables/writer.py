@@ -8,10 +8,11 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.columns import Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table, objects
+from sucre.corpus.table import Array, Table, group_starts, objects
 from sucre.formats.round_trip import stored_layout
 from sucre.formats.rows import known_lemmas, word_flags
 from sucre.formats.tables.links import DisjointSets
@@ -40,7 +41,9 @@ def write_tables(documents: Iterable[Document], outs: Mapping[str, TextIO]) -> N
 def _write(level: str, blocks: list[Cells], out: TextIO) -> None:
     given = dict.fromkeys([*REQUIRED[level], *(name for block in blocks for name in block)])
     standard = [name for name in dict.fromkeys([*KEYS[level], *built_in(level)]) if name in given]
-    names = standard + [name for name in given if name not in standard]
+    names = standard + sorted(
+        (name for name in given if name not in standard), key=lambda name: "." not in name
+    )
     out.write("\t".join(map(tsv_cell, names)) + "\n")
     for block in blocks:
         columns = [block.get(name) or [""] * len(block["id"]) for name in names]
@@ -90,7 +93,28 @@ def _words(document: Document, next_ids: dict[str, int]) -> Cells:
         "empty": np.where(word_flags(document, "empty", False), 1, np.nan),
         "space_after": np.where(word_flags(document, "space_after", True), np.nan, 0),
     }
-    return _cells(document, "word", words, keys)
+    return _cells(document, "word", words, keys) | _outer_cells(document)
+
+
+def _outer_cells(document: Document) -> Cells:
+    """The features of the document, its paragraphs and its sentences, each at its first word."""
+    owners = document.words["sentence"]
+    about = Table(1, {name: objects([value]) for name, value in document.features.items()})
+    if SyntaxSource.of(document.features.get("annotation")) is SyntaxSource.CORPUS:
+        about["annotation"] = objects([None])  # loading tells it from the tags again
+    levels = {
+        "document": (about, np.zeros_like(owners)),
+        "paragraph": (document.paragraphs, document.sentences["paragraph"][owners]),
+        "sentence": (document.sentences, owners),
+    }
+    outer = {}
+    for level, (table, units) in levels.items():
+        starts = group_starts(units)
+        for name, cells in _cells(document, level, table.take(units[starts]), {}).items():
+            column = np.full(len(owners), "", dtype=object)
+            column[starts] = cells
+            outer[f"{level}.{name}"] = column.tolist()
+    return outer
 
 
 def _markables(document: Document, next_ids: dict[str, int]) -> Cells:
@@ -107,6 +131,10 @@ def _markables(document: Document, next_ids: dict[str, int]) -> Cells:
             for parts in markables["parts"]
         ),
     }
+    if (
+        document.features.get("format") == "jsonlines"
+    ):  # its attributes are only an order of writing
+        keys["attributes"] = objects([None] * len(markables))
     return _cells(document, "markable", markables, keys)
 
 

@@ -63,6 +63,31 @@ def test_ids_that_pandas_wrote_as_floats(read_tables):
     assert document.markables["head"].tolist() == [1, -1]
 
 
+@pytest.mark.parametrize("point", [".0", ".00", ",0"])
+def test_only_some_ids_as_floats(read_tables, entities, point):
+    texts = {
+        "word": "id;document_id;sentence_id;string\n10.0;1.0;1.0;Hi\n9;1;1;Oh\n11;1;1.0;you\n",
+        "markable": "id;document_id;begin;end;entity\n1.0;1;9.0;10;4.0\n2;1.0;11;11.0;4\n",
+        "link": "first;second;status\n1;2.0;1\n",
+    }
+    (document,) = read_tables({k: v.replace(".0", point) for k, v in texts.items()}, [].append)
+    assert (document.name, len(document.sentences)) == ("1", 1)
+    assert entities(document) == [[((0, 1),), ((2, 2),)]]
+
+
+def test_a_title_with_a_columns_name_in_it(read_tables, story):
+    texts = {level: f"ID\tFirst\tEnd\n\t\t\n{text}" for level, text in story.items()}
+    assert written(read_tables(texts)) == written(read_tables(story))
+
+
+def test_a_runs_markables_are_read_as_gold(read_tables):
+    markable = "id,begin,end,confidence,run_id\n1,1,1,0.75,3\n2,1,1,,\n"
+    notes = []
+    (document,) = read_tables({"word": "id,string\n1,Hi\n", "markable": markable}, notes.append)
+    assert "confidence" not in document.markables
+    assert ["confidence is a detector's" in notes[0], "run_id" in notes[1]] == [True, True]
+
+
 def test_the_fewest_columns(read_tables, entities):
     markable = "id,begin_word_id,end_word_id,entity\n1,b,b,x\n2,a,a,x\n3,b,a,\n"
     (document,) = read_tables({"word": "id,string\nb,Hi\na,you\n", "markable": markable})
