@@ -11,10 +11,12 @@ from sucre.corpus.document import Document
 from sucre.corpus.errors import FileError, SucreError, suggest
 from sucre.formats.conll2012.reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
-from sucre.formats.conll2012.writer import write_conll2012
+from sucre.formats.conll2012.writer import scorer_warnings, write_conll2012
+from sucre.formats.conllu.lines import WIDTH
 from sucre.formats.conllu.reader import read_conllu, recognise_conllu
 from sucre.formats.conllu.writer import write_conllu
-from sucre.formats.jsonlines import read_jsonlines, recognise_jsonlines, write_jsonlines
+from sucre.formats.jsonlines.reader import read_jsonlines, recognise_jsonlines
+from sucre.formats.jsonlines.writer import write_jsonlines
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
 from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import DOCUMENT_CHARACTERS, Source, visible_files
@@ -34,6 +36,8 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...] = ()
     recognise: Callable[[list[str]], bool] | None = None
     """Whether a file whose first lines are these is surely in this format."""
+    export_warnings: Callable[[Document], Iterable[str]] = lambda document: ()
+    """What the format can hold of a document, but other tools would misread."""
 
 
 TABLES = "tables"
@@ -44,11 +48,17 @@ FORMATS = {
     "jsonlines": Format(
         read_jsonlines, write_jsonlines, (".jsonlines", ".jsonl"), recognise_jsonlines
     ),
-    "semeval": Format(read_semeval, write_semeval, (".semeval",), recognise_semeval),
-    "conll2012": Format(
-        read_conll2012, write_conll2012, (".conll", ".key", ".response"), recognise_conll2012
+    "semeval": Format(
+        read_semeval, write_semeval, (".semeval",), recognise_semeval, scorer_warnings
     ),
-    "conllu": Format(read_conllu, write_conllu, (".conllu",), recognise_conllu),
+    "conll2012": Format(
+        read_conll2012,
+        write_conll2012,
+        (".conll", ".key", ".response"),
+        recognise_conll2012,
+        scorer_warnings,
+    ),
+    "conllu": Format(read_conllu, write_conllu, (".conllu", ".conllup"), recognise_conllu),
     "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
     "resolved": Format(None, write_resolved),
     "text": Format(None, write_text),
@@ -83,7 +93,10 @@ class ReadOptions:
 
 
 def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    """The documents of these files and folders, one at a time."""
+    """The documents of these files and folders, one at a time.
+
+    The `features` of each have its `path`, and `unnamed` if its name was made from that.
+    """
     if not paths:
         raise SucreError("nothing to read; name a file or a folder")
     if options.setting not in SETTINGS:
@@ -122,7 +135,13 @@ def write_documents(
             raise SucreError(f"{markable}, which {format} cannot hold; choose another format")
         warn(f"left out {markable}, which {format} cannot hold")
 
-    writers[format](documents, out, report_loss)
+    def with_warnings(document: Document) -> Document:
+        if warn:
+            for warning in FORMATS[format].export_warnings(document):
+                warn(warning)
+        return document
+
+    writers[format](map(with_warnings, documents), out, report_loss)
 
 
 def _readable_names() -> list[str]:
@@ -130,7 +149,7 @@ def _readable_names() -> list[str]:
 
 
 def _format_list() -> str:
-    return f"Formats: {', '.join(_readable_names())}; and text, for loading through spaCy"
+    return f"Formats: {', '.join(_readable_names())}; and text, which load reads through spaCy"
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
@@ -175,8 +194,6 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     """The format that the options give, else by content, else by suffix, else None."""
     if options.format:
         return options.format
-    if options.columns:
-        return "conll2012"
     lines = source.lines(DOCUMENT_CHARACTERS)
     filled = filter(None, (line.strip() for _, line in lines))
     start = [line[:_CHARACTERS_TO_RECOGNISE] for line in islice(filled, _LINES_TO_RECOGNISE)]
@@ -185,6 +202,11 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     suffix = source.path.suffix.lower()
     by_content = [name for name, f in FORMATS.items() if f.recognise and f.recognise(start)]
     by_suffix = [name for name, f in FORMATS.items() if suffix in f.suffixes]
+    if options.columns:
+        # A key that needs --columns may be scored with a response in a format that does not.
+        other_width = options.columns.count(",") + 1 != WIDTH
+        is_other = by_content[:1] == ["jsonlines"] or (by_content == ["conllu"] and other_width)
+        return by_content[0] if is_other and by_content[0] in by_suffix else "conll2012"
     return next(iter(by_content + by_suffix), None)
 
 
@@ -201,12 +223,15 @@ def _checked(
     """Yield the documents, then raise for their broken mentions, or warn under --skip-invalid."""
     main = sources[0]
     if options.columns and name != "conll2012":
-        raise SucreError(f"--columns describes a conll2012 file; leave it out for {name}")
+        if options.format:
+            raise SucreError(f"--columns describes a conll2012 file; leave it out for {name}")
+        main.warn(f"{main.path} is read as {name}, where --columns has no effect")
     if options.setting != "gold" and name != "semeval":
         main.warn(f"{main.path} is read as {name}, where --setting has no effect")
     found = False
     for document in documents:
         found = True
+        document.features.update(path=str(main.path), unnamed=document.name in main.invented_names)
         # After a broken mention, reading goes on only to list the others.
         if options.skip_invalid or not any(source.broken for source in sources):
             yield document
@@ -224,5 +249,5 @@ def _broken_mentions_error(broken: list[FileError]) -> FileError:
     lines = [first.cause, *map(str, broken[1:_LISTED_PROBLEMS])]
     if len(broken) > _LISTED_PROBLEMS:
         lines.append(f"... and {len(broken) - _LISTED_PROBLEMS:,} more")
-    lines.append("Mend the file, or give --skip-invalid to load it without the broken mentions.")
+    lines.append("Mend the file, or give --skip-invalid to read it without the broken mentions.")
     return FileError(first.path, first.line, "\n".join(lines))

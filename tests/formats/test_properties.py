@@ -38,7 +38,7 @@ def test_each_markable_returns_or_is_reported(read, write, format, rows):
     before = found(document)
     for row in found(again):
         before.remove(row)
-    assert len(before) == len(lost)
+    assert len(before) == sum(each.startswith("left out") for each in lost)
     assert write([again], format) == text
 
 

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sucre.formats.conll2012.layout import BARE_WIDTH, BEGIN, BLANKS, END, END_LINE
+from sucre.formats.conll2012.columns import is_numbered_coref
+from sucre.formats.conll2012.layout import BEGIN, BLANKS, END, END_LINE
 from sucre.formats.rows import Rows
 from sucre.formats.source import SENTENCE_ROWS, Source
 
-_SCORER_WIDTH = 5
 _MENTION = re.compile(r"\(\d|\d\)")
-_NAME_THE_COLUMNS = "if the columns are not CoNLL-2012's, name them with --columns"
 
 
 class Part(NamedTuple):
@@ -40,7 +39,7 @@ def split_parts(source: Source) -> Iterator[Part]:
                 yield Part(rows, begin, not inside, text if begin else END_LINE)
             rows, inside = Rows(source), False
             begin, begin_line = (line, number) if BEGIN.match(text) else (None, 0)
-        elif text[0] == "#" and "\t" not in text:
+        elif text[0] == "#" and "\t" not in text and not _is_row(text, rows):
             comments.append(text)
         else:
             if not inside:
@@ -59,6 +58,14 @@ def split_parts(source: Source) -> Iterator[Part]:
         yield Part(rows, None, True)
 
 
+def _is_row(text: str, rows: Rows) -> bool:
+    """Whether a line that begins with # is a word such as `#tag`, with spaces for its tabs."""
+    if not rows.texts or "\t" in rows.texts[-1]:
+        return False
+    cells = text.split()
+    return len(cells) == len(rows.texts[-1].split()) and is_numbered_coref(cells[-1])
+
+
 def split_rows(rows: Rows, width: int | None, conll2012: bool = True) -> list[list[str]]:
     """Each row's cells: `width` of them, or else as many as most rows of its sentence have.
 
@@ -73,8 +80,6 @@ def split_rows(rows: Rows, width: int | None, conll2012: bool = True) -> list[li
         for row in range(start, stop):
             if len(table[row]) != expected:
                 table[row] = _split_at_spaces(rows, row, expected, reason)
-    if conll2012 and not width and any(len(cells) != BARE_WIDTH for cells in table):
-        _check_standard(rows, table)
     return table
 
 
@@ -106,15 +111,3 @@ def _restore_empty_last_column(rows: Rows, table: list[list[str]], width: int | 
             has_coref = _MENTION.search(cells[-1]) or (cells[-1] == "-" and text[-1] != "\t")
             if len(cells) == widest - 1 and not has_coref:
                 cells.append("")
-
-
-def _check_standard(rows: Rows, table: list[list[str]]) -> None:
-    """Refuse columns that cannot be CoNLL-2012's, which has word numbers in the third."""
-    for start, stop in pairwise([*rows.starts, len(table)]):
-        if len(table[start]) < _SCORER_WIDTH:
-            cause = f"{len(table[start])} columns, where CoNLL-2012 has at least {_SCORER_WIDTH}"
-            raise rows.source.error(rows.lines[start], f"{cause}; {_NAME_THE_COLUMNS}")
-        for row in range(start, stop):
-            if not table[row][2].isdecimal():
-                cause = f"the third column is '{table[row][2][:20]}', not the word's number"
-                raise rows.source.error(rows.lines[row], f"{cause}; {_NAME_THE_COLUMNS}")

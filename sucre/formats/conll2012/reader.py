@@ -11,30 +11,30 @@ from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Array, Table, objects
 from sucre.formats.brackets import Bracket, ReportBroken, match_brackets
 from sucre.formats.conll2012.cells import Part, split_parts, split_rows
-from sucre.formats.conll2012.layout import (
-    BEGIN,
-    BLANKS,
-    TAGS,
-    Layout,
-    document_name,
+from sucre.formats.conll2012.columns import (
+    find_columns,
+    is_numbered_coref,
     named_columns,
-    standard_columns,
+    warn_of_unread_coref,
 )
+from sucre.formats.conll2012.layout import BEGIN, BLANKS, NO_MENTION, TAGS, Layout
 from sucre.formats.conll2012.morphology import KINDS, merge_features, read_morphology
 from sucre.formats.conll2012.named_entities import read_names
+from sucre.formats.conll2012.names import document_name, is_placeholder
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import check_sentences, check_trees, from_cells, plain_words, read_governors
 from sucre.formats.source import Source
 
 _BRACKET = re.compile(r"(\(?)([^()|]*)(\)?)")
-_NO_MENTION = (*BLANKS, "*")
 
 Cells = dict[str, list[str]]
 """Each known column, by name."""
 
 
 def recognise_conll2012(lines: list[str]) -> bool:
-    return any(map(BEGIN.match, lines))
+    lasts = [line.split()[-1] for line in lines if line[0] != "#"]
+    ends_in_brackets = all(map(is_numbered_coref, lasts)) and "(" in "".join(lasts)
+    return ends_in_brackets or any(map(BEGIN.match, lines))
 
 
 def read_conll2012(source: Source) -> Iterator[Document]:
@@ -42,18 +42,24 @@ def read_conll2012(source: Source) -> Iterator[Document]:
     width = source.columns.count(",") + 1 if source.columns else None
     for number, part in enumerate(split_parts(source), 1):
         table = split_rows(part.rows, width)
-        yield read_part(part, number, table, named or standard_columns(min(map(len, table))))
+        columns = named or find_columns(part.rows, table)
+        document = read_part(part, number, table, columns)
+        if not named or not len(document.markables):
+            warn_of_unread_coref(source, table, columns)
+        yield document
 
 
 def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str, int]) -> Document:
     """The file's nth document, from its rows' cells and the index of each known column."""
     rows, source = part.rows, part.rows.source
-    name = document_name(part.begin or "") or source.document_name(number)
+    name = document_name(part.begin or "")
+    name = source.document_name(number) if is_placeholder(name) else name
     is_word = ["id" not in columns or "-" not in row[columns["id"]] for row in table]
     lines, word_rows = list(compress(rows.lines, is_word)), list(compress(table, is_word))
     sentence_of = rows.sentences()[is_word]
     check_sentences(source, lines, sentence_of)
     cells = {role: [row[index] for row in word_rows] for role, index in columns.items()}
+    cells.setdefault("form", ["_"] * len(lines))
     words = _words(source, lines, sentence_of, cells)
     words["other_columns"] = objects(_other_columns(row, columns) for row in word_rows)
     ranges = np.flatnonzero(np.logical_not(is_word)).tolist()
@@ -71,7 +77,7 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
         Markable(*each.spans[0], NO_ROW, each.opening.entity) for each in mentions
     )
     paragraphs, sentences = _paragraphs_and_sentences(part, sentence_of, cells)
-    layout = _layout(part, columns, cells).dumps()
+    layout = _layout(part, columns, cells, markables).dumps()
     features = {"format": "conll2012", "layout": layout, "genre": None}
     return Document(name, paragraphs, sentences, words, markables, features)
 
@@ -102,21 +108,28 @@ def _check_ids(source: Source, lines: list[int], cells: Cells, numbers: Array) -
 
 
 def _other_columns(row: list[str], columns: dict[str, int]) -> str:
-    """The row for export, with the cells blanked that the tables can fill in again.
-
-    A cell with several brackets stays, since the tables do not hold their order.
-    """
+    """The row for export, with the cells blanked that the tables can fill in again."""
     kept = list(row)
     for role, index in columns.items():
         cell = row[index]
         stored = role == "form" or (role in TAGS and cell not in BLANKS)
-        if stored or (role == "coref" and not _has_several_brackets(cell)):
+        if stored or (role == "coref" and not _says_more_than_spans(cell)):
             kept[index] = ""
     return "\t".join(kept)
 
 
+def _says_more_than_spans(cell: str) -> bool:
+    """The tables hold neither the order of a cell's brackets, nor its ids that have none."""
+    return cell not in NO_MENTION and (is_bare_id(cell) or _has_several_brackets(cell))
+
+
+def is_bare_id(chunk: str) -> bool:
+    """Some corpora repeat a mention's id, with no bracket, on each word inside the mention."""
+    return "(" not in chunk and ")" not in chunk
+
+
 def _has_several_brackets(cell: str) -> bool:
-    return len(cell) > 3 and len(split_brackets(cell)) > 1
+    return len(cell) > 2 and len(split_brackets(cell)) > 1
 
 
 def split_brackets(cell: str) -> list[str]:
@@ -133,20 +146,23 @@ def _attach_tokens(
     ]
     attach_multiwords(source, words, as_conllu)
     for line, word, row in tokens:
-        if "coref" in columns and row[columns["coref"]] not in _NO_MENTION:
+        if "coref" in columns and row[columns["coref"]] not in NO_MENTION:
             source.leave_out(line, "a bracket is on a multiword token; move it to a word")
             row[columns["coref"]] = "_"
         words["other_columns"][word] = "\t".join(row) + "\n" + words["other_columns"][word]
 
 
 def _brackets(cells: list[str], report: ReportBroken) -> Iterator[Bracket]:
+    unclosed: Counter[str] = Counter()
     for word, cell in enumerate(cells):
-        if cell in _NO_MENTION:
+        if cell in NO_MENTION:
             continue
-        for opens, entity, closes in filter(any, _BRACKET.findall(cell)):
-            if entity.strip() not in _NO_MENTION and (opens or closes):
-                yield Bracket(word, entity.strip(), opens == "(", closes == ")")
-            else:
+        for opens, label, closes in filter(any, _BRACKET.findall(cell)):
+            entity = label.strip()
+            if entity not in NO_MENTION and (opens or closes):
+                unclosed[entity] += len(opens) - len(closes)
+                yield Bracket(word, entity, opens == "(", closes == ")")
+            elif unclosed[entity] < 1:
                 report(
                     word, f"the coreference cell '{cell[:60]}' is not brackets like (1, 1) or (1)"
                 )
@@ -168,10 +184,9 @@ def _paragraphs_and_sentences(part: Part, sentence_of: Array, cells: Cells) -> t
     return Table(int(begins.sum()), {"name": labels[begins]}), Table(count, sentences)
 
 
-def _layout(part: Part, columns: dict[str, int], cells: Cells) -> Layout:
+def _layout(part: Part, columns: dict[str, int], cells: Cells, markables: Table) -> Layout:
     counts = Counter(cells.get("coref", []))
-    blank = max(("-", *_NO_MENTION), key=counts.__getitem__)
+    blank = max(("-", *NO_MENTION), key=counts.__getitem__)
     joined = any(_has_several_brackets(cell) and "|" not in cell for cell in counts)
-    return Layout(
-        columns, part.begin, blank, "" if joined else "|", part.ends_with_blank_line, part.end
-    )
+    separator, named = "" if joined else "|", not all(map(str.isdecimal, markables["entity"]))
+    return Layout(columns, part.begin, blank, separator, part.ends_with_blank_line, part.end, named)

@@ -9,7 +9,8 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.formats.conll2012.cells import split_parts, split_rows
-from sucre.formats.conll2012.layout import BLANKS, Layout, document_name
+from sucre.formats.conll2012.layout import BLANKS, Layout
+from sucre.formats.conll2012.names import document_name
 from sucre.formats.conll2012.reader import read_part
 from sucre.formats.conll2012.writer import document_body, has_source_rows, with_rows
 from sucre.formats.round_trip import ReportLoss
@@ -51,7 +52,8 @@ def read_semeval(source: Source) -> Iterator[Document]:
         document = read_part(part, number, table, _columns(source.setting))
         document.features["format"] = "semeval"
         yield document
-    if filled and source.setting not in filled:
+    # Of a response, only the coreference column matters.
+    if filled and source.setting not in filled and not source.response:
         other = filled.pop()
         source.warn(
             f"{source.path}: the {SETTINGS[source.setting]} columns are empty; "

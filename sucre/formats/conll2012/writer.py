@@ -1,40 +1,64 @@
 """Write CoNLL-2012: in the columns a document was read from, or else the standard ones."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, compress, islice, pairwise
 from typing import TextIO
 
 import numpy as np
 
 from sucre.corpus.annotation import has_derived_syntax
 from sucre.corpus.document import Document
-from sucre.corpus.table import objects
-from sucre.formats.brackets import Bracket, Mention, in_source_order, place_markables
-from sucre.formats.conll2012.layout import (
-    BLANKS,
-    STANDARD,
-    TAGS,
-    Layout,
-    document_name,
-    standard_columns,
+from sucre.corpus.table import missing, objects
+from sucre.formats.brackets import (
+    Bracket,
+    Mention,
+    describe_markable,
+    in_source_order,
+    place_markables,
 )
+from sucre.formats.conll2012.columns import STANDARD_COLUMNS
+from sucre.formats.conll2012.layout import BLANKS, NO_MENTION, TAGS, Layout
 from sucre.formats.conll2012.morphology import KINDS, write_morphology
 from sucre.formats.conll2012.named_entities import write_names
-from sucre.formats.conll2012.reader import split_brackets
+from sucre.formats.conll2012.names import PartNames, document_name, is_placeholder
+from sucre.formats.conll2012.reader import is_bare_id, split_brackets
 from sucre.formats.round_trip import ReportLoss, stored_layout
 from sucre.formats.rows import head_numbers, known_lemmas, to_cells
 
+_NUMBER = re.compile("[0-9]+")
+_NAMED_ID = re.compile(r"[^()|\s]+( [^()|\s]+)*")
+
 
 def write_conll2012(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
-    for document in documents:
+    documents, names = iter(documents), PartNames()
+    firsts = list(islice(documents, 2))
+    for document in chain(firsts, documents):
+        name, part = names.split(document)
         if has_source_rows(document, "conll2012"):
             layout = Layout.loads(document.features["layout"])
         else:
-            document, layout = _as_standard(document), Layout(standard_columns(len(STANDARD)))
+            document, layout = _as_standard(document, name, part), Layout(STANDARD_COLUMNS)
+        begin = _source_begin(document, layout, is_alone=len(firsts) == 1)
+        begin = begin or f"#begin document ({name}); part {part:03}"
         body = document_body(document, layout, report_loss, "conll2012")
-        out.write(f"{_begin(document, layout)}\n{body}#end document\n")
+        out.write(f"{begin}\n{body}#end document\n")
+
+
+def scorer_warnings(document: Document) -> Iterator[str]:
+    """The markables that the reference scorer misreads, since it takes a word's openings first."""
+    markables = document.markables
+    long = np.flatnonzero((markables["begin"] < markables["end"]) & missing(markables["parts"]))
+    entities = document.entity_numbers()
+    ends = {(entities[row], markables["end"][row]) for row in long}
+    for row in long.tolist():
+        if (entities[row], markables["begin"][row]) in ends:
+            yield (
+                f"{describe_markable(document, row)} begins on the last word of another markable "
+                "of its entity; the reference scorer will misread the two as nested spans"
+            )
 
 
 def has_source_rows(document: Document, format: str) -> bool:
@@ -63,16 +87,16 @@ def document_body(document: Document, layout: Layout, report_loss: ReportLoss, f
     return "\n".join(blocks) + "\n" * layout.ends_with_blank_line
 
 
-def _begin(document: Document, layout: Layout) -> str:
-    if layout.begin and document_name(layout.begin) == document.name:
-        return layout.begin
-    return f"#begin document ({' '.join(document.name.split())}); part 000"
+def _source_begin(document: Document, layout: Layout, is_alone: bool) -> str | None:
+    """The source's `#begin document` line, if it still tells this document from the others."""
+    name = document_name(layout.begin or "")
+    return layout.begin if name == document.name or (is_alone and is_placeholder(name)) else None
 
 
-def _as_standard(document: Document) -> Document:
-    name = re.sub(r"\s|^#", "_", document.name) or "_"
+def _as_standard(document: Document, name: str, part: int) -> Document:
+    name = re.sub(r"\s|^#", "_", name) or "_"
     rows = [
-        f"{name}\t0\t{index}\t\t-\t-\t-\t-\t-\t-\t*\t"
+        f"{name}\t{part}\t{index}\t\t-\t-\t-\t-\t-\t-\t*\t"
         for start, stop in pairwise(document.sentence_bounds())
         for index in range(stop - start)
     ]
@@ -135,18 +159,30 @@ def _sentence_column(document: Document, role: str, old: list[str]) -> list[str]
 def _coref(
     document: Document, layout: Layout, old: list[str], report_loss: ReportLoss
 ) -> list[str]:
-    labels = document.markables["entity"].tolist()
-    # The reference scorer takes only numbers for entities.
-    if not all(label and label.isascii() and label.isdecimal() for label in labels):
-        labels = [str(number) for number in document.entity_numbers()]
+    labels = _entity_ids(document, layout)
     mentions = [
         Mention(Bracket(document.spans(row)[0][0], label, True, False), list(document.spans(row)))
         for row, label in enumerate(labels)
     ]
     split = {row: "is discontinuous" for row, each in enumerate(mentions) if len(each.spans) > 1}
+    placed = place_markables(document, mentions, split, report_loss)
     cells = [layout.blank] * len(old)
-    for word, brackets in place_markables(document, mentions, split, report_loss).items():
+    unclosed: Counter[str] = Counter()
+    for word in sorted({*placed, *compress(range(len(old)), old)}):
+        brackets, source = placed.get(word, []), split_brackets(old[word])
+        inside = [chunk for chunk in source if is_bare_id(chunk) and unclosed[chunk] > 0]
         chunks = ["(" * each.opens + each.entity + ")" * each.closes for each in brackets]
-        chunks = in_source_order(brackets, chunks, split_brackets(old[word]))
-        cells[word] = layout.separator.join(chunks)
+        chunks = in_source_order(brackets, inside + chunks, source)
+        cells[word] = ("|" if inside else layout.separator).join(chunks) or layout.blank
+        for each in brackets:
+            unclosed[each.entity] += each.opens - each.closes
     return cells
+
+
+def _entity_ids(document: Document, layout: Layout) -> list[str]:
+    """Each markable's. The reference scorer takes only numbers, so only a source's names stay."""
+    labels: list[str] = document.markables["entity"].tolist()
+    valid = _NAMED_ID if layout.ids_are_names else _NUMBER
+    if all(label and label not in NO_MENTION and valid.fullmatch(label) for label in set(labels)):
+        return labels
+    return [str(number) for number in document.entity_numbers()]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from sucre.corpus.errors import FileError, SucreError
@@ -120,3 +121,30 @@ def test_derived_dependencies_leave_blank_cells_blank(read, write):
     assert write([document], "conll2012") == text
     (other,) = read(write([document], "semeval"))
     assert other.words["deprel"].tolist() == ["nsubj", "root"]
+
+
+def test_ids_on_the_words_inside_a_mention(read, write, entities):
+    text = document_of("a\t(1", "b\t1|(2", "c\t2|1", "d\t1|2)", "e\t1)", "f\t-")
+    (document,) = read(text)
+    assert entities(document) == [[((0, 4),)], [((1, 3),)]]
+    assert write([document], "conll2012") == text
+    document.markables = document.markables.take(np.array([1]))
+    assert "a\t-\nb\t(2\nc\t2\nd\t2)\ne\t-\n" in write([document], "conll2012")
+    with pytest.raises(FileError, match="input:7: the coreference cell '1'"):
+        read(text.replace("f\t-", "f\t1"))
+
+
+def test_only_the_sources_names_are_written_for_entities(read, write):
+    text = document_of("a\t(person-1-Bo_Li)", "b\t(thing-2(person-1-Bo_Li)", "c\tthing-2)")
+    assert write(read(text), "conll2012") == text
+    (document,) = read(document_of("a\t(7)"))
+    document.markables["entity"][0] = "Bo"
+    assert write([document], "conll2012") == document_of("a\t(0)")
+
+
+@pytest.mark.parametrize("format", ["conll2012", "semeval"])
+def test_touching_markables_are_kept_with_a_warning(read, write, entities, format):
+    rows = "a\t(1|(2", "b\t1)|(1", "c\t1)|2)|(3", "d\t3)|(3)"
+    (document,), notes = read(document_of(*rows)), []
+    assert entities(read(write([document], format, notes.append))[0]) == entities(document)
+    assert ["'b c' begins on the last word" in note for note in notes] == [True]

@@ -94,3 +94,40 @@ def test_any_value_is_read_or_refused(read, write, key, value):
         assert "input:1:" in str(error)
     else:
         assert len(read(write(documents, "jsonlines"))) == 1
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        json.dumps,
+        lambda records: json.dumps(records, indent=2),
+        lambda records: "\n[" + ",\n".join(map(json.dumps, records)) + "]\n\n",
+        lambda records: "\n".join(json.dumps(each, indent=1) for each in records),
+    ],
+)
+def test_an_array_or_indented_objects(read, write, sample, save):
+    text = sample("story.jsonl")
+    assert write(read(save(list(map(json.loads, text.splitlines())))), "jsonlines") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"[\n{line()},\n{line(sentences=[[1]])}]", "input:4: sentence 1"),
+        (f"[\n{line()},\n{{\n'a'}}]", "input:5: not JSON"),
+        (f"[\n{line()},\n7]", "input:4: not a JSON object"),
+        (f"[\n{line()}", "input:1: this array never closes"),
+    ],
+)
+def test_a_fault_in_an_array_has_its_line(read, text, cause):
+    with pytest.raises(SucreError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("unknown", [{"system": [[[0, 0], [2, 2]]]}, {"corefs": {"1": []}}])
+def test_entities_under_an_unknown_key(read, write, unknown):
+    notes = []
+    documents = read(line(**unknown, ner=[[0, 0, "PER"]], year=1843) * 2, notes.append)
+    assert [f"'{next(iter(unknown))}' seems to hold entities" in each for each in notes] == [True]
+    written = json.loads(write([as_response(documents[0])], "jsonlines"))
+    assert list(written) == ["doc_key", "sentences", "ner", "year", "clusters"]

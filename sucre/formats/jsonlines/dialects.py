@@ -1,0 +1,257 @@
+"""How each system's JSON holds a document's words, and what the numbers of its mentions count."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from sucre.corpus.document import Span
+from sucre.corpus.table import Array, objects
+from sucre.formats.conll2012.names import part_name
+from sucre.formats.jsonlines.layout import GOLD_KEYS, PREDICTED_KEYS, is_list_of
+from sucre.formats.jsonlines.records import Record
+from sucre.formats.jsonlines.segmentation import word_offsets
+
+_SPECIAL_PIECES = ("[CLS]", "[SEP]", "<s>", "</s>")
+_PIECE_MARK = re.compile("^(##|▁|Ġ)")
+_PIECE_KEYS = (
+    *("subtoken_map", "sentence_map", "tokens"),
+    *("constituents", "ner", "pronouns", "top_spans", "head_scores"),
+)
+"""The keys that describe word pieces, or count them."""
+_SPEAKER_TYPES = (str, int, type(None))
+
+
+class BrokenMentionError(Exception):
+    """Its text completes "the mention [3, 1] of cluster 0 ..."."""
+
+
+@dataclass
+class Text:
+    """A document's words. Each sequence has an item for each word."""
+
+    strings: list[str]
+    sentences: Sequence[Any] | Array | None
+    """Labels that change where a sentence begins. None if the file marks no sentences."""
+    span: Callable[[Any], Span]
+    """The words of a mention as the file gives it."""
+    speakers: list[Any] | None = None
+    speaker_shape: str = "nested"
+    paragraphs: Sequence[int] | None = None
+    name: Any = None
+    """For a document with no `doc_key`."""
+    columns: dict[str, Array] = field(default_factory=dict)
+    """Further word columns."""
+    heads: list[int | None] | None = None
+    replaced_keys: tuple[str, ...] | None = ()
+    """The keys that export leaves out, since it writes e2e-coref's. None for that dialect."""
+
+
+def read_text(record: Record) -> Text:
+    """By the dialect that the record's keys show."""
+    values = record.values
+    if "sentences" in values:
+        sentences = _sentences(record)
+        if "subtoken_map" in values or sentences[0][:1] + sentences[0][-1:] == ["[CLS]", "[SEP]"]:
+            return _word_pieces(record, sentences)
+        return (_preco if "mention_clusters" in values else _e2e)(record, sentences)
+    if "cased_words" in values:
+        return _wl_coref(record)
+    for key in ("tokens", "document", "text"):
+        if isinstance(values.get(key), list):
+            return _tokens(record, key)
+    if isinstance(values.get("text"), str) and values.keys() & {*GOLD_KEYS, *PREDICTED_KEYS}:
+        return _running_text(record)
+    raise record.error(
+        'a document needs "sentences", like [["It", "rains"]], or "tokens", or "text" with '
+        f'"clusters"; this one has: {", ".join(values)[:200] or "no keys"}'
+    )
+
+
+def _sentences(record: Record) -> list[list[str]]:
+    sentences: list[list[str]] = record.values["sentences"]
+    if not is_list_of(sentences, list):
+        raise record.error('"sentences" must be lists of words, like [["It", "rains"]]')
+    for number, sentence in enumerate(sentences, 1):
+        if not is_list_of(sentence, str) or "" in sentence:
+            raise record.error(f"sentence {number} has a word that is empty or not a string")
+    return sentences or [[]]
+
+
+def _words(record: Record, key: str) -> list[str]:
+    words: list[str] = record.values[key]
+    if not is_list_of(words, str) or "" in words:
+        raise record.error(f'{key} must be a list of words, like ["It", "rains"], none empty')
+    return words
+
+
+def _column(record: Record, key: str, size: int, *types: type) -> list[Any] | None:
+    """The values of an optional key that has one for each word or word piece."""
+    values: list[Any] | None = record.values.get(key)
+    if values is not None and not (is_list_of(values, *types) and len(values) == size):
+        kind = "string" if types[0] is str else "whole number"
+        raise record.error(f"{key} must be a list with a {kind} for each of the {size:,} tokens")
+    return values
+
+
+def _speakers(record: Record, sizes: list[int]) -> tuple[list[Any] | None, str]:
+    """Each word's speaker, and the shape of `speakers` as `JsonLayout` names it."""
+    if not (given := record.values.get("speakers")):
+        return None, "nested"
+    if is_list_of(given, list) and list(map(len, given)) == sizes:
+        if is_list_of(flat := list(chain.from_iterable(given)), *_SPEAKER_TYPES):
+            return flat, "nested"
+    elif is_list_of(given, *_SPEAKER_TYPES) and len(given) == len(sizes):
+        return np.repeat(objects(given), sizes).tolist(), "sentence"
+    elif is_list_of(given, *_SPEAKER_TYPES) and len(given) == sum(sizes):
+        return given, "word"
+    raise record.error(
+        f"speakers must be shaped like sentences, or be a name for each of the {sum(sizes):,} "
+        f"words or of the {len(sizes):,} sentences"
+    )
+
+
+def _range(mention: Any, size: int, unit: str = "word", exclusive: bool = False) -> Span:
+    """A mention's first and last unit, of `size`. An `exclusive` end is one after the last."""
+    if not is_list_of(mention, int) or len(mention) != 2:
+        raise BrokenMentionError(f"is not [first {unit}, last {unit}{' + 1' * exclusive}]")
+    first, last = mention[0], mention[1] - exclusive
+    if min(mention) < 0 or max(first, last) >= size:
+        raise BrokenMentionError(f"is outside the text, whose {unit}s count from 0 to {size - 1}")
+    if first > last:
+        rule = f"; in this layout it must end at its last {unit} + 1"
+        raise BrokenMentionError(f"ends before it begins{rule * exclusive}")
+    return first, last
+
+
+def _e2e(record: Record, sentences: list[list[str]]) -> Text:
+    """A mention is its first and last word, counted through the document."""
+    sizes = list(map(len, sentences))
+    labels, span = np.repeat(np.arange(len(sizes)), sizes), partial(_range, size=sum(sizes))
+    strings = list(chain.from_iterable(sentences))
+    return Text(strings, labels, span, *_speakers(record, sizes), replaced_keys=None)
+
+
+def _preco(record: Record, sentences: list[list[str]]) -> Text:
+    """A mention is [sentence, first word, last word + 1]. A blank sentence ends a paragraph."""
+    blank = [not "".join(sentence).strip() for sentence in sentences]
+    kept = [[] if is_blank else each for each, is_blank in zip(sentences, blank, strict=True)]
+    starts = [0, *accumulate(map(len, kept))]
+
+    def span(mention: Any) -> Span:
+        if not is_list_of(mention, int) or len(mention) != 3 or not 0 <= mention[0] < len(kept):
+            raise BrokenMentionError("is not [sentence, first word, last word + 1], from 0")
+        first, last = _range(mention[1:], len(kept[mention[0]]), exclusive=True)
+        return starts[mention[0]] + first, starts[mention[0]] + last
+
+    whole = _e2e(record, sentences)
+    rows = np.flatnonzero(~np.repeat(blank, list(map(len, sentences))))
+    labels = np.asarray(whole.sentences)[rows]
+    return Text(
+        list(chain.from_iterable(kept)),
+        labels,
+        span,
+        whole.speakers and objects(whole.speakers)[rows].tolist(),
+        paragraphs=np.cumsum(blank)[labels].tolist(),
+        name=record.values.get("id"),
+    )
+
+
+def _word_pieces(record: Record, segments: list[list[str]]) -> Text:
+    """SpanBERT and coref-hoi: `sentences` are segments of word pieces, which mentions count."""
+    text = _e2e(record, segments)
+    pieces, size = text.strings, len(text.strings)
+    numbers = _column(record, "subtoken_map", size, int) or list(
+        accumulate(not piece.startswith("##") for piece in pieces)
+    )
+    rows = [row for row, piece in enumerate(pieces) if piece not in _SPECIAL_PIECES]
+    if any(numbers[a] > numbers[b] for a, b in pairwise(rows)):
+        raise record.error("subtoken_map must number the words in order")
+    words: dict[int, list[int]] = {}
+    for row in rows:
+        words.setdefault(numbers[row], []).append(row)
+    strings = [_joined([pieces[row] for row in each]) for each in words.values()]
+    if "tokens" in record.values and len(tokens := _words(record, "tokens")) == len(strings):
+        strings = tokens  # unlike the pieces, they have no [UNK]
+    firsts, lasts = ([each[end] for each in words.values()] for end in (0, -1))
+    labels = _column(record, "sentence_map", size, int) or np.asarray(text.sentences).tolist()
+    return Text(
+        strings,
+        [labels[row] for row in firsts],
+        lambda mention: _covered(_range(mention, size, "word piece"), firsts, lasts),
+        text.speakers and [text.speakers[row] for row in firsts],
+        replaced_keys=_PIECE_KEYS,
+    )
+
+
+def _joined(pieces: list[str]) -> str:
+    return "".join(_PIECE_MARK.sub("", piece) for piece in pieces) or "".join(pieces)
+
+
+def _covered(span: Span, firsts: list[int], lasts: list[int]) -> Span:
+    """The words that a span of pieces or characters touches, given each word's first and last."""
+    first, last = bisect_left(lasts, span[0]), bisect_right(firsts, span[1]) - 1
+    if first > last:
+        raise BrokenMentionError("holds no word")
+    return first, last
+
+
+def _wl_coref(record: Record) -> Text:
+    """Flat lists, and mentions whose ends are exclusive."""
+    strings, name = _words(record, "cased_words"), record.values.get("document_id")
+    size, part = len(strings), record.values.get("part_id")
+    tags = {
+        "xpos": _column(record, "pos", size, str),
+        "deprel": _column(record, "deprel", size, str),
+    }
+    return Text(
+        strings,
+        _column(record, "sent_id", size, int, str),
+        partial(_range, size=size, exclusive=True),
+        _column(record, "speaker", size, *_SPEAKER_TYPES),
+        name=part_name(name, part) if type(name) is str and type(part) is int else name,
+        columns={column: objects(values) for column, values in tags.items() if values},
+        heads=_column(record, "head", size, int, type(None)),
+        replaced_keys=("document_id", "part_id", "cased_words", "sent_id", "speaker"),
+    )
+
+
+def _tokens(record: Record, key: str) -> Text:
+    """One list of words. Only under `text`, where fastcoref returns them, are ends exclusive."""
+    strings = _words(record, key)
+    span = partial(_range, size=len(strings), exclusive=key == "text")
+    speakers, _ = _speakers(record, [len(strings)])
+    return Text(strings, None, span, speakers, replaced_keys=(key,))
+
+
+def _running_text(record: Record) -> Text:
+    """fastcoref's output, whose mentions count characters."""
+    text: str = record.values["text"]
+    clusters: list[Any] = [record.values.get(key) for key in (*GOLD_KEYS, *PREDICTED_KEYS)]
+    mentions = [
+        mention
+        for cluster in chain.from_iterable(each for each in clusters if is_list_of(each, list))
+        for mention in cluster
+        if is_list_of(mention, int) and len(mention) == 2
+    ]
+    starts, stops = map(set, word_offsets(text, ()))
+    fitting = sum(start in starts and stop in stops for start, stop in mentions)
+    # Scripts with no spaces give no evidence either way.
+    if 2 * fitting < len(mentions) and text.isascii() and "clusters_strings" not in record.values:
+        raise record.error(
+            'most mentions do not fit the words of "text" as [first character, last + 1]; '
+            'if they count words, give those as "tokens"'
+        )
+    firsts, ends = word_offsets(text, chain.from_iterable(mentions))
+    lasts = [end - 1 for end in ends]
+    return Text(
+        [text[first:end] for first, end in zip(firsts, ends, strict=True)],
+        None,
+        lambda mention: _covered(_range(mention, len(text), "character", True), firsts, lasts),
+        columns={"space_after": np.array([not text[end : end + 1].strip() for end in ends])},
+    )
