@@ -1,14 +1,17 @@
-"""`sucre.resolve`: the chains of a text, with no database."""
+"""`sucre.resolve` and the spaCy component: the chains of a text, with no database."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from sucre.api.session import File, Names, optional_text, repeated
 from sucre.corpus.errors import SucreError
 from sucre.formats.text.resolved import resolved_text
 from sucre.preprocess.annotators.spacy.text import from_doc
 from sucre.report.progress import LoggedNotes
+from sucre.resolver.archive import ModelBytes
 from sucre.resolver.text import Mention, TextResolver, cached_resolver, mention_chains
+from sucre.resources import find_model
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,33 @@ def resolve(
     """
     if not isinstance(text, str):
         raise SucreError(f"resolve takes the text as a str, not a {type(text).__name__}")
-    resolver = load_resolver(model, trust)
+    resolver = cached_resolver(model, repeated(trust))
     (response,) = resolver.resolve_texts([("text", text)], optional_text(pipeline), LoggedNotes())
     return Resolved(mention_chains(response), resolved_text(response))
 
 
-def resolve_doc(nlp: Any, doc: Any, model: File | None, trust: Names) -> list[list[Mention]]:
-    """The chains of a spaCy Doc that `nlp` has parsed."""
-    return mention_chains(load_resolver(model, trust)(from_doc(nlp, doc), LoggedNotes()))
+class DocResolver:
+    """Resolves spaCy Docs. It holds its model file's bytes, and so outlives the file."""
 
+    def __init__(self, name: str, data: bytes, trust: Names) -> None:
+        self.model, self._trust = ModelBytes(name, data), repeated(trust)
 
-def load_resolver(model: File | None, trust: Names) -> TextResolver:
-    return cached_resolver(model, repeated(trust))
+    @classmethod
+    def of_file(cls, model: File | None, trust: Names) -> Self:
+        path = find_model(model)
+        return cls(str(path), path.read_bytes(), trust)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return DocResolver, (*self.model, self._trust)
+
+    @cached_property
+    def _resolver(self) -> TextResolver:
+        return TextResolver(self.model, self._trust)  # type: ignore[arg-type]
+
+    def check(self) -> None:
+        """Read the model now, so that a bad one is refused before the first text."""
+        _ = self._resolver
+
+    def chains(self, nlp: Any, doc: Any) -> list[list[Mention]]:
+        """The chains of a Doc that `nlp` has parsed."""
+        return mention_chains(self._resolver(from_doc(nlp, doc), LoggedNotes()))

@@ -1,33 +1,107 @@
 """The spaCy component: `nlp.add_pipe("sucre")`. spaCy finds it through an entry point."""
 
 import re
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from traceback import walk_stack
+from typing import TYPE_CHECKING, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import load_config
+
+# spaCy imports this module for every pipeline, so the rest of SUCRE waits until it is wanted.
+if TYPE_CHECKING:
+    from sucre.api.text import DocResolver
 
 _GROUP = "coref_clusters_"
+_MODEL_FILE = "model.sucre"
+
+
+def _is_being_restored() -> bool:
+    """Whether spaCy is building a whole pipeline from a config. It does not tell a factory so."""
+    return any(frame.f_code is Language.from_config.__code__ for frame, _ in walk_stack(None))
 
 
 class Component:
-    """Puts each chain in `doc.spans`, as coref_clusters_1, coref_clusters_2 and so on."""
+    """Puts each chain in `doc.spans`, as coref_clusters_1, coref_clusters_2 and so on.
 
-    def __init__(self, nlp: Language, model: str | None, trust: list[str]) -> None:
-        # spaCy imports this module for every pipeline, so the rest waits until it is wanted.
-        from sucre.api.text import load_resolver
+    `spacy.load` makes it from the saved config.cfg, and then calls `from_disk`. So `model` may name
+    a file that is gone, and `trust` is not used until it is known not to be that file's own.
+    """
 
-        self._nlp, self._model, self._trust = nlp, model, trust
-        load_resolver(model, trust)  # a bad model is refused now, and not at the first text
+    def __init__(
+        self, nlp: Language, model: str | None, trust: list[str], name: str = "sucre"
+    ) -> None:
+        self._nlp, self._model, self._trust, self._name = nlp, model, trust, name
+        if not _is_being_restored():  # refuse a bad model now, and not at the first text
+            resolver = self._resolver
+            if not trust:
+                resolver.check()
+
+    @cached_property
+    def _resolver(self) -> "DocResolver":
+        from sucre.api.text import DocResolver
+
+        return DocResolver.of_file(self._model, self._trust)
 
     def __call__(self, doc: Doc) -> Doc:
-        from sucre.api.text import resolve_doc
-
-        chains = resolve_doc(self._nlp, doc, self._model, self._trust)
+        chains = self._resolver.chains(self._nlp, doc)
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
         for number, chain in enumerate(chains, 1):
             spans = (doc.char_span(mention.start, mention.end) for mention in chain)
             doc.spans[f"{_GROUP}{number}"] = list(filter(None, spans))
         return doc
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._resolver.model.data
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self._restore("the pipeline's model", data)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save a copy of the model, and take the trust out of the config.cfg beside it."""
+        (folder := Path(path)).mkdir(exist_ok=True)
+        (folder / _MODEL_FILE).write_bytes(self.to_bytes())
+        if self._trust and (file := self._config_file(folder)):
+            config = load_config(file)
+            config["components"][self._name]["trust"] = []
+            config.to_disk(file)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        model = Path(path) / _MODEL_FILE
+        if self._trust and self._may_trust_itself(model.parent):
+            self._trust = []
+            warnings.warn(
+                "a saved pipeline cannot grant itself trust; empty `trust` in its config.cfg, and "
+                f"pass config={{'components.{self._name}.trust': [...]}} to spacy.load",
+                stacklevel=2,
+            )
+        if model.exists():
+            return self._restore(str(model), model.read_bytes())
+        vars(self).pop("_resolver", None)  # saved with no copy, so the config names the model
+        self._resolver.check()
+        return self
+
+    def _restore(self, name: str, data: bytes) -> Self:
+        from sucre.api.text import DocResolver
+
+        self._resolver = DocResolver(name, data, self._trust)
+        self._resolver.check()
+        return self
+
+    def _config_file(self, folder: Path) -> Path | None:
+        file = folder.with_name("config.cfg")
+        return file if folder.name == self._name and file.exists() else None
+
+    def _may_trust_itself(self, folder: Path) -> bool:
+        if not (file := self._config_file(folder)):
+            return folder.name != self._name
+        saved = load_config(file, interpolate=True)["components"].get(self._name, {})
+        return bool(saved.get("trust"))
 
 
 @Language.factory(
@@ -37,4 +111,4 @@ class Component:
     assigns=["doc.spans"],
 )
 def make_component(nlp: Language, name: str, model: str | None, trust: list[str]) -> Component:
-    return Component(nlp, model, trust)
+    return Component(nlp, model, trust, name)

@@ -5,7 +5,7 @@ import zlib
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -17,6 +17,16 @@ MAX_BYTES = 2 * 1024**3
 
 _STATE, _MANIFEST = "model.json", "manifest.json"
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+
+
+class ModelBytes(NamedTuple):
+    """A model file that is held in memory. Messages call it by its name."""
+
+    name: str
+    data: bytes
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
@@ -41,9 +51,9 @@ def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:
             archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
 
 
-def read_archive(path: Path) -> dict[str, Any]:
+def read_archive(path: Path | ModelBytes) -> dict[str, Any]:
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(BytesIO(path.data) if isinstance(path, ModelBytes) else path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise SucreError(f"{path}: a model may unpack to {MAX_BYTES >> 30} GB at most")
             manifest = json.loads(archive.read(_MANIFEST))

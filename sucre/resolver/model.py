@@ -14,7 +14,7 @@ from sucre.fdl.program import Program
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import LinkScorer
 from sucre.preprocess.words.lexicon import language_code
-from sucre.resolver.archive import read_archive, write_archive
+from sucre.resolver.archive import ModelBytes, read_archive, write_archive
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Model:
         write_archive(state, out)
 
 
-def read_model(path: Path, trust: Collection[str] = ()) -> Model:
+def read_model(path: Path | ModelBytes, trust: Collection[str] = ()) -> Model:
     """It imports only the packages in `trust`, whatever the file names."""
     state = read_archive(path)
     try:

@@ -142,6 +142,56 @@ def test_a_worker_joins_late_and_the_scheduler_goes_away(
     assert contents(on_server) == untroubled[DECODE]
 
 
+def test_a_lost_scheduler_is_one_line(start, on_server, tmp_path):
+    with closing(DaskCluster(tmp_path)) as own:
+        own.add_worker()
+        decode = start(DECODE, "--db", on_server, "--scheduler", own.address, pause_after=MID_RUN)
+    status, lines = decode.go_on().outcome()
+    lines = [line for line in lines if "no workers yet" not in line]
+    assert (status, lines) == (1, [f"lost the Dask cluster at {own.address}"])
+
+
+@pytest.fixture
+def pause(client, monkeypatch):
+    """Makes workers run out of memory, once they have been given documents."""
+    from sucre.execution.cluster import Cluster
+
+    def set_limit(limit, dask_worker):
+        dask_worker.memory_manager.memory_limit = limit
+
+    def pause(workers):
+        def pause_and_wait(*arguments):
+            client.run(set_limit, 1, workers=workers)
+            wait(*arguments)
+
+        # Until Dask notices, they only begin no task.
+        client.run(lambda dask_worker: setattr(dask_worker.state, "nthreads", 0), workers=workers)
+        monkeypatch.setattr(Cluster, "wait", pause_and_wait)
+
+    wait = Cluster.wait
+    monkeypatch.setattr("sucre.execution.cluster._CHECK_SECONDS", 0.1)
+    monkeypatch.setattr("sucre.execution.cluster._PAUSED_SECONDS", 0.3)
+    yield pause
+    client.run(lambda dask_worker: setattr(dask_worker.state, "nthreads", 1))
+    client.run(set_limit, 2**40)
+
+
+def test_a_paused_workers_documents_go_to_the_others(
+    pause, run, client, on_server, contents, untroubled
+):
+    address = min(client.nthreads())
+    pause([address])
+    code, _, notes = run(DECODE)
+    assert code == 0 and notes.count(f"{address} is near its memory limit") == 1
+    assert contents(on_server) == untroubled[DECODE]
+
+
+def test_the_job_stops_when_every_worker_has_paused(pause, run, client):
+    pause(list(client.nthreads()))
+    code, _, message = run(DECODE)
+    assert code == 1 and "higher --memory-limit" in message
+
+
 def test_an_unreachable_scheduler(sucre, on_server, monkeypatch):
     monkeypatch.setattr("sucre.execution.cluster._CONNECT_SECONDS", 0.1)
     with socket.socket() as reserved:  # ours, and not listening
