@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from sucre.corpus.annotation import has_derived_syntax
+from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import Document
-from sucre.corpus.table import Array, missing
+from sucre.corpus.table import Array, Table, missing
+from sucre.corpus.universal_tags import universal_tags
 from sucre.preprocess.aliases import aliases_and_acronyms
 from sucre.preprocess.arrays import coalesce, map_distinct
 from sucre.preprocess.dialogue.speakers import describe_dialogue
@@ -12,7 +13,7 @@ from sucre.preprocess.heads import fill_heads
 from sucre.preprocess.syntax.conversion import derive_dependencies
 from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS, Syntax
 from sucre.preprocess.words.features import describe_words
-from sucre.preprocess.words.lexicon import lexicon_for
+from sucre.preprocess.words.lexicon import Lexicon, lexicon_for
 from sucre.preprocess.words.tags import UNIVERSAL, entity_classes, tagset_name
 
 FROM_THE_HEAD = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
@@ -26,18 +27,30 @@ def prepare(document: Document, language: str | None) -> Document:
     """
     features = document.features
     features["language"] = language or features.get("language")
-    describe_words(document.words, lexicon_for(features["language"]))
+    lexicon = lexicon_for(features["language"])
+    if features.pop("derived_upos", False):
+        _clear_derived_upos(document.words, lexicon)
+    describe_words(document.words, lexicon)
     derive_dependencies(document)
     syntax = Syntax(document)
     tagset = tagset_name(document.words)
     universal = tagset == UNIVERSAL and syntax.parsed.any()
-    if not has_derived_syntax(document):
+    if SyntaxSource.of(features.get("annotation")) is SyntaxSource.CORPUS:
         features["annotation"] = UNIVERSAL_RELATIONS if universal else tagset
     document.sentences["type"] = coalesce(document.sentences["type"], syntax.sentence_types())
     _fill_counts(document)
     describe_dialogue(document, syntax)
     describe_markables(document, syntax)
     return document
+
+
+def _clear_derived_upos(words: Table, lexicon: Lexicon) -> None:
+    """Clear the UPOS tags that an export derived. They would hide `xpos`, which says more."""
+    untagged = words.with_columns(upos=np.full(len(words), None))
+    describe_words(untagged, lexicon)
+    words["upos"] = np.where(
+        words["upos"] == universal_tags(untagged), untagged["upos"], words["upos"]
+    )
 
 
 def describe_markables(document: Document, syntax: Syntax | None = None) -> None:

@@ -5,11 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 
 from sucre.corpus.document import NO_ROW, Markable, Span
+from sucre.corpus.table import Array, Table, objects
 from sucre.formats.brackets import Bracket, Mention, ReportBroken, in_source_order, match_brackets
+from sucre.formats.conllu.lines import escaped
 
 STANDARD_HEADER = "eid-etype-head-other"
 
 _PART = re.compile(r"(.+)\[([0-9]{1,4})/([0-9]{1,4})\]")
+_FIELD = re.compile(r"[a-z]+")
+_TYPE_FIRST = re.compile(r"\([a-z]+-[0-9]+(-.*|\))?")
+_ENTITY_TYPES = {
+    *("person", "place", "organization", "animal", "plant", "object", "substance", "time"),
+    *("number", "quantity", "abstract", "event"),
+}
+_MARKER = "marker"
+"""The attribute that keeps an id which names no entity, such as AnCora's `NOCOREF:Gen`."""
+_UNSAFE, _UNSAFE_IN_OTHER = re.compile(r"[-()|\s]"), re.compile(r"[-()|\s,]")
 
 Values = Iterable[tuple[int, list[str]]]
 """Pairs of a word's index and the brackets of its `Entity=` value."""
@@ -22,16 +33,14 @@ class EntityNotation:
     `etype=person|infstat=new`.
     """
 
-    def __init__(self, header: str) -> None:
+    def __init__(self, header: str, is_guessed: bool = False) -> None:
+        self._is_guessed = is_guessed
         self.fields = header.split("-")
         self.id_field = next((name for name in self.fields if name in ("eid", "GRP")), None)
         self.id_index = self.fields.index(self.id_field) if self.id_field else 0
         self._head_index = self.fields.index("head") if "head" in self.fields else len(self.fields)
-        self._labels = [
-            (index, f"{name}=")
-            for index, name in enumerate(self.fields)
-            if name not in (self.id_field, "head")
-        ]
+        self._attributes = [name for name in self.fields if name not in (self.id_field, "head")]
+        self._labels = [(self.fields.index(name), f"{name}=") for name in self._attributes]
 
     def read(self, values: Values, report: ReportBroken) -> Iterator[Markable]:
         mentions = match_brackets(self._brackets(values, report), report)
@@ -66,13 +75,43 @@ class EntityNotation:
         named = [label + cells[i] for i, label in self._labels if i < count and cells[i]]
         attributes = "|".join(named)
         parts = tuple(spans) if len(spans) > 1 else None
-        return Markable(spans[0][0], spans[-1][1], head, opening.entity, parts, attributes or None)
+        entity: str | None = opening.entity
+        if self._is_marker(opening.entity):
+            entity, attributes = None, "|".join([f"{_MARKER}={entity}", *named])
+        return Markable(spans[0][0], spans[-1][1], head, entity, parts, attributes or None)
+
+    def _is_marker(self, label: str) -> bool:
+        """Whether an id names no entity, so that the mentions that share it do not corefer."""
+        return label.startswith("NOCOREF") or (self._is_guessed and label in _ENTITY_TYPES)
+
+    def fitted(self, markables: Table) -> Array:
+        """The attributes of markables from anywhere, as this header can hold them."""
+        named = [_by_name(text) for text in markables["attributes"]]
+        types: dict[str, str] = {}
+        for entity, each in zip(markables["entity"], named, strict=True):
+            # GUM 2.8 has `entity` for `etype`.
+            if etype := each.pop("etype", None) or each.pop("entity", None):
+                each["etype"] = etype
+                types.setdefault(entity, etype)
+        # The type belongs to the entity, so each of its mentions must state it.
+        return objects(
+            self._packed({"etype": types.get(entity, "") if entity else ""} | each)
+            for entity, each in zip(markables["entity"], named, strict=True)
+        )
+
+    def _packed(self, named: dict[str, str]) -> str:
+        """Escaped attributes, with those that have no field put in `other` as `name:value`."""
+        others = [named.pop("other", "")]
+        for name in [each for each in named if each not in self._attributes]:
+            others.append(escaped(f"{name}:{named.pop(name)}", _UNSAFE_IN_OTHER))
+        named["other"] = ",".join(filter(None, others))
+        return "|".join(f"{name}={escaped(value, _UNSAFE)}" for name, value in named.items())
 
     def mention(
         self, entity: str, spans: tuple[Span, ...], head: int, attributes: str | None
     ) -> Mention:
         """A markable as a mention, with the text of its opening bracket. `head` may be NO_ROW."""
-        named = dict(each.partition("=")[::2] for each in (attributes or "").split("|"))
+        named = _by_name(attributes)
         if any(begin <= head <= end for begin, end in spans):
             before = sum(min(end + 1, head) - begin for begin, end in spans if begin <= head)
             named["head"] = str(before + 1)
@@ -95,6 +134,31 @@ class EntityNotation:
         while not cells[-1]:
             cells.pop()
         return "(" + "-".join(cells) + (")" if bracket.closes else "")
+
+
+def guess_header(values: Values) -> str:
+    """The header of a file that has none. Until version 2.7, GUM wrote `(person-1`."""
+    openings = (chunk for _, chunks in values for chunk in chunks if chunk[0] == "(")
+    return "etype-GRP-other" if any(map(_TYPE_FIRST.fullmatch, openings)) else STANDARD_HEADER
+
+
+def standard_header(own: str | None, in_force: str | None) -> str:
+    """The standard fields, then the others of a document's `own` header. A file keeps to one."""
+    if in_force and f"{in_force}-".startswith(f"{STANDARD_HEADER}-"):
+        return in_force
+    others = (name for name in (own or "").split("-") if name != "entity")
+    return "-".join(dict.fromkeys([*STANDARD_HEADER.split("-"), *filter(_FIELD.fullmatch, others)]))
+
+
+def markers(markables: Table) -> dict[int, str]:
+    """The id that each markable of no entity was read with, by its row."""
+    alone = (row for row, entity in enumerate(markables["entity"]) if entity is None)
+    found = {row: _by_name(markables["attributes"][row]).get(_MARKER) for row in alone}
+    return {row: marker for row, marker in found.items() if marker}
+
+
+def _by_name(attributes: str | None) -> dict[str, str]:
+    return dict(each.partition("=")[::2] for each in (attributes or "").split("|") if each)
 
 
 def split_value(value: str) -> list[str]:

@@ -1,21 +1,26 @@
 """The lines of CoNLL-U: word rows of ten cells, and `# key = value` comments."""
 
 import re
+from dataclasses import replace
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain, repeat, takewhile
 
 import numpy as np
 
+from sucre.corpus.document import Document
 from sucre.corpus.table import Array, distinct, objects
 from sucre.formats.rows import Rows, positions
 from sucre.formats.source import SENTENCE_WORDS, Source
 
-WIDTH = 10
+COLUMN_NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+WIDTH = len(COLUMN_NAMES)
+HEADER_KEY, COLUMNS_KEY = "global.Entity", "global.columns"
 ENTITY_LINKS = ("Bridge=", "SplitAnte=", "Split=")
 """The MISC items that relate entities by their ids."""
 OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8, "misc": 9}
 """The columns that become the word column of the same name, and are missing where they are _."""
 
+_OPENING = ("newdoc", "global.", "meta::")
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
 _IRREGULARITIES = ("\t", "\n\n", " \n", "\n ")
@@ -44,7 +49,9 @@ def _repaired(source: Source, line: int, text: str) -> list[str]:
     # A short row with tabs and a space inside one cell has lost a column, not a tab.
     if repaired is None or (len(cells) == WIDTH - 1 and not _is_head(repaired[6])):
         found = len(cells) if len(cells) > 1 else len(text.split())
-        raise source.error(line, f"{found} columns, where CoNLL-U has {WIDTH} with tabs between")
+        cause = f"{found} columns, where CoNLL-U has {WIDTH} with tabs between"
+        advice = f"; name others in a first line like '# {COLUMNS_KEY} = ID FORM MISC'"
+        raise source.error(line, cause + advice * (found > WIDTH))
     repaired = [cell.strip(" ") for cell in repaired]
     for column in OPTIONAL.values():
         repaired[column] = repaired[column] or "_"
@@ -71,6 +78,17 @@ def without_items(misc: str, prefixes: str | tuple[str, ...]) -> str:
     return "|".join(item for item in misc.split("|") if not item.startswith(prefixes))
 
 
+def insert_item(items: list[str], new: str) -> None:
+    """Insert a MISC item in alphabetical order."""
+    later = (index for index, item in enumerate(items) if item.lower() > new.lower())
+    items.insert(next(later, len(items)), new)
+
+
+def escaped(value: str, unsafe: re.Pattern[str]) -> str:
+    """The value with its unsafe characters percent-encoded, as CorefUD has them."""
+    return unsafe.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), value)
+
+
 def comment_key(line: str) -> str:
     return line[1:].partition("=")[0].strip()
 
@@ -90,3 +108,24 @@ def with_comment(lines: list[str], key: str, value: str | None, at: int | None =
     if comment_values([lines[found]])[key] == (value or ""):
         return lines
     return [*lines[:found], *new, *lines[found + 1 :]]
+
+
+def first_comments(document: Document) -> dict[str, str]:
+    """The comments of the first sentence, among which are the document's own."""
+    return comment_values(_first_lines(document))
+
+
+def with_first_comments(document: Document, values: dict[str, str | None]) -> Document:
+    """A copy with these comments set. New ones go after `newdoc` and the headers."""
+    lines, comments = _first_lines(document), document.sentences["comments"].copy()
+    for key, value in reversed(values.items()):
+        opening = takewhile(lambda line: comment_key(line).startswith(_OPENING), lines)
+        lines = with_comment(lines, key, value, len(list(opening)))
+    comments[:1] = "\n".join(lines)
+    return replace(document, sentences=document.sentences.with_columns(comments=comments))
+
+
+def _first_lines(document: Document) -> list[str]:
+    return [
+        line for text in document.sentences["comments"][:1] if text for line in text.split("\n")
+    ]

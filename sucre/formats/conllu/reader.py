@@ -1,15 +1,23 @@
-"""Read CorefUD CoNLL-U."""
+"""Read CorefUD CoNLL-U and its dialects."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.table import Array, Table, missing, objects
-from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation, split_value
+from sucre.formats.conllu.clusters import has_clusters, read_clusters
+from sucre.formats.conllu.entity_notation import EntityNotation, guess_header, split_value
+from sucre.formats.conllu.extensions import read_extensions
+from sucre.formats.conllu.layout import Layout
 from sucre.formats.conllu.lines import (
+    COLUMN_NAMES,
+    COLUMNS_KEY,
+    HEADER_KEY,
     OPTIONAL,
     WIDTH,
     comment_key,
@@ -17,34 +25,80 @@ from sucre.formats.conllu.lines import (
     without_items,
     word_ids,
 )
+from sucre.formats.conllu.plus import as_ten_columns, filled_columns, kept_column
+from sucre.formats.conllu.universal_anaphora import read_identity
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
 from sucre.formats.source import SENTENCE_ROWS, Source
 
-_HEADER = "global.Entity"
-_KEYS = "newdoc id|global\\.Entity|meta::genre|newpar|newpar id|sent_id|speaker|addressee"
+_KEYS = r"newdoc id|global\.\w+|meta::genre|newpar|newpar id|sent_id|speaker|addressee"
 _COLUMN_COMMENT = re.compile(rf"\n#[ \t]*({_KEYS})[ \t]*(?:=[ \t]*(.*)|$)", re.MULTILINE)
 _NO_SPACE = "SpaceAfter=No"
 _ENTITY_ITEM = re.compile(r"[\t|]Entity=")
 
 
 def recognise_conllu(lines: list[str]) -> bool:
+    if any(line.startswith("#") and comment_key(line) == COLUMNS_KEY for line in lines):
+        return True
     row = next((line for line in lines if not line.startswith("#")), "")
     return len(row.split("\t" if "\t" in row else None)) == WIDTH and row[0].isdigit()
 
 
 def read_conllu(source: Source) -> Iterator[Document]:
-    header = None
+    header, columns, warnings = None, None, Counter[str]()
     for number, rows in enumerate(_document_rows(source), 1):
         comments = objects("\n".join(lines) or None for lines in rows.comments)
         fields = [_column_comments(text or "") for text in comments]
-        header = next((each[_HEADER] for each in fields if _HEADER in each), header)
+        header = next((each[HEADER_KEY] for each in fields if HEADER_KEY in each), header)
+        columns = fields[0].get(COLUMNS_KEY, columns)
+        is_plus = columns and columns.upper().split() != COLUMN_NAMES
+        layout = Layout(header, columns if is_plus else None)
+        words, markables, layout = _words_and_markables(rows, layout, warnings)
         name = fields[0].get("newdoc id") or source.document_name(number)
-        words, lines = _words(rows)
-        markables = _extract_markables(source, words, lines, header)
         paragraphs, sentences = _paragraphs_and_sentences(comments, fields)
-        features = {"format": "conllu", "layout": header, "genre": fields[0].get("meta::genre")}
-        yield Document(name, paragraphs, sentences, words, markables, features)
+        genre = fields[0].get("meta::genre")
+        features = {"format": "conllu", "layout": layout.stored(), "genre": genre}
+        document = Document(name, paragraphs, sentences, words, markables, features)
+        read_extensions(document)
+        yield document
+    for warning, count in (+warnings).items():
+        source.warn(f"{source.path}: {warning.replace('COUNT', f'{count:,}', 1)}")
+
+
+def _words_and_markables(
+    rows: Rows, layout: Layout, warnings: Counter[str]
+) -> tuple[Table, Table, Layout]:
+    """Read the rows in whichever dialect they are. `warnings` counts what the user should know."""
+    source, names, kept = rows.source, layout.column_names, None
+    if names:
+        rows, kept = as_ten_columns(rows, names)
+        if filled := filled_columns(kept, names):
+            warnings[f"the columns {', '.join(filled)} are not read, only kept for export"] += 1
+    words, lines = _words(rows)
+
+    def report(word: int, cause: str) -> None:
+        source.leave_out(lines[word], cause)
+
+    values = _take_entity_values(source, words, lines)
+    if kept is not None:
+        words["other_columns"] = kept
+    if layout.has_identity and not values:
+        cells = kept_column(words["other_columns"], names, "IDENTITY")
+        markables, pseudo = read_identity(cells, np.flatnonzero(~words["empty"]).tolist(), report)
+        warnings["left out the markables that do not refer (EntityID=...-Pseudo): COUNT"] += pseudo
+    elif not values and has_clusters(words["misc"]):
+        markables, layout = list(read_clusters(words, report)), replace(layout, clusters=True)
+    else:
+        notation = EntityNotation(layout.header or guess_header(values), not layout.header)
+        if values and not notation.id_field:
+            cause = f"the header '{HEADER_KEY} = {layout.header}' has no field eid or GRP"
+            raise source.error(lines[0], cause)
+        markables = list(notation.read(values, report))
+        alone = sum(markable.entity is None for markable in markables)
+        warnings["read as singletons the mentions whose id is NOCOREF or a bare type: COUNT"] += (
+            alone
+        )
+    return words, markable_table(markables), layout
 
 
 def _column_comments(comments: str) -> dict[str, str]:
@@ -135,12 +189,13 @@ def _check_ids(source: Source, lines: list[int], ids: list[str], expected: list[
         )
 
 
-def _extract_markables(source: Source, words: Table, lines: list[int], header: str | None) -> Table:
-    """Parse the `Entity=` values into markables, and remove them from `misc`.
+def _take_entity_values(
+    source: Source, words: Table, lines: list[int]
+) -> list[tuple[int, list[str]]]:
+    """Remove the `Entity=` values from `misc`, and return each word's brackets.
 
     A value with several brackets goes to `other_columns`, so that export can keep their order.
     """
-    notation = EntityNotation(header or STANDARD_HEADER)
     misc = words["misc"]
     values = []
     words["other_columns"] = orders = words["other_columns"]
@@ -155,16 +210,12 @@ def _extract_markables(source: Source, words: Table, lines: list[int], header: s
                 else:
                     others.append(item)
             misc[word] = "|".join(others) or None
-    if values and not notation.id_field:
-        raise source.error(lines[0], f"the header '{_HEADER} = {header}' has no field eid or GRP")
     for word in np.flatnonzero(~missing(words["multiword"])).tolist():
         if _ENTITY_ITEM.search(row := words["multiword"][word]):
             source.leave_out(lines[word] - 1, "Entity= is on a multiword token; move it to a word")
             start, _, cell = row.rpartition("\t")
             words["multiword"][word] = f"{start}\t{without_items(cell, 'Entity=') or '_'}"
-    return markable_table(
-        notation.read(values, lambda word, cause: source.leave_out(lines[word], cause))
-    )
+    return values
 
 
 def _paragraphs_and_sentences(comments: Array, fields: list[dict[str, str]]) -> tuple[Table, Table]:

@@ -1,123 +1,165 @@
-"""Write CorefUD CoNLL-U."""
+"""Write CorefUD CoNLL-U: in the form that a document was read in, or else the standard one."""
 
-import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import TextIO
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.formats.brackets import place_markables
-from sucre.formats.conllu.entity_notation import STANDARD_HEADER, EntityNotation
+from sucre.formats.conllu.clusters import read_clusters, without_clusters
+from sucre.formats.conllu.entity_ids import EntityIds
+from sucre.formats.conllu.entity_notation import EntityNotation, standard_header
+from sucre.formats.conllu.extensions import with_extensions
+from sucre.formats.conllu.layout import Layout
 from sucre.formats.conllu.lines import (
+    COLUMN_NAMES,
+    COLUMNS_KEY,
     ENTITY_LINKS,
+    HEADER_KEY,
     comment_key,
     comment_values,
+    insert_item,
     with_comment,
     word_ids,
 )
+from sucre.formats.conllu.plus import as_plus_rows, kept_column
+from sucre.formats.conllu.standard import SentenceComments, keeps_own_form, with_valid_rows
+from sucre.formats.conllu.universal_anaphora import read_identity, write_identity
 from sucre.formats.multiword import multiword_tokens
-from sucre.formats.round_trip import ReportLoss, stored_layout
+from sucre.formats.round_trip import ReportLoss
 from sucre.formats.rows import head_numbers, known_lemmas, to_cells, word_flags
-from sucre.formats.text.writer import sentence_texts
-
-_VALID_ID = re.compile(r"[^-=|\s(),<:\[\]]+")
-_LINKED_ID = re.compile(r"(?<=[=,<])(?=[^,<])")
 
 
 def write_conllu(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
-    used: set[str] = set()
-    current_header = None
-    for number, document in enumerate(documents, 1):
-        stored = stored_layout(document, "conllu")
-        header = stored or STANDARD_HEADER
-        ids, prefix = _entity_ids(document, stored, used, number)
-        values = _entity_values(document, EntityNotation(header), ids, bool(stored), report_loss)
-        comments = list(_comments(document))
-        if comments:
-            comments[0] = _with_document_comments(document, comments[0])
-            stated = "global.Entity" in comment_values(comments[0])
-            if stated or (values and (header != current_header or not stored)):
-                comments[0] = with_comment(comments[0], "global.Entity", header, 1)
-                current_header = header
-        rows = _rows(document, _misc(document, values, prefix))
-        bounds = pairwise(document.sentence_bounds())
-        for lines, (start, stop) in zip(comments, bounds, strict=True):
+    writer = _Writer(report_loss)
+    for document in documents:
+        comments, rows = writer.lines(document)
+        for lines, (start, stop) in zip(
+            comments, pairwise(document.sentence_bounds()), strict=True
+        ):
             out.write("\n".join([*lines, *rows[start:stop], "\n"]))
 
 
-def _entity_ids(
-    document: Document, header: str | None, used: set[str], number: int
-) -> tuple[list[str], str]:
-    """Each markable's entity id, and the prefix that makes it differ from those in `used`."""
-    labels = document.markables["entity"].tolist()
-    numbers = document.entity_numbers().tolist()
-    valid = {label for label in set(labels) if header and label and _VALID_ID.fullmatch(label)}
-    fresh = (f"e{count}" for count in range(len(used) + 1, 1 << 62))
-    names: dict[int, str] = {}
-    for entity, label in zip(numbers, labels, strict=True):
-        if entity not in names:
-            names[entity] = label if label in valid else next(n for n in fresh if n not in valid)
-    prefix = ""
-    # An id under GRP belongs to its document; one under eid, to the whole file.
-    if "GRP" not in (header or "").split("-"):
-        while not used.isdisjoint(prefix + name for name in names.values()):
-            prefix += f"d{number}."
-        used.update(prefix + name for name in names.values())
-    return [prefix + names[entity] for entity in numbers], prefix
+class _Writer:
+    """Remembers what holds for the whole file: the ids in use, and the headers in force."""
+
+    def __init__(self, report_loss: ReportLoss) -> None:
+        self._report_loss = report_loss
+        self._ids, self._sentences = EntityIds(), SentenceComments()
+        self._header: str | None = None
+        self._columns: str | None = None
+
+    def lines(self, document: Document) -> tuple[list[list[str]], list[str]]:
+        """Each sentence's comments, and each word's rows."""
+        layout, own_form = Layout.of(document), keeps_own_form(document)
+        if layout.clusters and not (own_form and _clusters_agree(document)):
+            words = document.words.with_columns(misc=without_clusters(document.words["misc"]))
+            document, layout = replace(document, words=words), replace(layout, clusters=False)
+        if own_form:
+            document = with_extensions(document, {}, [])
+            comments = list(_comments(document))
+            self._sentences.skip(document)
+        else:
+            document, layout = with_valid_rows(document), Layout(layout.header)
+            comments = self._sentences.complete(document, list(_comments(document)))
+        own_header = layout.header if own_form else None
+        header = own_header or standard_header(layout.header, self._header)
+        ids = self._ids.assign(document, layout.header, bool(own_header))
+        values = {}
+        if not (layout.clusters or layout.has_identity):
+            values = self._entity_values(document, EntityNotation(header), ids, bool(own_header))
+        rows = _rows(document, self._misc(document, values))
+        if names := layout.column_names:
+            own = _anaphora_columns(document, names, ids) if layout.has_identity else {}
+            rows = list(as_plus_rows(document, rows, names, own))
+        if comments:
+            needs_header = bool(values) and (header != self._header or not own_header)
+            first = [line for line in comments[0] if comment_key(line) != COLUMNS_KEY]
+            first = _with_document_comments(document, first)
+            if needs_header or HEADER_KEY in comment_values(first):
+                first, self._header = with_comment(first, HEADER_KEY, header, 1), header
+            comments[0] = self._columns_line(comments[0] if own_form else [], layout) + first
+        return comments, rows
+
+    def _columns_line(self, own_comments: list[str], layout: Layout) -> list[str]:
+        """The comment `global.columns`, if the document had it or the columns change here."""
+        stated = [line for line in own_comments if comment_key(line) == COLUMNS_KEY]
+        changes, self._columns = layout.columns != self._columns, layout.columns
+        return stated or [f"# {COLUMNS_KEY} = {layout.columns or ' '.join(COLUMN_NAMES)}"] * changes
+
+    def _entity_values(
+        self, document: Document, notation: EntityNotation, ids: list[str], is_own: bool
+    ) -> dict[int, str]:
+        """The `Entity=` value of each word that has one. `is_own` if it was read in `notation`."""
+        markables, sentences = document.markables, document.words["sentence"]
+        heads, attributes = markables["head"], markables["attributes"]
+        unwritable: dict[int, str] = {}
+        sources = [None] * len(sentences)
+        if is_own:
+            heads = np.where(markables["head_given"].astype(bool), heads, NO_ROW)
+            sources = document.words["other_columns"].tolist()
+        elif ids:
+            attributes = notation.fitted(markables)
+            crossing = np.flatnonzero(sentences[markables["begin"]] != sentences[markables["end"]])
+            unwritable = dict.fromkeys(crossing.tolist(), "runs past the end of its sentence")
+        mentions = [
+            notation.mention(entity, document.spans(row), int(heads[row]), attributes[row])
+            for row, entity in enumerate(ids)
+        ]
+        placed = place_markables(document, mentions, unwritable, self._report_loss)
+        return {word: notation.write(brackets, sources[word]) for word, brackets in placed.items()}
+
+    def _misc(self, document: Document, entity_values: dict[int, str]) -> list[str]:
+        no_space = ~word_flags(document, "space_after", True)
+        # A multiword token's own row says what follows it.
+        in_token = np.zeros(len(no_space), dtype=bool)
+        for token in multiword_tokens(document.words):
+            in_token[token.first : token.last + 1] = True
+        cells = []
+        for word, text in enumerate(to_cells(document.words["misc"], "")):
+            items = text.split("|") if text else []
+            if not in_token[word] and no_space[word] != ("SpaceAfter=No" in items):
+                items = [item for item in items if not item.startswith("SpaceAfter=")]
+                if no_space[word]:
+                    insert_item(items, "SpaceAfter=No")
+            if entity_values and "<" in text:
+                rename = self._ids.rename_links
+                items = [rename(item) if item.startswith(ENTITY_LINKS) else item for item in items]
+            if word in entity_values:
+                insert_item(items, f"Entity={entity_values[word]}")
+            cells.append("|".join(items) or "_")
+        return cells
 
 
-def _entity_values(
-    document: Document,
-    notation: EntityNotation,
-    ids: list[str],
-    has_stored_header: bool,
-    report_loss: ReportLoss,
-) -> dict[int, str]:
-    """The `Entity=` value of each word that has one."""
-    markables, sentences = document.markables, document.words["sentence"]
-    heads, attributes = markables["head"], markables["attributes"]
-    if has_stored_header:
-        heads = np.where(markables["head_given"].astype(bool), heads, NO_ROW)
-    mentions = [
-        notation.mention(entity, document.spans(row), int(heads[row]), attributes[row])
-        for row, entity in enumerate(ids)
-    ]
-    unwritable: dict[int, str] = {}
-    if mentions and not has_stored_header:
-        crossing = np.flatnonzero(sentences[markables["begin"]] != sentences[markables["end"]])
-        unwritable = dict.fromkeys(crossing.tolist(), "runs past the end of its sentence")
-    placed = place_markables(document, mentions, unwritable, report_loss)
-    sources = document.words["other_columns"] if has_stored_header else [None] * len(sentences)
-    return {word: notation.write(brackets, sources[word]) for word, brackets in placed.items()}
+def _clusters_agree(document: Document) -> bool:
+    return _are_its_markables(read_clusters(document.words, lambda word, cause: None), document)
 
 
-def _misc(document: Document, entity_values: dict[int, str], prefix: str) -> list[str]:
-    no_space = ~word_flags(document, "space_after", True)
-    # A multiword token's own row says what follows it.
-    in_token = np.zeros(len(no_space), dtype=bool)
-    for token in multiword_tokens(document.words):
-        in_token[token.first : token.last + 1] = True
-    cells = []
-    for word, text in enumerate(to_cells(document.words["misc"], "")):
-        items = text.split("|") if text else []
-        if not in_token[word] and no_space[word] != ("SpaceAfter=No" in items):
-            items = [item for item in items if not item.startswith("SpaceAfter=")]
-            if no_space[word]:
-                _insert(items, "SpaceAfter=No")
-        if prefix:
-            items = [_LINKED_ID.sub(prefix, i) if i.startswith(ENTITY_LINKS) else i for i in items]
-        if word in entity_values:
-            _insert(items, f"Entity={entity_values[word]}")
-        cells.append("|".join(items) or "_")
-    return cells
+def _anaphora_columns(document: Document, names: list[str], ids: list[str]) -> dict[str, list[str]]:
+    """New cells for Universal Anaphora's columns, unless the file's own still hold."""
+    overt = ~word_flags(document, "empty", False)
+    kept = kept_column(document.words["other_columns"], names, "IDENTITY")
+    read, _ = read_identity(kept, np.flatnonzero(overt).tolist(), lambda word, cause: None)
+    if _are_its_markables(read, document):
+        return {}
+    # The other columns refer to the file's own markables.
+    blank = {name: ["_"] * len(kept) for name in names if name not in COLUMN_NAMES}
+    return blank | {"IDENTITY": write_identity(document, ids, np.cumsum(overt).tolist())}
 
 
-def _insert(items: list[str], new: str) -> None:
-    """Insert a MISC item in alphabetical order."""
-    later = (index for index, item in enumerate(items) if item.lower() > new.lower())
-    items.insert(next(later, len(items)), new)
+def _are_its_markables(read: Iterable[Markable], document: Document) -> bool:
+    """Whether the markables that were read from its source are still those of the tables."""
+    source, stored = markable_table(read), document.markables
+    return (
+        len(source) == len(stored)
+        and all(
+            (source[name] == stored[name]).all() for name in ("begin", "end", "entity", "parts")
+        )
+        and bool((source["head"] == stored["head"])[source["head_given"]].all())
+    )
 
 
 def _rows(document: Document, misc: list[str]) -> list[str]:
@@ -140,22 +182,21 @@ def _comments(document: Document) -> Iterator[list[str]]:
     paragraphs, stored = sentences["paragraph"], sentences["comments"]
     names, speakers, addressees = sentences["name"], sentences["speaker"], sentences["addressee"]
     paragraph_names = document.paragraphs["name"]
-    texts = [] if native else sentence_texts(document)
     for row, paragraph in enumerate(paragraphs):
         lines = stored[row].split("\n") if stored[row] else []
         begins = paragraph != paragraphs[row - 1] if row else not native
+        place = sum(line.startswith("# sucre::") for line in lines)
         if begins and paragraph_names[paragraph]:
-            lines = with_comment(lines, "newpar id", paragraph_names[paragraph], 0)
+            lines = with_comment(lines, "newpar id", paragraph_names[paragraph], place)
         elif begins and not {"newpar", "newpar id"} & comment_values(lines).keys():
-            lines = ["# newpar", *lines]
-        default = None if native else re.sub(r"[\s/]", "_", f"{document.name}-{row + 1}")
-        lines = with_comment(lines, "sent_id", names[row] or default)
+            lines.insert(place, "# newpar")
+        lines = with_comment(lines, "sent_id", names[row])
         lines = with_comment(lines, "speaker", speakers[row])
-        lines = with_comment(lines, "addressee", addressees[row])
-        yield lines if native else with_comment(lines, "text", texts[row])
+        yield with_comment(lines, "addressee", addressees[row])
 
 
 def _with_document_comments(document: Document, lines: list[str]) -> list[str]:
-    lines = [line for line in lines if comment_key(line) != "newdoc"]
-    lines = with_comment(lines, "newdoc id", document.name, 0)
+    # The CorefUD scorer refuses a response that names a document which the key leaves unnamed.
+    if "newdoc" not in comment_values(lines):
+        lines = with_comment(lines, "newdoc id", document.name, 0)
     return with_comment(lines, "meta::genre", document.features.get("genre"), 1)
