@@ -53,7 +53,7 @@ class Caveats:
         if reads_heads and document.features.get("format") == "conllu":
             markables = document.markables
             found = ~markables["head_given"].astype(bool)
-            for row in np.flatnonzero(found & (markables["head"] > markables["begin"])):
+            for row in np.flatnonzero(found & (markables["head"] > markables["begin"])).tolist():
                 self._add(("heads", side), document, row)
 
     def check_words(self, key: Document, response: Document) -> None:

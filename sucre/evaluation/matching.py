@@ -178,7 +178,10 @@ def _best_zeros(candidates: list[Candidate], key: Table, response: Table) -> tup
 
 def _zeros_in_order(markables: Table) -> dict[int, int]:
     """Each zero's row, and its rank by first and then last word."""
-    spans, rows = markables["spans"], np.flatnonzero(markables["zero"].astype(bool)).tolist()
+    spans, rows = (
+        markables["spans"].tolist(),
+        np.flatnonzero(markables["zero"].astype(bool)).tolist(),
+    )
     rows.sort(key=lambda row: (spans[row][0][0], spans[row][-1][1], _length(spans[row])))
     return {row: rank for rank, row in enumerate(rows)}
 

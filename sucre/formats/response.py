@@ -10,7 +10,7 @@ from sucre.formats.conllu.clusters import without_clusters
 from sucre.formats.conllu.layout import Layout
 from sucre.formats.conllu.lines import ENTITY_LINKS, comment_key, without_items
 from sucre.formats.conllu.plus import only_ids
-from sucre.formats.jsonlines import JsonLayout
+from sucre.formats.jsonlines.layout import JsonLayout
 from sucre.formats.round_trip import stored_layout
 
 _GOLD_MISC = (*ENTITY_LINKS, "Discourse=")

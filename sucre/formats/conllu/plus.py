@@ -103,7 +103,7 @@ def as_plus_rows(
     for start, stop in pairwise(document.sentence_bounds()):
         offset = _offset(_kept_rows(kept[start], names)[0]) if start < stop else 0
         for word in range(start, stop):
-            old, lines = _kept_rows(kept[word], names), []
+            old, lines = _kept_rows(kept[word], names), list[str]()
             for cells in reversed(_kept_rows(rows[word], COLUMN_NAMES)):
                 source = old.pop() if old else {}
                 cells["ID"] = _shifted(cells["ID"], offset)
