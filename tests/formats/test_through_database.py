@@ -73,7 +73,9 @@ def test_tables_keep_the_features_of_every_level(sucre, db, tmp_path):
     run("load --corpus before --language en", DATA / "story.conllu")
     run("sql --write", "ALTER TABLE sentence ADD loud BOOLEAN")
     run("sql --write", "ALTER TABLE paragraph ADD pitch FLOAT")
+    run("sql --write", "ALTER TABLE document ADD year FLOAT")
     changes = [
+        ("document", "year", "1843"),
         ("word", "he_likelihood", "0.25"),
         ("sentence", "loud", "id = 2"),
         ("sentence", "name", "'s' || id"),

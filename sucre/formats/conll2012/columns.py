@@ -1,6 +1,7 @@
 """Which column of a CoNLL-like file holds what: by --columns, or told from the cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -83,8 +84,11 @@ def _is_blank(column: Sequence[str]) -> bool:
 
 def _may_be_coref(column: Sequence[str]) -> bool:
     """Whether half the cells or more are blank or brackets. The others are broken mentions."""
-    others = [cell for cell in column if cell not in NO_MENTION and not cell.isdecimal()]
-    return 2 * sum("(" not in cell and ")" not in cell for cell in others) <= len(column)
+    counts = Counter(column)
+    others = (
+        cell for cell in counts if not (is_numbered_coref(cell) or "(" in cell or ")" in cell)
+    )
+    return 2 * sum(counts[cell] for cell in others) <= len(column)
 
 
 def _counter_column(rows: Rows, cells: Sequence[Sequence[str]]) -> int | None:
@@ -105,10 +109,10 @@ def _counter_column(rows: Rows, cells: Sequence[Sequence[str]]) -> int | None:
 def _counts_words(rows: Rows, column: Sequence[str]) -> bool:
     """Whether it goes up by one through each sentence, apart from ranges such as 19-20."""
     for start, stop in pairwise([*rows.starts, len(column)]):
-        numbers = [cell for cell in column[start:stop] if not cell.partition("-")[2].isdecimal()]
+        numbers = [cell for cell in column[start:stop] if "-" not in cell or cell[0] == "-"]
         if not numbers or not numbers[0].isdecimal() or len(numbers[0]) > 9:
             return False
-        if any(cell != str(number) for number, cell in enumerate(numbers, int(numbers[0]))):
+        if numbers != list(map(str, range(first := int(numbers[0]), first + len(numbers)))):
             return False
     return True
 

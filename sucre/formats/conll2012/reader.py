@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -118,6 +119,7 @@ def _other_columns(row: list[str], columns: dict[str, int]) -> str:
     return "\t".join(kept)
 
 
+@lru_cache(maxsize=1 << 12)
 def _says_more_than_spans(cell: str) -> bool:
     """The tables hold neither the order of a cell's brackets, nor its ids that have none."""
     return cell not in NO_MENTION and (is_bare_id(cell) or _has_several_brackets(cell))

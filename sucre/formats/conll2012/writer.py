@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, compress, islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TextIO
 
 import numpy as np
@@ -20,7 +20,7 @@ from sucre.formats.brackets import (
     place_markables,
 )
 from sucre.formats.conll2012.columns import STANDARD_COLUMNS
-from sucre.formats.conll2012.layout import BLANKS, NO_MENTION, TAGS, Layout
+from sucre.formats.conll2012.layout import BLANKS, END_LINE, NO_MENTION, TAGS, Layout
 from sucre.formats.conll2012.morphology import KINDS, write_morphology
 from sucre.formats.conll2012.named_entities import write_names
 from sucre.formats.conll2012.names import PartNames, document_name, is_placeholder
@@ -42,9 +42,10 @@ def write_conll2012(documents: Iterable[Document], out: TextIO, report_loss: Rep
         else:
             document, layout = _as_standard(document, name, part), Layout(STANDARD_COLUMNS)
         begin = _source_begin(document, layout, is_alone=len(firsts) == 1)
+        end = layout.end if begin else END_LINE
         begin = begin or f"#begin document ({name}); part {part:03}"
         body = document_body(document, layout, report_loss, "conll2012")
-        out.write(f"{begin}\n{body}#end document\n")
+        out.write(f"{begin}\n{body}{end}\n")
 
 
 def scorer_warnings(document: Document) -> Iterator[str]:
@@ -168,8 +169,9 @@ def _coref(
     placed = place_markables(document, mentions, split, report_loss)
     cells = [layout.blank] * len(old)
     unclosed: Counter[str] = Counter()
-    for word in sorted({*placed, *compress(range(len(old)), old)}):
-        brackets, source = placed.get(word, []), split_brackets(old[word])
+    kept = {word: split_brackets(cell) for word, cell in enumerate(old) if cell not in NO_MENTION}
+    for word in sorted(placed.keys() | kept.keys()):
+        brackets, source = placed.get(word, []), kept.get(word, [])
         inside = [chunk for chunk in source if is_bare_id(chunk) and unclosed[chunk] > 0]
         chunks = ["(" * each.opens + each.entity + ")" * each.closes for each in brackets]
         chunks = in_source_order(brackets, inside + chunks, source)

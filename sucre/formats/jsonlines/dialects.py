@@ -1,6 +1,5 @@
 """How each system's JSON holds a document's words, and what the numbers of its mentions count."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -15,10 +14,9 @@ from sucre.corpus.table import Array, objects
 from sucre.formats.conll2012.names import part_name
 from sucre.formats.jsonlines.layout import GOLD_KEYS, PREDICTED_KEYS, is_list_of
 from sucre.formats.jsonlines.records import Record
-from sucre.formats.jsonlines.segmentation import word_offsets
+from sucre.formats.jsonlines.segmentation import join_pieces, word_offsets
 
 _SPECIAL_PIECES = ("[CLS]", "[SEP]", "<s>", "</s>")
-_PIECE_MARK = re.compile("^(##|▁|Ġ)")
 _PIECE_KEYS = (
     *("subtoken_map", "sentence_map", "tokens"),
     *("constituents", "ner", "pronouns", "top_spans", "head_scores"),
@@ -175,7 +173,7 @@ def _word_pieces(record: Record, segments: list[list[str]]) -> Text:
     words: dict[int, list[int]] = {}
     for row in rows:
         words.setdefault(numbers[row], []).append(row)
-    strings = [_joined([pieces[row] for row in each]) for each in words.values()]
+    strings = join_pieces(pieces, words.values())
     if "tokens" in record.values and len(tokens := _words(record, "tokens")) == len(strings):
         strings = tokens  # unlike the pieces, they have no [UNK]
     firsts, lasts = ([each[end] for each in words.values()] for end in (0, -1))
@@ -187,10 +185,6 @@ def _word_pieces(record: Record, segments: list[list[str]]) -> Text:
         text.speakers and [text.speakers[row] for row in firsts],
         replaced_keys=_PIECE_KEYS,
     )
-
-
-def _joined(pieces: list[str]) -> str:
-    return "".join(_PIECE_MARK.sub("", piece) for piece in pieces) or "".join(pieces)
 
 
 def _covered(span: Span, firsts: list[int], lasts: list[int]) -> Span:

@@ -1,8 +1,9 @@
-"""Words and sentences by punctuation alone, for JSON that marks mentions but not these."""
+"""Words and sentences for JSON that has only word pieces, running text or one list of words."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,23 @@ from sucre.corpus.table import Array
 
 _SENTENCE_ENDS = ".!?…。！？؟।"
 _CLOSING_MARKS = ("”", "’", "''", ")", "]")
+_PIECE_MARK = re.compile("^(##|▁)")
+# RoBERTa's pieces spell UTF-8 bytes, with the letters from U+0100 on for the invisible ones.
+_INVISIBLE_BYTES = dict(enumerate([*range(33), *range(127, 161), 173], 0x100))
+
+
+def join_pieces(pieces: list[str], words: Iterable[list[int]]) -> list[str]:
+    """Each word from the rows of its pieces, as WordPiece, SentencePiece or RoBERTa wrote them."""
+    are_bytes = pieces[:1] == ["<s>"] and not any(piece[0] == "▁" for piece in pieces)
+
+    def joined(rows: list[int]) -> str:
+        word = "".join(_PIECE_MARK.sub("", pieces[row]) for row in rows)
+        if are_bytes:
+            with suppress(UnicodeError):
+                word = word.translate(_INVISIBLE_BYTES).encode("latin-1").decode().strip()
+        return word or pieces[rows[0]]
+
+    return list(map(joined, words))
 
 
 def word_offsets(text: str, cuts: Iterable[int]) -> tuple[list[int], list[int]]:

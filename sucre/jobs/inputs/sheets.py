@@ -59,7 +59,10 @@ def _look_up(
     known = found["id"]
     sheet.refuse(
         ~np.isin(ids, known),
-        lambda row: f"there is no {table.name} with id {ids[row]}; take the ids from this database",
+        lambda row: (
+            f"there is no {table.name} with id {ids[row]}; take the ids from this database anew, "
+            "since they change when a corpus is loaded again or a run is replaced"
+        ),
     )
     return found.take(np.searchsorted(known, ids))
 

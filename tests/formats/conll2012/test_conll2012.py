@@ -136,6 +136,7 @@ def test_ids_on_the_words_inside_a_mention(read, write, entities):
 
 def test_only_the_sources_names_are_written_for_entities(read, write):
     text = document_of("a\t(person-1-Bo_Li)", "b\t(thing-2(person-1-Bo_Li)", "c\tthing-2)")
+    text = text.replace("#", "# ")
     assert write(read(text), "conll2012") == text
     (document,) = read(document_of("a\t(7)"))
     document.markables["entity"][0] = "Bo"

@@ -103,6 +103,12 @@ def test_predictions_count_as_the_gold_does(read_one, write, entities, record):
     assert (written["clusters"], written["predicted_clusters"]) == (INCLUSIVE, [[[0, 0], [5, 5]]])
 
 
+@pytest.mark.parametrize("pieces", [["ĠZo", "Ã«", "âĢĻ", "s"], ["▁Zo", "ë", "\u2019", "s"]])
+def test_pieces_of_roberta_and_xlm_r(read_one, pieces):
+    record = {"sentences": [["<s>", *pieces, "</s>"]], "subtoken_map": [0, 0, 0, 1, 1, 1]}
+    assert read_one(record).words["string"].tolist() == ["Zoë", "\u2019s"]
+
+
 def test_running_text_is_split_at_its_mentions(read_one, write):
     text = 'Bo said "Go." Ed\'s ex-wife met St. Ia. किताब 他说'
     document = read_one({"text": text, "clusters": [[[14, 16]], [[31, 37]], [[45, 46]]]})
