@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import signature
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -187,7 +188,10 @@ def score(
     if key and response and run is None:
         result = score_files(key, response, progress, mode=mode or "full", **options)
     elif run is not None and not key:
-        match, singletons = options["match"], options["singletons"]
+        match, singletons = options.pop("match"), options.pop("singletons")
+        for name, value in options.items():
+            if value != signature(scores.score).parameters[name].default:
+                progress.note(f"--{name.replace('_', '-')} has no effect on a run.")
         result = bench.score(run=run, match=match, singletons=singletons, mode=mode)
     else:
         raise SucreError("give a KEY and a RESPONSE, or --run NAME")

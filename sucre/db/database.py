@@ -99,7 +99,10 @@ class Database:
                     f"database {self.name} has schema {revision}, from a newer release of SUCRE; "
                     f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
                 )
-            self._revision = self._upgrade() if upgrades else revision
+            try:
+                self._revision = self._upgrade() if upgrades else revision
+            except DatabaseError as error:
+                raise DatabaseError(f"cannot upgrade {error}; it is left as it was") from None
         return self._revision is not None
 
     def absence(self) -> str:

@@ -25,6 +25,8 @@ def check_writable(path: Path) -> None:
     real = os.path.realpath(path)
     if any(map(_is_database, map(Path, {real, re.sub(r"-(wal|shm|journal)$", "", real)}))):
         raise SucreError(f"cannot write {path}: that would destroy a database; give another --out")
+    if not _is_stream(path) and not os.access(Path(real).parent, os.W_OK):
+        raise SucreError(f"cannot write {path}: its folder is read-only")
 
 
 def refuse_inputs(out: Path | None, inputs: Iterable[str | Path | None]) -> None:
@@ -37,12 +39,18 @@ def refuse_inputs(out: Path | None, inputs: Iterable[str | Path | None]) -> None
                 raise SucreError(f"{out} is also an input; choose another --out")
 
 
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, which is written to and not replaced."""
+    return path.exists() and not path.is_file()
+
+
 def _is_database(path: Path) -> bool:
     """Asks SQLite, because opening and closing the file here would release this process's locks."""
     if not path.is_file() or path.stat().st_size < _SMALLEST_DATABASE:
         return False
+    address = f"{path.as_uri()}?mode=ro&immutable=1"  # so that no log is created beside it
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", 0, uri=True)) as connection:
+        with closing(sqlite3.connect(address, uri=True)) as connection:
             connection.execute("PRAGMA schema_version")
     except sqlite3.DatabaseError as error:
         return error.sqlite_errorcode != sqlite3.SQLITE_NOTADB and os.access(path, os.R_OK)
@@ -70,7 +78,7 @@ def _open_draft(draft: Path) -> Iterator[IO[bytes]]:
 def binary_output(path: Path) -> Iterator[IO[bytes]]:
     """Write beside the file, and take its place only at the end."""
     check_writable(path)
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+    if _is_stream(path):
         with path.open("wb") as out:
             yield out
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sucre import Workbench
+from sucre import SucreError, Workbench
 from tests.released import results, workspace
 from tests.spacy_pipeline import NAME, needs_spacy
 
@@ -58,6 +58,30 @@ def test_an_old_database_opens_whole(release, db):
     Workbench(db).close()
     assert before["word"] and before["sentence_vector"] and before["link_feature"]
     assert_same(before, contents(db, columns))
+
+
+def test_an_upgraded_database_guards_its_runs_and_ids(release, db):
+    workspace.restore(db)
+    workspace.execute(db, "CREATE VIEW mine AS SELECT text FROM markable_text")
+    [old] = workspace.execute(db, "SELECT max(id) AS id, count(*) AS size FROM markable")
+    with Workbench(db) as bench:
+        assert len(bench.sql("SELECT * FROM mine")) == old["size"]
+        assert not bench.runs()["stale"].any()
+        bench.sql("DELETE FROM markable WHERE source = 'gold'", write=True)
+        stale = bench.runs().set_index("name")["stale"]
+        assert stale["tree"] and stale["unfinished"] and not stale["detector"]
+        bench.sql("DELETE FROM corpus", write=True)
+        bench.load("dev.conllu", corpus="dev")
+        assert bench.sql("SELECT min(id) AS id FROM markable")["id"][0] == old["id"] + 1
+
+
+def test_a_failed_upgrade_changes_nothing(release, db):
+    workspace.restore(db)
+    workspace.execute(db, "ALTER TABLE run ADD replaces INTEGER")
+    before = workspace.columns(db)
+    with pytest.raises(SucreError, match=r"cannot upgrade.*replaces"):
+        Workbench(db)
+    assert workspace.columns(db) == before
 
 
 def test_old_runs_have_the_same_chains_scores_and_errors(old, frozen):
