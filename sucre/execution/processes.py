@@ -10,7 +10,7 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -83,6 +83,9 @@ class Processes:
 
     def submit(self, document_id: int) -> Future[Any]:
         return self._threads.submit(self._run, document_id)
+
+    def wait(self, future: Future[Any]) -> None:
+        wait([future])
 
     def save(self, futures: Sequence[Future[Any]]) -> None:
         self._task.save(self._database, [future.result() for future in futures])

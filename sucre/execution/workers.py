@@ -27,6 +27,7 @@ class Executor(Protocol):
 
     def size(self) -> int: ...
     def submit(self, document_id: int) -> Any: ...
+    def wait(self, future: Any) -> None: ...
     def save(self, futures: Sequence[Any]) -> None: ...
 
 
@@ -119,6 +120,7 @@ def _finished(executor: Executor, ids: Iterable[int], together: bool) -> Iterato
 
     top_up()
     while pending:
+        executor.wait(pending[0])
         if error := pending[0].exception():
             raise error
         futures = [pending.popleft()]

@@ -4,7 +4,6 @@ The four built-in ones are kept as plain arrays, so that a model outlives the ve
 scikit-learn that trained it.
 """
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ import numpy as np
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count, indicators
+from sucre.learning.pairwise.fitting import fit_quietly
 
 
 @dataclass
@@ -52,21 +52,18 @@ class Classifier(ABC):
 def fit_estimator(
     estimator: Any, parameters: dict[str, Any], matrix: Any, examples: Examples
 ) -> Any:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils.validation import has_fit_parameter
-
-    weighted = has_fit_parameter(estimator, "sample_weight")
-    try:
-        if hasattr(estimator, "get_params") and "random_state" in estimator.get_params():
-            parameters = {"random_state": examples.seed, **parameters}
-        if parameters:
-            estimator.set_params(**parameters)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            options = {"sample_weight": examples.weights} if weighted else {}
-            estimator.fit(matrix, examples.labels.astype(np.int8), **options)
-    except (ValueError, TypeError) as error:
-        raise SucreError(f"{type(estimator).__name__} cannot be trained: {error}") from None
+    if hasattr(estimator, "get_params") and "random_state" in estimator.get_params():
+        parameters = {"random_state": examples.seed, **parameters}
+    if parameters:
+        estimator.set_params(**parameters)
+    fit_quietly(estimator, matrix, examples.labels, examples.weights)
     return estimator
+
+
+def _finite(learned: Array) -> Array:
+    if not np.isfinite(learned).all():
+        raise SucreError("training divided by zero; is a --param 0 that must be above it?")
+    return learned
 
 
 def category_rates(examples: Examples) -> list[Array]:
@@ -107,17 +104,15 @@ class DecisionTree(Classifier):
 
     @classmethod
     def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
-        from sklearn.tree import DecisionTreeClassifier
-
         rates = category_rates(examples)
         leaf_rows = int(np.clip(len(examples.labels) // 2000, 2, 50))
-        estimator = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=leaf_rows)
+        estimator = built_in_estimator("tree").set_params(min_samples_leaf=leaf_rows)
         tree = fit_estimator(
             estimator, parameters, with_rates(examples.matrix, rates), examples
         ).tree_
         probabilities = tree.value[:, 0, -1] / tree.value[:, 0].sum(axis=1)
         branches = tree.children_left, tree.children_right, tree.missing_go_to_left.astype(bool)
-        return cls(rates, tree.feature, tree.threshold, *branches, probabilities)
+        return cls(rates, tree.feature, tree.threshold, *branches, _finite(probabilities))
 
     def predict(self, matrix: Array, shares: Array | None = None) -> Array:
         """A feature's share is the change in probability at its splits, on the way to the leaf."""
@@ -147,7 +142,7 @@ class Linear(Classifier):
     def fit(cls, name: str, examples: Examples, parameters: dict[str, Any]) -> Self:
         edges = bin_edges(examples.matrix, examples.categorical)
         ones = indicators(bin_cells(examples.matrix, edges), cell_count(edges))
-        estimator = fit_estimator(_linear_estimator(name), parameters, ones, examples)
+        estimator = fit_estimator(built_in_estimator(name), parameters, ones, examples)
         if name != "bayes":
             return cls(edges, estimator.coef_[0].astype(np.float64), np.array(estimator.intercept_))
         # A temperature: naive Bayes is so overconfident that probabilities would tie at 1.
@@ -155,7 +150,7 @@ class Linear(Classifier):
         weights = np.diff(estimator.feature_log_prob_, axis=0)[0] / scale
         # Smoothing alone would make a value that was never seen speak for the rarer class.
         weights[estimator.feature_count_.sum(axis=0) == 0] = 0
-        return cls(edges, weights, np.diff(estimator.class_log_prior_) / scale)
+        return cls(edges, _finite(weights), _finite(np.diff(estimator.class_log_prior_) / scale))
 
     def predict(self, matrix: Array, shares: Array | None = None) -> Array:
         terms = self.weights[bin_cells(matrix, self.edges)]
@@ -168,13 +163,15 @@ def sigmoid(scores: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(scores, -500, 500))))
 
 
-def _linear_estimator(name: str) -> Any:
+def built_in_estimator(name: str) -> Any:
     from sklearn.linear_model import LogisticRegression
     from sklearn.naive_bayes import MultinomialNB
     from sklearn.svm import LinearSVC
+    from sklearn.tree import DecisionTreeClassifier
 
-    if name == "svm":
-        return LinearSVC(C=0.02, dual=False, tol=1e-3, max_iter=200)
-    return (
-        LogisticRegression(C=0.3, max_iter=300, tol=1e-5) if name == "maxent" else MultinomialNB()
-    )
+    return {
+        "tree": DecisionTreeClassifier(criterion="entropy"),
+        "svm": LinearSVC(C=0.02, dual=False, tol=1e-3, max_iter=200),
+        "maxent": LogisticRegression(C=0.3, max_iter=300, tol=1e-5),
+        "bayes": MultinomialNB(),
+    }[name]

@@ -1,7 +1,9 @@
 """The mention-pair scorers: a decision tree, linear models, and any imported estimator."""
 
+import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -9,13 +11,15 @@ import numpy as np
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import Links, ScoredLinks, join_links
+from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator, Frame
 from sucre.learning.encoding.bins import cell_count
 from sucre.learning.encoding.encoder import FOLDS, Encoder
-from sucre.learning.pairwise.classifiers import Classifier, DecisionTree, Linear
+from sucre.learning.pairwise.classifiers import Classifier, DecisionTree, Linear, built_in_estimator
 from sucre.learning.pairwise.estimators import Estimator, make_estimator
+from sucre.learning.pairwise.fitting import check_parameters
 from sucre.learning.pairwise.sampling import sample_examples
 from sucre.learning.pairwise.tree_rules import TreeRules
 from sucre.learning.scorer import (
@@ -34,6 +38,14 @@ _DOCUMENTS_SHARE = 0.3
 """Of the memory budget. The rest is left for the sample of links."""
 
 
+@contextmanager
+def _warnings_as_notes(name: str, progress: Progress) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for message in dict.fromkeys(" ".join(str(each.message).split()) for each in caught):
+        progress.note(f"{name} warns: {message}")
+
+
 @dataclass
 class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
     """It leaves out features of entities, since it scores all links before any is made."""
@@ -44,6 +56,11 @@ class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
     classifier_type: ClassVar[Any]
     matrix_copies: ClassVar[int] = 5
     """Of the matrix in memory: scikit-learn's linear solvers copy it twice, in doubles."""
+
+    @classmethod
+    def check(cls, name: str, parameters: dict[str, Any]) -> None:
+        if parameters:
+            check_parameters(built_in_estimator(name), parameters)
 
     @classmethod
     def estimate_memory(cls, words: Array, markables: Array, features: int, width: int) -> Array:
@@ -57,7 +74,8 @@ class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
                 "every training link is coreferent; a classifier needs some that are not"
             )
         fit, held_out = cls.classifier_type.fit, {}
-        with training.progress.stage(f"Training {name}", 2) as advance:
+        progress = training.progress
+        with _warnings_as_notes(name, progress), progress.stage(f"Training {name}", 2) as advance:
             seen = numbers % FOLDS != 0
             if len(np.unique(examples.labels[seen])) == 2:
                 scorer = cls(held_out_encoder, fit(name, examples.take(seen), training.parameters))

@@ -11,6 +11,7 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array
+from sucre.preprocess.annotators.subwords import word_subwords
 
 _LONGEST_WINDOW = 384
 _CONTEXT_SHARE = 0.125
@@ -30,7 +31,9 @@ def _load_encoder(name: str, download: bool) -> tuple[Any, Any]:
         ) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    # PyTorch 2.10 and older cannot say, and so use float32.
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    precision = torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
     limits: dict[str, Any] = {"trust_remote_code": False, "local_files_only": not download}
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **limits)
@@ -45,7 +48,7 @@ def _load_encoder(name: str, download: bool) -> tuple[Any, Any]:
         raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
     if getattr(model.config, "is_encoder_decoder", False):
         model = model.get_encoder()
-    return tokenizer, model.eval().to(torch.bfloat16 if has_bfloat16 else torch.float32)
+    return tokenizer, model.eval().to(precision)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,9 @@ class VectorAnnotator:
     def __call__(self, document: Document) -> None:
         """Fill the `vector` column with the mean of each word's subwords, by sliding windows."""
         tokenizer, model = _load_encoder(self.encoder, self.download)
-        subwords, word_of = _subwords(tokenizer, document)
+        by_word = word_subwords(tokenizer, document.words)
+        subwords = [subword for word in by_word for subword in word]
+        word_of = np.repeat(np.arange(len(by_word)), [*map(len, by_word)])
         sums = np.zeros((len(document.words), model.config.hidden_size), dtype=np.float32)
         size = min(_LONGEST_WINDOW, tokenizer.model_max_length - 2)
         margin = int(size * _CONTEXT_SHARE)
@@ -71,19 +76,6 @@ class VectorAnnotator:
         sums /= np.maximum(np.bincount(word_of, minlength=len(sums)), 1)[:, None]
         document.words["vector"] = sums.astype(np.float16)
         document.features["encoder"] = self.encoder
-
-
-def _subwords(tokenizer: Any, document: Document) -> tuple[list[int], Array]:
-    """The subword ids of the whole document, and the index of each one's word."""
-    words = document.words
-    spaced = np.append(False, words["space_after"] != 0)[:-1]
-    texts = np.where(
-        words["empty"] == 1, "", np.where(spaced, " " + words["string"], words["string"])
-    )
-    encoded = tokenizer(texts.tolist(), add_special_tokens=False, split_special_tokens=True)
-    ids = encoded["input_ids"]
-    word_of = np.repeat(np.arange(len(ids)), [*map(len, ids)])
-    return [subword for word in ids for subword in word], word_of
 
 
 def _hidden_states(tokenizer: Any, model: Any, subwords: list[int]) -> Array:

@@ -41,8 +41,8 @@ def save_encoder(folder, layers):
         for weights in (model.embeddings.position_embeddings.weight, attention.weight):
             torch.nn.init.zeros_(weights)
     model.save_pretrained(folder)
-    vocabulary = {piece: number for number, piece in enumerate(PIECES)}
-    transformers.BertTokenizer(vocab=vocabulary, model_max_length=WINDOW).save_pretrained(folder)
+    (vocabulary := folder / "vocab.txt").write_text("\n".join(PIECES))
+    transformers.BertTokenizer(str(vocabulary), model_max_length=WINDOW).save_pretrained(folder)
     return str(folder)
 
 
