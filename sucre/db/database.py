@@ -27,6 +27,7 @@ _NESTING_ERRORS = ("parser stack overflow", "Expression tree is too large", "Rec
 
 _OUR_TABLES = {"alembic_version", "corpus", "word", "markable"}
 """Every release has these, and other programs that use Alembic have only the first."""
+_REVISION = sa.text("SELECT version_num FROM alembic_version")
 _MAY_UPGRADE = """
     SELECT pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE')
            AND NOT current_setting('default_transaction_read_only')::boolean
@@ -87,23 +88,27 @@ class Database:
     def has_schema(self) -> bool:
         """Whether it has SUCRE's tables. Another process may create them at any time."""
         if self._revision is None and self.table_names() >= _OUR_TABLES:
-            with self.read(any_tables=True) as connection:
-                revision = str(
-                    connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-                )
-                upgrades = revision != schema.REVISION and self._may_upgrade(connection)
+            self._revision = self._open_schema()
+        return self._revision is not None
+
+    def _open_schema(self) -> str | None:
+        """Upgrade it where we can. Returns its revision, or None if that is another program's."""
+        with self.read(any_tables=True) as connection:
+            revision = str(connection.scalar(_REVISION))
             if not re.fullmatch(r"\d{4}", revision):
-                return False
+                return None
             if revision > schema.REVISION:
                 raise SucreError(
                     f"database {self.name} has schema {revision}, from a newer release of SUCRE; "
                     f"this one reads up to {schema.REVISION}. Upgrade SUCRE to open it"
                 )
-            try:
-                self._revision = self._upgrade() if upgrades else revision
-            except DatabaseError as error:
-                raise DatabaseError(f"cannot upgrade {error}; it is left as it was") from None
-        return self._revision is not None
+            if revision == schema.REVISION or not self._may_upgrade(connection):
+                return revision
+        try:
+            return self._upgrade()
+        except DatabaseError as error:
+            self._note(f"Cannot upgrade {error}. It is read as it is.")
+            return revision
 
     def absence(self) -> str:
         """What to tell the user when it has no schema."""
@@ -154,21 +159,21 @@ class Database:
         `only_adds` turns off SQLite's foreign keys, for speed. Pass it only to insert rows whose
         references are to rows inserted with them.
         """
-        ours = self.has_schema()
-        if not ours and not any_tables:
+        if not self.has_schema() and not any_tables:
             raise SucreError(self.absence())
         if self._file and not sqlite.is_writable(self._file):
             raise SucreError(f"database {self.name} is read-only, or its folder is")
-        if ours and self._revision != schema.REVISION:
+        is_current = self._revision == schema.REVISION
+        if not is_current and not any_tables:
             raise SucreError(
-                f"database {self.name} is from an older release, and can only be read until its "
-                "owner opens it with this one"
+                f"database {self.name} is from an older release, and can only be read until it is "
+                "upgraded, which happens when its owner opens it"
             )
         with self._locked(only_adds) as connection:
-            if ours:
+            if is_current:
                 ids.remember(connection)  # those that another program has added
             yield connection
-            if ours:
+            if is_current:
                 ids.remember(connection)
 
     @contextmanager

@@ -142,7 +142,7 @@ def test_a_role_keeps_its_rights_before_and_after_the_upgrade(sucre, postgres_ur
     execute(postgres_url, f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {name}")
     execute(postgres_url, f"GRANT DELETE ON markable TO {name}")
     old = [sucre.ok(command, "--db", url) for command in ("runs", "score --run detector")]
-    assert "until its owner opens it" in sucre.refusal("drop --run detector --db", url)
+    assert "when its owner opens it" in sucre.refusal("drop --run detector --db", url)
     assert old[0] == sucre.ok("runs --db", postgres_url)
     assert old[1] == sucre.ok("score --run detector --db", url)
     execute(url, "DELETE FROM markable WHERE run_id IS NOT NULL")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sucre import SucreError, Workbench
+from sucre import Workbench
 from tests.released import results, workspace
 from tests.spacy_pipeline import NAME, needs_spacy
 
@@ -75,13 +75,15 @@ def test_an_upgraded_database_guards_its_runs_and_ids(release, db):
         assert bench.sql("SELECT min(id) AS id FROM markable")["id"][0] == old["id"] + 1
 
 
-def test_a_failed_upgrade_changes_nothing(release, db):
+def test_a_failed_upgrade_changes_nothing_and_can_be_mended(release, db, sucre):
     workspace.restore(db)
     workspace.execute(db, "ALTER TABLE run ADD replaces INTEGER")
     before = workspace.columns(db)
-    with pytest.raises(SucreError, match=r"cannot upgrade.*replaces"):
-        Workbench(db)
+    code, scores, err = sucre("score --run tree --db", db)
+    assert code == 0 and "Cannot upgrade" in err and "replaces" in err
     assert workspace.columns(db) == before
+    sucre.ok("sql --write 'ALTER TABLE run RENAME replaces TO mine' --db", db)
+    assert sucre("score --run tree --db", db) == (0, scores, "")
 
 
 def test_old_runs_have_the_same_chains_scores_and_errors(old, frozen):
