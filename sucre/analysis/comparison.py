@@ -1,15 +1,17 @@
 """Two responses to one key: how their scores differ, and which links were fixed and broken."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sucre.analysis.decisions import Decisions
+from sucre.analysis.judgements import NO_MARKABLE, Judgement
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.links import nearest_coreferent
-from sucre.corpus.table import Array
+from sucre.corpus.table import integers
+from sucre.evaluation.alignment import word_places
 from sucre.evaluation.bootstrap import Bootstrap, Difference
 from sucre.evaluation.matching import complete_by_head, locate, pair_located
 from sucre.evaluation.metrics import METRICS, Counts, no_counts, score
@@ -21,13 +23,17 @@ class Change(NamedTuple):
 
     document: str
     sentence: int
-    """Numbered from 1."""
+    """Numbered from 1. It counts the key's sentences, as `begin` and `end` do its words."""
     begin: int
     end: int
     anaphor: str
     antecedent: str | None
     other_antecedent: str | None
     key_antecedent: str | None
+    error: str
+    """Its kind, in the response that is wrong."""
+    markable_id: int | None
+    """In the response, or else in the key, or else in the other response."""
 
 
 class MetricDifference(NamedTuple):
@@ -46,12 +52,18 @@ class Comparison:
     fixed: list[Change]
     """Right in the response, and wrong in the other."""
     broken: list[Change]
+    notes: list[str] = field(default_factory=list)
+    """Why the two are not like for like, if they are not."""
+    options: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The other options of decoding in which they differ, with both values."""
 
     def as_dict(self) -> dict[str, Any]:
         names = ("f1", "other_f1", "difference", "low", "high", "p")
         return {
             "documents": self.documents,
             "settings": asdict(self.settings),
+            "notes": self.notes,
+            "options": {name: list(values) for name, values in self.options.items()},
             "metrics": {
                 metric: dict(zip(names, (f1, other_f1, *difference), strict=True))
                 for metric, (f1, other_f1, difference) in self.metrics.items()
@@ -62,14 +74,14 @@ class Comparison:
 
 
 def compare_responses(
-    documents: Iterable[tuple[Document, Document, Document]], settings: Settings, seed: int = 0
+    documents: Iterable[tuple[Decisions, Decisions]], settings: Settings, seed: int = 0
 ) -> Comparison:
-    """Each of `documents` is a key, a response, and the other response, all with heads."""
+    """For each document, both responses' decisions, with the same key and these settings."""
     counts, other_counts, fixed, broken = [], [], [], []
-    for key, response, other in documents:
-        counts.append(count(key, response, settings))
-        other_counts.append(count(key, other, settings))
-        better, worse = changed_links(key, response, other)
+    for ours, theirs in documents:
+        counts.append(count(ours.key, ours.response, settings))
+        other_counts.append(count(ours.key, theirs.response, settings))
+        better, worse = changed_links(ours, theirs)
         fixed += better
         broken += worse
     bootstrap = Bootstrap(len(counts), seed)
@@ -88,64 +100,62 @@ def _f1(metric: str, counts: Counts) -> float:
     return score(counts, metric).f1
 
 
-def _key_rows(key: Document, response: Document) -> Array:
-    """The key markable that each of the response's stands for: by span, or else by head."""
-    keys, responses = locate(key, response, "head")
-    return complete_by_head(keys, responses, pair_located(keys, responses, "exact"))
+def changed_links(ours: Decisions, theirs: Decisions) -> tuple[list[Change], list[Change]]:
+    """The links that `ours` fixes and those that it breaks, each in text order.
 
-
-class _NearestLinks:
-    """Each markable's nearest antecedent. NO_ROW stands for a markable that the document lacks."""
-
-    def __init__(self, key: Document, document: Document) -> None:
-        self.document, self.key_rows = document, _key_rows(key, document)
-        self.antecedents = np.append(nearest_coreferent(document.entity_numbers()), NO_ROW)
-        self.true_entities = np.append(key.entity_numbers(), NO_ROW)[self.key_rows]
-        self.rows = np.full(len(key.markables), NO_ROW)
-        self.rows[self.key_rows[self.key_rows != NO_ROW]] = np.flatnonzero(self.key_rows != NO_ROW)
-
-    def is_right(self, row: int, anaphoric: bool) -> bool:
-        if (antecedent := self.antecedents[row]) == NO_ROW:
-            return not anaphoric
-        return bool(NO_ROW != self.true_entities[row] == self.true_entities[antecedent])
-
-    def antecedent(self, row: int) -> str | None:
-        antecedent = self.antecedents[row]
-        return None if antecedent == NO_ROW else self.document.text(antecedent)
-
-    def false_markables(self) -> tuple[Array, Document]:
-        rows = np.flatnonzero(self.key_rows == NO_ROW)
-        return rows, self.document.with_markables(self.document.markables.take(rows))
-
-
-def _aligned(ours: _NearestLinks, theirs: _NearestLinks) -> Iterator[tuple[int, int, int]]:
-    """Each markable's row in the key and in both responses: the key's, then the false ones."""
-    yield from zip(range(len(ours.rows)), ours.rows.tolist(), theirs.rows.tolist(), strict=True)
-    (rows, false), (other_rows, other_false) = ours.false_markables(), theirs.false_markables()
-    partners = np.append(other_rows, NO_ROW)[_key_rows(other_false, false)]
-    yield from ((NO_ROW, *pair) for pair in zip(rows.tolist(), partners.tolist(), strict=True))
-    yield from ((NO_ROW, NO_ROW, row) for row in np.setdiff1d(other_rows, partners).tolist())
-
-
-def changed_links(
-    key: Document, response: Document, other: Document
-) -> tuple[list[Change], list[Change]]:
-    """The links that `response` fixes and those that it breaks, each in text order."""
-    truth, ours, theirs = (_NearestLinks(key, each) for each in (key, response, other))
-    changes: dict[bool, list[Change]] = {True: [], False: []}
-    for rows in _aligned(ours, theirs):
-        key_row, row, other_row = rows
-        anaphoric = truth.antecedents[key_row] != NO_ROW
-        if (right := ours.is_right(row, anaphoric)) != theirs.is_right(other_row, anaphoric):
-            sides = zip((key, response, other), rows, strict=True)
-            anaphor = _describe(*next(side for side in sides if side[1] != NO_ROW))
-            links = ours.antecedent(row), theirs.antecedent(other_row), truth.antecedent(key_row)
-            changes[right].append(Change(key.name, *anaphor, *links))
-    for found in changes.values():
+    A missed or false markable counts only where the key or a response gives it an antecedent.
+    """
+    fixed, broken = list[Change](), list[Change]()
+    key, sides = ours.key, (ours.response, theirs.response, ours.key)
+    key_places, other_places = word_places(key, theirs.response)
+    key_words = np.searchsorted(key_places, other_places).clip(max=len(key.words) - 1)
+    for own, other in _aligned(ours, theirs):
+        links = own.antecedent, other.antecedent, own.gold_antecedent
+        error, both_judged = own.error or other.error, own.in_mode and other.in_mode
+        if not error or (own.error and other.error) or not both_judged or max(links) == NO_ROW:
+            continue
+        places = (ours.response, own.response), (key, own.key), (theirs.response, other.response)
+        side, row = next(place for place in places if place[1] != NO_ROW)
+        begin, end, number = (side.markables[name][row] for name in ("begin", "end", "id"))
+        if side is theirs.response:  # it may be of another corpus, with other empty nodes
+            begin, end = key_words[[begin, end]]
+        antecedent, other_antecedent, key_antecedent = map(_text, sides, links)
+        (broken if own.error else fixed).append(
+            Change(
+                key.name,
+                int(key.words["sentence"][begin]) + 1,
+                int(begin),
+                int(end),
+                side.text(row),
+                antecedent,
+                other_antecedent,
+                key_antecedent,
+                error,
+                None if number is None else int(number),
+            )
+        )
+    for found in (fixed, broken):
         found.sort(key=lambda change: (change.begin, -change.end))
-    return changes[True], changes[False]
+    return fixed, broken
 
 
-def _describe(document: Document, row: int) -> tuple[int, int, int, str]:
-    begin, end = (int(document.markables[edge][row]) for edge in ("begin", "end"))
-    return int(document.words["sentence"][begin]) + 1, begin, end, document.text(row)
+def _text(document: Document, row: int) -> str | None:
+    return None if row == NO_ROW else document.text(row)
+
+
+def _aligned(ours: Decisions, theirs: Decisions) -> Iterator[tuple[Judgement, Judgement]]:
+    """Both judgements on each markable. False markables pair by span, or else by head."""
+    yield from zip(ours.key_judgements, theirs.key_judgements, strict=True)
+    (false, document), (other_false, other_document) = map(_false_markables, (ours, theirs))
+    others, own = locate(other_document, document, "head")
+    partners = complete_by_head(others, own, pair_located(others, own, "exact"))
+    for judgement, partner in zip(false, partners.tolist(), strict=True):
+        yield judgement, NO_MARKABLE if partner == NO_ROW else other_false[partner]
+    for row in np.setdiff1d(np.arange(len(other_false)), partners).tolist():
+        yield NO_MARKABLE, other_false[row]
+
+
+def _false_markables(decisions: Decisions) -> tuple[list[Judgement], Document]:
+    false, response = [j for j in decisions.judgements if j.key == NO_ROW], decisions.response
+    rows = integers(each.response for each in false)
+    return false, response.with_markables(response.markables.take(rows))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sucre.analysis.errors import Error, find_errors
+from sucre.analysis.judgements import NO_MARKABLE, Judgement, judge
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import matched_rows
@@ -54,11 +55,29 @@ class Decisions:
         return np.where(self.key_rows == NO_ROW, -1 - np.arange(len(gold)), gold)
 
     @cached_property
-    def errors(self) -> list[Error]:
+    def judgements(self) -> list[Judgement]:
         if not self.has_gold:
             return []
         antecedents = self.response_rows[self.antecedents[self.kept]]
-        return find_errors(self.key, self.response, antecedents, self.settings)
+        return judge(self.key, self.response, antecedents, self.settings)
+
+    @cached_property
+    def key_judgements(self) -> list[Judgement]:
+        """By the key's row."""
+        return sorted(each for each in self.judgements if each.key != NO_ROW)
+
+    def judgement_of(self, row: int) -> Judgement | None:
+        """On a row of `document`. With no gold markables there is none."""
+        if not self.has_gold:
+            return None
+        if (place := self.response_rows[row]) != NO_ROW:
+            return self.judgements[place - len(self.kept)]
+        key_row = self.key_rows[row]
+        return NO_MARKABLE if key_row == NO_ROW else self.key_judgements[key_row]
+
+    @cached_property
+    def errors(self) -> list[Error]:
+        return find_errors(self.key, self.response, self.judgements)
 
     def agree(self, other: "Decisions") -> bool:
         same_links = np.array_equal(self.antecedents, other.antecedents)

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple, Self
 
 from sucre.analysis.decisions import Decisions
 from sucre.analysis.errors import DISTANCES, FORMS, KINDS, Error
-from sucre.analysis.excerpts import context, short_text
+from sucre.analysis.excerpts import CONTEXT_OF_EXAMPLES, context, short_text
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.errors import SucreError, suggest
 from sucre.evaluation.scoring import Settings
 
-_CONTEXT_WORDS = 8
 _PRINTED_EXAMPLES = 3
 
 
@@ -36,7 +35,7 @@ class Example(NamedTuple):
             error.kind,
             error.form,
             error.distance,
-            context(side, row, _CONTEXT_WORDS),
+            context(side, row, CONTEXT_OF_EXAMPLES),
             None if error.antecedent == NO_ROW else short_text(response, error.antecedent),
             None if error.gold_antecedent == NO_ROW else short_text(key, error.gold_antecedent),
         )

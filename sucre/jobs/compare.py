@@ -1,9 +1,14 @@
 """`sucre compare`: one stored run against another."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sucre.analysis.comparison import Comparison, compare_responses
+from sucre.analysis.decisions import Decisions
+from sucre.analysis.run_differences import Contender, unlike_options, unlike_tasks
 from sucre.corpus.errors import SucreError
+from sucre.corpus.links import non_singletons
 from sucre.corpus.progress import Progress
 from sucre.evaluation.alignment import pair_documents
 from sucre.jobs.inputs.stored_run import StoredRun
@@ -18,19 +23,41 @@ class ComparedRuns(NamedTuple):
 
 
 def compare(run: StoredRun, against: str, progress: Progress) -> Comparison:
+    return compare_runs(run, StoredRun(run.corpus.connection, against), progress)
+
+
+def compare_runs(run: StoredRun, other: StoredRun, progress: Progress) -> Comparison:
     """The runs may be of two corpora with the same words. The first one's corpus is the key."""
-    other = StoredRun(run.corpus.connection, against)
     run.require_gold()
-    pairs = run.keys_and_responses(progress, "Comparing")
-    others = (response for _, response in other.keys_and_responses(Progress(), "Comparing"))
-    if run.corpus.id != other.corpus.id:
-        listed, responses = list(pairs), list(others)
-        try:
-            aligned = pair_documents((key for key, _ in listed), responses)
-        except SucreError as error:
-            raise SucreError(
-                f"runs '{run.name}' and '{against}' are of different texts: {error}"
-            ) from None
-        pairs, others = iter(listed), (response for _, response in aligned)
-    triples = ((*pair, each) for pair, each in zip(pairs, others, strict=True))
-    return compare_responses(triples, run.settings)
+    runs, has_singletons, settings = (run, other), [False, False], run.settings
+
+    def documents() -> Iterator[tuple[Decisions, Decisions]]:
+        for ours, theirs in _paired(run, other, progress):
+            for place, each in enumerate((ours, theirs)):
+                has_singletons[place] |= not non_singletons(each.response.entity_numbers()).all()
+            yield ours, replace(theirs, key=ours.key, settings=settings, has_gold=True)
+
+    comparison = compare_responses(documents(), settings)
+    first, second = (
+        Contender(each.name, each.corpus.name, each.spec, singletons)
+        for each, singletons in zip(runs, has_singletons, strict=True)
+    )
+    notes = unlike_tasks(first, second, settings.mode, settings.singletons)
+    return replace(comparison, notes=notes, options=unlike_options(run.spec, other.spec))
+
+
+def _paired(
+    run: StoredRun, other: StoredRun, progress: Progress
+) -> Iterator[tuple[Decisions, Decisions]]:
+    ours = map(run.decisions, progress.track(run.corpus.document_ids(), "Comparing"))
+    theirs = map(other.decisions, other.corpus.document_ids())
+    if run.corpus.id == other.corpus.id:
+        return zip(ours, theirs, strict=True)
+    listed, named = list(ours), {each.key.name: each for each in theirs}
+    try:
+        aligned = pair_documents((e.key for e in listed), (e.key for e in named.values()))
+    except SucreError as error:
+        raise SucreError(
+            f"runs '{run.name}' and '{other.name}' are of different texts: {error}"
+        ) from None
+    return zip(listed, (named[document.name] for _, document in aligned), strict=True)

@@ -3,25 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from sucre.analysis.decisions import Decisions
-from sucre.analysis.error_examples import Example
 from sucre.analysis.explain.explainer import Detail, Explainer
 from sucre.analysis.testbed.results import Testbed
-from sucre.corpus.document import NO_ROW
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.evaluation.scoring import conll_f1
 from sucre.formats.output import check_writable, text_output
-from sucre.jobs.compare import compare
+from sucre.jobs.compare import compare_runs
 from sucre.jobs.inputs.replay import RunEvidence
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.jobs.score import score
 from sucre.jobs.testbed import Preprocessing, testbed_of_run
-from sucre.report.html.document_view import DocumentView
 from sucre.report.html.page import Page
-from sucre.report.html.sections import Section, section
 
 _DETAIL = Detail(candidates=5, explained=2, reasons=6)
 _STALE = (
@@ -59,18 +51,18 @@ class _NoteCollector(Progress):
 def report(run: StoredRun, out: Path, options: ReportOptions, progress: Progress) -> None:
     check_writable(out)
     page = Page(run.name, run.corpus.name, run.spec, run.settings, against=options.against)
-    progress, f1s = _NoteCollector(progress, page.notes), {}
+    page.warnings += run.warnings
     if options.against is not None:
-        page.comparison = compare(run, options.against, progress)
+        other = StoredRun(run.corpus.connection, options.against)
+        page.warnings += (each for each in other.warnings if each not in run.warnings)
+        page.comparison = compare_runs(run, other, progress)
+    progress = _NoteCollector(progress, page.notes)
     if run.corpus.has_gold:
         page.scores = score(run, progress)
-        f1s = {name: conll_f1(counts) for name, counts in page.scores.by_document.items()}
         page.testbed = _testbed(run, options, progress) if options.testbed else None
     source = RunEvidence(run, options.trust, progress, replays=options.reasons)
-    for place, number in enumerate(progress.track(run.corpus.document_ids(), "Explaining")):
-        decisions = source.decisions(number)
-        page.sections.append(_section(source, decisions, f1s.get(decisions.key.name), progress))
-        page.errors += ((place, each, Example.of(decisions, each)) for each in decisions.errors)
+    for number in progress.track(run.corpus.document_ids(), "Explaining"):
+        _add_document(page, source, number, progress)
     html = page.html()
     with text_output(out) as stream:
         stream.write(html)
@@ -86,22 +78,11 @@ def _testbed(run: StoredRun, options: ReportOptions, progress: Progress) -> Test
         return None
 
 
-def _section(
-    source: RunEvidence, decisions: Decisions, f1: float | None, progress: Progress
-) -> Section:
+def _add_document(page: Page, source: RunEvidence, number: int, progress: Progress) -> None:
+    decisions = source.decisions(number)
     replay = source.replay(decisions)
     stale = replay and not replay.decisions.agree(decisions)
     if stale:
         progress.note("The tables have changed since the run was made; decode again to catch up.")
     explainer = Explainer(replay if replay and not stale else source.stored(decisions), _DETAIL)
-    explanations = list(explainer.explain(np.arange(len(decisions.antecedents))))
-    # A key markable shares the explanation of its match, or gets one for not being detected.
-    of_key = np.full(len(decisions.key.markables), NO_ROW)
-    matched = np.flatnonzero(decisions.key_rows != NO_ROW)
-    of_key[decisions.key_rows[matched]] = matched
-    for row in np.flatnonzero(of_key == NO_ROW).tolist():
-        of_key[row] = len(explanations)
-        explanations.append(explainer.explain_undetected(row))
-    explained_by = {"key": of_key.tolist(), "response": decisions.kept.tolist()}
-    rows, note = decisions.response_rows.tolist(), _STALE if stale else None
-    return section(DocumentView.of(decisions), explanations, rows, explained_by, f1, note)
+    page.add(decisions, explainer, _STALE if stale else None)

@@ -91,7 +91,7 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
     with database.read() as connection:
         if options.run is not None:
             run = StoredRun(connection, options.run, options.match, options.singletons)
-            return testbed_of_run(run, preprocessing, options.trust, progress)
+            return testbed_of_run(run, preprocessing, options.trust, progress, add_detector=True)
         corpus = find_corpus(connection, str(options.corpus))
         _require_gold(corpus)
         if options.response:
@@ -106,17 +106,22 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
 
 
 def testbed_of_run(
-    run: StoredRun, preprocessing: Preprocessing, trust: Collection[str], progress: Progress
+    run: StoredRun,
+    preprocessing: Preprocessing,
+    trust: Collection[str],
+    progress: Progress,
+    add_detector: bool = False,
 ) -> Testbed:
-    """The run's model or rules are run again, behind a detector even if the run had none."""
+    """The run's model or rules are run again; if asked, behind a detector where it had none."""
     _require_gold(run.corpus)
     if run.spec.scores:
         pairs = list(run.keys_and_responses(progress, "Reading"))
         return measure_responses(pairs, None, run.settings)
-    can_detect = preprocessing.pipeline or run.corpus.has_syntax
-    spec = replace(run.spec, markables="detected") if can_detect else run.spec
+    detects = add_detector and (preprocessing.pipeline or run.corpus.has_syntax)
+    spec = replace(run.spec, markables="detected") if detects else run.spec
     opened = reopen_resolver(run.corpus, spec, trust, progress)
-    return _measure(run.corpus, opened, preprocessing, run.settings, progress)
+    result = _measure(run.corpus, opened, preprocessing, run.settings, progress)
+    return replace(result, detector_stands_in=spec != run.spec)
 
 
 def _require_gold(corpus: StoredCorpus) -> None:

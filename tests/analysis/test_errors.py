@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from sucre.analysis.errors import count_errors, find_errors
+from sucre.analysis.judgements import judge
 from sucre.corpus.links import nearest_coreferent
 from sucre.evaluation.scoring import Settings
 from tests.evaluation.documents import document, labelled
@@ -9,7 +10,8 @@ from tests.evaluation.documents import document, labelled
 
 def errors_of(key, response, antecedents=None, **settings):
     chosen = nearest_coreferent(response.entity_numbers()) if antecedents is None else antecedents
-    return find_errors(key, response, np.array(chosen, dtype=np.int64), Settings(**settings))
+    judgements = judge(key, response, np.array(chosen, dtype=np.int64), Settings(**settings))
+    return find_errors(key, response, judgements)
 
 
 def kinds(key, response, text=None, **options):

@@ -42,7 +42,12 @@ class Evidence:
 
         For each stage: every markable's nearest true antecedent that reached it, and the fate.
         """
-        return [(nearest_coreferent(self.decisions.gold_entities), Fate.NOT_STORED)]
+        return [(self._nearest_in_mode(), Fate.NOT_STORED)]
+
+    def _nearest_in_mode(self) -> Array:
+        decisions = self.decisions
+        antecedents, anaphors = roles(decisions.document, decisions.settings.mode)
+        return np.where(anaphors, nearest_coreferent(decisions.gold_entities, antecedents), NO_ROW)
 
 
 class Replay(Evidence):
@@ -110,11 +115,4 @@ class Replay(Evidence):
         return super().passes(confidence) and bool(self._model or confidence > self.threshold)
 
     def unscored_antecedents(self) -> list[tuple[Array, Fate]]:
-        gold = self.decisions.gold_entities
-        antecedents, anaphors = roles(self.decisions.document, self._resolver.candidates.mode)
-        in_mode = np.where(anaphors, nearest_coreferent(gold, antecedents), NO_ROW)
-        return [
-            (self._in_window, Fate.PRUNED),
-            (in_mode, Fate.OUTSIDE_WINDOW),
-            (nearest_coreferent(gold), Fate.OTHER_MODE),
-        ]
+        return [(self._in_window, Fate.PRUNED), (self._nearest_in_mode(), Fate.OUTSIDE_WINDOW)]

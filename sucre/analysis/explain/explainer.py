@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from sucre.analysis.excerpts import context, short_text
 from sucre.analysis.explain.evidence import Evidence
 from sucre.analysis.explain.records import Candidate, Explanation, Fate, Mention, ReasonKind
+from sucre.analysis.judgements import NO_MARKABLE, Judgement
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import nearest_coreferent
@@ -34,9 +36,6 @@ class Explainer:
         self._evidence, self._decisions, self._detail = evidence, evidence.decisions, detail
         self._gold_previous = nearest_coreferent(self._decisions.key.entity_numbers())
         self._unscored = evidence.unscored_antecedents()
-        errors = self._decisions.errors
-        self._errors = {e.response: e.kind for e in errors if e.response != NO_ROW}
-        self._missed = {e.key: e.kind for e in errors if e.response == NO_ROW}
 
     def _shown(self, anaphors: Array) -> Array:
         """The rows of these anaphors' best links, with the chosen one and the best correct one."""
@@ -79,51 +78,73 @@ class Explainer:
         # Only a postponed markable, whose entity has grown since, leaves a passing link unmade.
         return Fate.DEMOLISHED if self._decisions.antecedents[row] == NO_ROW else Fate.OUTSCORED
 
-    def _gold_fate(self, row: int, candidates: list[Candidate]) -> tuple[int, Fate]:
+    def _gold_fate(
+        self, row: int, candidates: list[Candidate], judgement: Judgement | None
+    ) -> tuple[int, Fate]:
         """The key's row for the gold antecedent that came closest, and what became of it."""
         key_rows = self._decisions.key_rows
-        if key_rows[row] == NO_ROW:
-            return NO_ROW, Fate.FALSE_MARKABLE if self._decisions.has_gold else Fate.NO_GOLD
-        if best := next((each for each in candidates if each.correct), None):
+        if judgement is None or judgement.key == NO_ROW:
+            return NO_ROW, Fate.FALSE_MARKABLE if judgement else Fate.NO_GOLD
+        best = next((each for each in candidates if each.correct), None)
+        anaphoric = judgement.gold_antecedent != NO_ROW
+        if best and (anaphoric or best.chosen):
             return key_rows[best.markable.row], self._fate(row, best)
         for nearest, fate in self._unscored:
-            if nearest[row] != NO_ROW:
+            if anaphoric and nearest[row] != NO_ROW:
                 return key_rows[nearest[row]], fate
-        previous = self._gold_previous[key_rows[row]]
-        return previous, Fate.NEW if previous == NO_ROW else Fate.UNDETECTED
+        return self._out_of_reach(judgement, Fate.UNDETECTED)
+
+    def _out_of_reach(self, judgement: Judgement, fate: Fate) -> tuple[int, Fate]:
+        """With no true link to choose: that `fate` if the mode asks for one, or why it does not."""
+        if judgement.in_mode and judgement.gold_antecedent != NO_ROW:
+            return judgement.gold_antecedent, fate
+        previous = self._gold_previous[judgement.key]
+        return previous, Fate.NEW if previous == NO_ROW else Fate.OTHER_MODE
 
     def _decision(self, row: int, considered: int | None) -> str:
         document, chosen = self._decisions.document, self._decisions.antecedents[row]
         if chosen != NO_ROW:
             return f'Linked to "{short_text(document, chosen)}".'
-        if document.markables["entity"][row] is None:
+        left_out = document.markables["entity"][row] is None
+        if considered is None:  # the tables may have changed, so stored links cannot say why
+            return "Left out of the response." if left_out else "The run has no antecedent for it."
+        if left_out:
             return "Left out of the response: it has no mate, and is not kept as a singleton."
         if considered == 0:
             return "Starts an entity: it has no candidates."
         return "Starts an entity: no candidate passes the threshold."
 
+    def _outcome(self, judgement: Judgement | None, gold: int, fate: Fate) -> dict[str, Any]:
+        key, known = self._decisions.key, judgement or NO_MARKABLE
+        judged = judgement and (judgement.in_mode or judgement.error)
+        return {
+            "gold_antecedent": Mention.optional(key, gold),
+            "gold_fate": fate,
+            "error": known.error,
+            "right": not known.error if judged else None,
+            "nearest_gold": Mention.optional(key, known.gold_antecedent),
+        }
+
     def explain(self, anaphors: Array) -> Iterator[Explanation]:
         decisions, found = self._decisions, self._candidates(anaphors)
-        key, document, counts = decisions.key, decisions.document, self._evidence.considered
+        document, counts = decisions.document, self._evidence.considered
         for row in anaphors.tolist():
-            gold, fate = self._gold_fate(row, candidates := found.get(row, []))
+            candidates, judgement = found.get(row, []), decisions.judgement_of(row)
             considered = None if counts is None else int(counts[row])
-            error = self._errors.get(decisions.response_rows[row])
             yield Explanation(
-                key.name,
+                decisions.key.name,
                 Mention.of(document, row),
                 context(document, row),
                 self._decision(row, considered),
                 self._evidence.threshold,
                 considered,
                 candidates,
-                None if gold == NO_ROW else Mention.of(key, int(gold)),
-                fate,
-                error or self._missed.get(decisions.key_rows[row]),
+                antecedent=Mention.optional(document, decisions.antecedents[row]),
+                **self._outcome(judgement, *self._gold_fate(row, candidates, judgement)),
             )
 
     def explain_undetected(self, key_row: int) -> Explanation:
-        key, gold = self._decisions.key, int(self._gold_previous[key_row])
+        key, judgement = self._decisions.key, self._decisions.key_judgements[key_row]
         return Explanation(
             key.name,
             Mention.of(key, key_row),
@@ -132,7 +153,6 @@ class Explainer:
             self._evidence.threshold,
             0,
             [],
-            None if gold == NO_ROW else Mention.of(key, gold),
-            Fate.NEW if gold == NO_ROW else Fate.ANAPHOR_UNDETECTED,
-            self._missed.get(key_row),
+            antecedent=None,
+            **self._outcome(judgement, *self._out_of_reach(judgement, Fate.ANAPHOR_UNDETECTED)),
         )

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any, Self
 
 from sucre.analysis.excerpts import short_text
-from sucre.corpus.document import Document
+from sucre.corpus.document import NO_ROW, Document
 
 
 class Fate(Enum):
@@ -44,6 +44,10 @@ class Mention:
     text: str
     sentence: int
     row: int
+
+    @classmethod
+    def optional(cls, document: Document, row: int) -> Self | None:
+        return None if row == NO_ROW else cls.of(document, int(row))
 
     @classmethod
     def of(cls, document: Document, row: int) -> Self:
@@ -93,7 +97,19 @@ class Explanation:
     candidates: list[Candidate]
     gold_antecedent: Mention | None
     gold_fate: Fate
-    error: str | None = None
+    error: str | None
+    right: bool | None
+    """None if it is not judged: the mode does not resolve it, or there are no gold markables."""
+    antecedent: Mention | None
+    """The chosen one."""
+    nearest_gold: Mention | None
+    """The one that lists of errors name, whereas `gold_antecedent` is the one that came closest."""
+
+    @property
+    def verdict(self) -> str:
+        if self.gold_fate is Fate.NO_GOLD:
+            return ""
+        return self.error or ("right" if self.right else "not judged in this mode")
 
     @property
     def candidates_heading(self) -> str:

@@ -51,6 +51,8 @@ class Testbed:
     gap: Difference | None = None
     gold_conll: Estimate | None = None
     """CoNLL F1 on gold markables."""
+    detector_stands_in: bool = False
+    """Whether it is of a run that was given gold markables, and so used no detector."""
 
     @property
     def bottleneck(self) -> Stage | None:

@@ -1,6 +1,6 @@
 """A document's chains in HTML: one set of markables, or the key beside a response."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -9,14 +9,16 @@ from sucre.analysis.errors import Error
 from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document
 from sucre.evaluation.matching import matched_rows
-from sucre.report.html.markup import Piece, chain_numbers, matching_numbers, nest
+from sucre.report.html.direction import Directions
+from sucre.report.html.markup import Part, chain_numbers, matching_numbers, nest
 from sucre.report.html.templates import render
 from sucre.report.terminal.results import chain_text
+from sucre.report.terminal.tables import printable
 
 
 class Side(NamedTuple):
     name: str
-    sentences: list[list[str | Piece]]
+    sentences: list[list[Part]]
     numbers: list[int]
     errors: dict[int, str]
     """The kind of error, by row."""
@@ -31,13 +33,16 @@ class DocumentView:
     """Shown beside the document, which is then a response."""
     errors: Sequence[Error] = field(default_factory=list)
     match: Match = "exact"
+    warnings: Sequence[str] = ()
+    """What a reader of the run must know."""
 
     @classmethod
-    def of(cls, decisions: Decisions) -> Self:
+    def of(cls, decisions: Decisions, warnings: Sequence[str] = ()) -> Self:
         key = decisions.key if decisions.has_gold else None
-        return cls(decisions.response, key, decisions.errors, decisions.settings.match)
+        return cls(decisions.response, key, decisions.errors, decisions.settings.match, warnings)
 
-    def sides(self) -> list[Side]:
+    def sides(self, addressed: Container[int] = ()) -> list[Side]:
+        """A script can find the `addressed` words of the response."""
         document, key = self.document, self.key
         wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
         if key is None:
@@ -47,11 +52,11 @@ class DocumentView:
         numbers = matching_numbers(gold, document, matched_rows(key, document, self.match))
         return [
             Side("key", nest(key), gold.tolist(), missed),
-            Side("response", nest(document), numbers.tolist(), wrong),
+            Side("response", nest(document, addressed), numbers.tolist(), wrong),
         ]
 
     def _repr_html_(self) -> str:
-        return render("notebook.html", name=self.document.name, sides=self.sides())
+        return render("notebook.html", view=self, directions=Directions(self.document))
 
     def __repr__(self) -> str:
-        return chain_text(self.document)
+        return "\n".join([*map(printable, self.warnings), chain_text(self.document)])

@@ -1,13 +1,23 @@
 """A document's markables as properly nested brackets, sentence by sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Container, Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
+
+
+class Word(NamedTuple):
+    """A word that a script can find by its number."""
+
+    number: int
+    string: str
+
+
+Part: TypeAlias = "str | Word | Piece"
 
 
 class Piece(NamedTuple):
@@ -19,7 +29,9 @@ class Piece(NamedTuple):
     row: int
     first: bool
     last: bool
-    inside: list["str | Piece"]
+    begin: int
+    end: int
+    inside: list[Part]
 
     @property
     def height(self) -> int:
@@ -49,26 +61,26 @@ def _covering(document: Document) -> Iterator[list[int]]:
         yield [row for _, row in held[:_DEEPEST]]
 
 
-def _write(inside: list[str | Piece], text: str) -> None:
-    if inside and isinstance(inside[-1], str):
+def _write(inside: list[Part], text: str | Word) -> None:
+    if inside and isinstance(inside[-1], str) and isinstance(text, str):
         inside[-1] += text
     else:
         inside.append(text)
 
 
-def nest(document: Document) -> list[list[str | Piece]]:
-    """Each sentence as text and pieces."""
+def nest(document: Document, addressed: Container[int] = ()) -> list[list[Part]]:
+    """Each sentence as text and pieces. The `addressed` words stand apart from the text."""
     words, spaces, ends = document.words, _spaces(document), document.markables["end"].tolist()
-    sentences: list[list[str | Piece]] = [[] for _ in range(len(document.sentences))]
+    sentences: list[list[Part]] = [[] for _ in range(len(document.sentences))]
     numbers, opened, seen = words["sentence"].tolist(), list[Piece](), set[int]()
 
-    def innermost(word: int) -> list[str | Piece]:
+    def innermost(word: int) -> list[Part]:
         return opened[-1].inside if opened else sentences[numbers[word]]
 
     def close(depth: int, word: int) -> None:
         while len(opened) > depth:
             piece = opened.pop()
-            innermost(word).append(piece._replace(last=ends[piece.row] == word))
+            innermost(word).append(piece._replace(last=ends[piece.row] == word, end=word))
 
     for word, (string, rows) in enumerate(zip(words["string"], _covering(document), strict=True)):
         if word and numbers[word] == numbers[word - 1]:
@@ -77,9 +89,11 @@ def nest(document: Document) -> list[list[str | Piece]]:
             _write(innermost(word), " " * spaces[word - 1])
         else:
             close(0, word - 1)
-        opened += (Piece(row, row not in seen, False, []) for row in rows[len(opened) :])
+        opened += (
+            Piece(row, row not in seen, False, word, word, []) for row in rows[len(opened) :]
+        )
         seen.update(rows)
-        _write(innermost(word), string)
+        _write(innermost(word), Word(word, string) if word in addressed else string)
     close(0, len(words) - 1)
     return sentences
 

@@ -1,75 +1,82 @@
 """The report on a run: one page that needs no other file."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from sucre.analysis.comparison import Comparison
-from sucre.analysis.error_examples import Example
+from sucre.analysis.comparison import Change, Comparison
+from sucre.analysis.decisions import Decisions
 from sucre.analysis.errors import Error, count_errors
+from sucre.analysis.explain.explainer import Explainer
 from sucre.analysis.scores import Scores
 from sucre.analysis.testbed.results import Testbed
-from sucre.corpus.document import NO_ROW
 from sucre.evaluation import scoring
-from sucre.report.html.sections import Section
+from sucre.report.html.direction import Directions
+from sucre.report.html.document_view import DocumentView
+from sucre.report.html.examples import Examples, ListEntry
+from sucre.report.html.panels import Panels
 from sucre.report.html.templates import render
 from sucre.report.terminal.results import METRIC_NAMES, settings_text
 from sucre.resolver.spec import ResolverSpec
 
 
-class _ListEntry(NamedTuple):
-    """An example, as examples.js reads it."""
+class Section(NamedTuple):
+    """One document's part of the page."""
 
-    tags: list[str]
-    link: str
-    text: str
-    details: str
-
-
-def _details(document: str, *antecedents: tuple[str, str | None]) -> str:
-    named = (f"{name}: {'none' if text is None else f'“{text}”'}" for name, text in antecedents)
-    return " · ".join([document, *named])
+    name: str
+    f1: float | None
+    errors: list[Error]
+    html: str
 
 
 @dataclass
 class Page:
+    """Give it the scores and the comparison first, and then add the documents."""
+
     run: str
     corpus: str
     spec: ResolverSpec
     settings: scoring.Settings
+    warnings: list[str] = field(default_factory=list)
+    """Why the results of this run or the other cannot be trusted."""
     notes: list[str] = field(default_factory=list)
     scores: Scores | None = None
     testbed: Testbed | None = None
     against: str | None = None
     comparison: Comparison | None = None
     sections: list[Section] = field(default_factory=list)
-    errors: list[tuple[int, Error, Example]] = field(default_factory=list)
-    """Each with the place of its document among the sections."""
+    error_entries: list[ListEntry] = field(default_factory=list)
+    change_entries: list[ListEntry] = field(default_factory=list)
 
-    def _errors(self) -> Iterator[_ListEntry]:
-        for place, error, example in self.errors:
-            target = (
-                f"key/{error.key}" if error.response == NO_ROW else f"response/{error.response}"
-            )
-            links = ("chosen", example.chosen), ("gold", example.gold)
-            details = _details(example.document, *(each for each in links if each[1] is not None))
-            tags = [error.kind, error.form, error.distance]
-            yield _ListEntry(tags, f"#{place + 1}/{target}", example.context, details)
+    @cached_property
+    def _changes(self) -> dict[str, list[tuple[Change, str]]]:
+        """By document, each with the name of its list."""
+        changes = defaultdict(list)
+        for tag in ("fixed", "broken") if self.comparison else ():
+            for change in getattr(self.comparison, tag):
+                changes[change.document].append((change, tag))
+        return changes
 
-    def _changes(self, comparison: Comparison) -> Iterator[_ListEntry]:
-        places = {each.name: place for place, each in enumerate(self.sections)}
-        for tag, changes in (("fixed", comparison.fixed), ("broken", comparison.broken)):
-            for change in changes:
-                # Only its sentence can be shown of a markable that the other run alone has.
-                place, sentence = places[change.document], f"sentence/{change.sentence}"
-                target = self.sections[place].targets.get((change.begin, change.end), sentence)
-                details = _details(
-                    change.document,
-                    (self.run, change.antecedent),
-                    (str(self.against), change.other_antecedent),
-                    ("gold", change.key_antecedent),
-                )
-                yield _ListEntry([tag], f"#{place + 1}/{target}", change.anaphor, details)
+    def add(self, decisions: Decisions, explainer: Explainer, remark: str | None) -> None:
+        name, directions = decisions.key.name, Directions(decisions.key)
+        examples = Examples(len(self.sections) + 1, decisions, directions)
+        changes, runs = self._changes[name], (self.run, str(self.against))
+        self.error_entries += map(examples.of_error, decisions.errors)
+        self.change_entries += (examples.of_change(*each, *runs) for each in changes)
+        data = Panels(decisions, directions).data(
+            explainer, [change for change, _ in changes], examples.others
+        )
+        addressed = {word for each in examples.others for word in range(each.begin, each.end + 1)}
+        html = render(
+            "document.html",
+            sides=DocumentView.of(decisions).sides(addressed),
+            directions=directions,
+            data=data | {"against": self.against},
+            remark=remark,
+        )
+        f1 = scoring.conll_f1(self.scores.by_document[name]) if self.scores else None
+        self.sections.append(Section(name, f1, decisions.errors, html))
 
     def html(self) -> str:
         floor = self.scores.floor if self.scores else None
@@ -80,7 +87,5 @@ class Page:
             scores=self.scores and scoring.scores(self.scores.total),
             floor=None if floor is None else scoring.conll_f1(floor),
             metric_names=METRIC_NAMES,
-            error_counts=count_errors(error for _, error, _ in self.errors),
-            errors=list(self._errors()),
-            changes=list(self._changes(self.comparison)) if self.comparison else [],
+            error_counts=count_errors(error for each in self.sections for error in each.errors),
         )

@@ -5,6 +5,9 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sucre.analysis.errors import DISTANCES, FORMS, KINDS
+from sucre.analysis.run_differences import file_name
+from sucre.report import glossary
+from sucre.report.html.direction import has_right_to_left
 
 LETTERS = dict(zip(KINDS, "MFNAW", strict=True))
 """The badge of each kind of error."""
@@ -25,7 +28,10 @@ def _environment() -> Environment:
         "FORMS": FORMS,
         "DISTANCES": DISTANCES,
         "LETTERS": LETTERS,
+        "glossary": glossary,
     }
+    environment.filters["file_name"] = file_name
+    environment.tests["right_to_left"] = has_right_to_left
     return environment
 
 

@@ -1,16 +1,22 @@
 """The test-bed, comparisons and ablations as plain text."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 from sucre.analysis.ablation import Ablation
 from sucre.analysis.comparison import Change, Comparison
 from sucre.analysis.testbed.results import Testbed
 from sucre.evaluation.bootstrap import Difference, Estimate
+from sucre.report import glossary
 from sucre.report.terminal.results import METRIC_NAMES, settings_text
-from sucre.report.terminal.tables import table
+from sucre.report.terminal.tables import printable, table
 
 _INTERVAL = "95% interval"
-_SHOWN_CHARACTERS = 30
+_SHOWN_CHARACTERS, _LINE_WIDTH = 30, 100
+_STAND_IN = (
+    "The run was given the gold markables, and used no detector. Here one is put before its "
+    "resolver, so these figures are not the run's own, which has CoNLL F1 {:.2f}."
+)
 
 
 def _figure(figure: Estimate | Difference) -> tuple[str, str]:
@@ -28,27 +34,39 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _paragraph(*sentences: str) -> str:
+    text = printable(" ".join(sentences))
+    return fill(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
 def testbed_text(result: Testbed) -> str:
     parts = [
         f"{_count(result.documents, 'document')}, {result.markables} markables; "
         f"{settings_text(result.settings)}"
     ]
+    if result.detector_stands_in and result.gold_conll:
+        parts.append(_paragraph(_STAND_IN.format(result.gold_conll.value)))
     if result.detection:
         rows = [
             (
                 f"{kind} matching",
                 *(f"{value:.2f}" for value in (each.precision, each.recall, each.f1)),
+                glossary.MATCHING[kind],
             )
             for kind, each in result.detection.items()
         ]
-        parts.append(table(("Detector", "Precision", "Recall", "F"), rows))
-    rates = {
-        "SR2, on gold markables": result.sr2,
-        "SR1, on detected markables": result.sr1,
-        "Gap": result.gap,
-    }
-    rows = [(label, *_figure(rate)) for label, rate in rates.items() if rate]
-    parts += [table(("Success rate", "%", _INTERVAL), rows), _stage_table(result)]
+        parts.append(table(("Detector", "Precision", "Recall", "F1", "Right if it has"), rows))
+    rows = [
+        (f"{name}: {meaning}", *_figure(rate))
+        for attribute, (name, meaning) in glossary.RATES.items()
+        if (rate := getattr(result, attribute))
+    ]
+    parts += [
+        table(("Success rate", "%", _INTERVAL), rows),
+        _paragraph(glossary.SUCCESS_RATE),
+        _stage_table(result),
+        _paragraph(glossary.CONLL, glossary.F1, glossary.INTERVAL),
+    ]
     if notes := [f"Not measured: {s.label} ({s.note})." for s in result.stages if not s.conll]:
         parts.append("\n".join(notes))
     return "\n\n".join([*parts, _bottleneck_text(result)])
@@ -67,7 +85,9 @@ def _stage_table(result: Testbed) -> str:
 def _bottleneck_text(result: Testbed) -> str:
     if not (stage := result.bottleneck) or not stage.loss:
         return "No stage that was measured loses anything."
-    return f"The stage that loses most is {stage.label}: {stage.loss.value:.2f} points of CoNLL F1."
+    loss = f"{stage.label}: {stage.loss.value:.2f} points of CoNLL F1"
+    opening = "With that detector, the" if result.detector_stands_in else "The"
+    return f"{opening} stage that loses most is {loss}."
 
 
 def comparison_text(result: Comparison, name: str, other_name: str, shown: int) -> str:
@@ -82,8 +102,12 @@ def comparison_text(result: Comparison, name: str, other_name: str, shown: int) 
     ]
     parts = [
         f"{_count(result.documents, 'document')}; {settings_text(result.settings)}",
+        *(_paragraph("Not like for like:", note) for note in result.notes),
         table(("F1", name, other_name, "Difference", _INTERVAL, "p"), rows),
+        _paragraph(glossary.F1, glossary.INTERVAL, glossary.P_VALUE),
     ]
+    if options := [(option, *values) for option, values in result.options.items()]:
+        parts.append(table(("Option", name, other_name), options))
     for verb, changes in (("fixes", result.fixed), ("breaks", result.broken)):
         heading = f"'{name}' {verb} {_count(len(changes), 'link')}"
         if not (changes and shown):
@@ -107,10 +131,11 @@ def _change_table(changes: Sequence[Change], name: str, other_name: str) -> str:
             each.sentence,
             *map(_short, (each.anaphor, each.antecedent, each.other_antecedent)),
             _short(each.key_antecedent),
+            each.error,
         )
         for each in changes
     )
-    return table(("Document", "Sentence", "Anaphor", name, other_name, "Key"), rows)
+    return table(("Document", "Sentence", "Anaphor", name, other_name, "Key", "Error"), rows)
 
 
 def ablation_text(result: Ablation) -> str:

@@ -9,7 +9,7 @@ from sucre.report.terminal.tables import printable, table
 
 
 def _example_text(example: Example) -> str:
-    antecedents = (("chosen", example.chosen), ("gold", example.gold))
+    antecedents = (("chosen", example.chosen), ("nearest gold", example.gold))
     links = "; ".join(f'{name}: "{text}"' for name, text in antecedents if text is not None)
     lines = [f"  {example.document}, markable {example.markable_id}: {example.context}"]
     return "\n".join(map(printable, lines + [f"      {links}"] * bool(links)))

@@ -37,8 +37,11 @@ def explanation_text(explanation: Explanation) -> str:
         f"  {printable(explanation.context)}\n",
         f"Decision: {printable(explanation.decision)}",
         f"Gold antecedent: {f'{_named(gold)}. ' if gold else ''}{explanation.gold_fate.value}",
-        *([f"Error: {explanation.error}"] if explanation.error else []),
     ]
+    if (nearest := explanation.nearest_gold) and nearest != gold:
+        lines.append(f"Nearest gold antecedent: {_named(nearest)}")
+    if explanation.verdict:
+        lines.append(f"{'Error' if explanation.error else 'Verdict'}: {explanation.verdict}")
     if candidates:
         rows = (
             (

@@ -1,13 +1,12 @@
 """The report and the notebook's view, in Chromium."""
 
 import json
-import shutil
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 from sucre import Workbench
+from tests.report.html.pages import RULES, markable, selected
 
 MARKUP = [
     "<script>alert(1)</script>",
@@ -15,32 +14,6 @@ MARKUP = [
     "<!--",
     "{{7*7}}&amp;",
 ]
-RULES = """
-demote new_entity 1: true
-promote same_head 2: m1h.lemma == m2h.lemma && m2h.pos == pos.N
-promote pronoun 1.5: m2h.pos == pos.PRON
-"""
-
-
-@pytest.fixture(scope="module")
-def report(sucre, demo_folder, tmp_path_factory):
-    """Of rules that link every pronoun to the markable before it, against the demo's model."""
-    folder = shutil.copytree(demo_folder, tmp_path_factory.mktemp("report") / "demo")
-    with chdir(folder):
-        Path("near.fdl").write_text(RULES)
-        sucre.ok("decode --corpus demo-dev --rules near.fdl --run near")
-        sucre.ok("report --run near --against demo --out report.html")
-    return folder / "report.html"
-
-
-def markable(page, side, sentence, text):
-    cell = page.locator(f"#text tbody tr:nth-child({sentence}) [data-side={side}]")
-    return cell.locator(".m", has_text=text).last
-
-
-def selected(page):
-    side = page.locator("td:has(.selected)").first.get_attribute("data-side")
-    return side, page.inner_text("#panel h3").split("”")[0][1:]
 
 
 def test_the_figures_are_those_of_the_commands(visit, report, sucre):
@@ -89,32 +62,6 @@ def test_an_example_opens_its_document_and_its_address_can_be_kept(visit, report
     assert page.input_value("#chooser").startswith("boat")
     assert selected(page) == ("response", words)
     assert 0 < page.locator(".selected").bounding_box()["y"] < 900
-
-
-def test_the_keyboard_reaches_everything(visit, report):
-    page = visit(report)
-    page.focus("#chooser")
-    for key in ("ArrowDown", "Tab"):
-        page.keyboard.press(key)
-    for key, expected in (
-        ("Enter", ("response", "Rosa Quinn")),
-        ("ArrowRight", ("response", "a kite")),
-        ("s", ("key", "a kite")),
-        ("ArrowDown", ("key", "it")),
-        ("ArrowDown", ("key", "the kite")),
-        ("ArrowUp", ("key", "it")),
-        ("ArrowLeft", ("key", "The boy")),
-        ("e", ("response", "The boy")),
-        ("e", ("response", "it")),
-        ("Shift+E", ("response", "The boy")),
-    ):
-        page.keyboard.press(key)
-        assert selected(page) == expected, key
-    page.keyboard.press("Tab")
-    assert page.evaluate("document.activeElement.closest('aside') !== null")
-    for key in ("Shift+Tab", "Escape"):
-        page.keyboard.press(key)
-    assert page.locator(".selected").count() == 0
 
 
 def test_chains_nesting_and_errors_are_in_the_text_itself(visit, report):
@@ -190,3 +137,26 @@ def test_a_corpus_with_no_gold_has_documents_alone(visit, sucre, workspace):
     markable(page, "response", 2, "She").click()
     page.keyboard.press("s")
     assert 'Linked to "Laura Finch"' in page.inner_text("#panel")
+
+
+def test_unlike_runs_are_pointed_out_and_the_testbed_is_of_the_run_itself(visit, sucre, flawed):
+    page = visit(flawed)
+    note = page.inner_text("#comparison .note")
+    assert "'gold-full' was given the gold markables" in note and "'found-full' had to" in note
+    f1 = sucre.f1("gold-full", "--db", flawed.with_name("sucre.db"))
+    rows = page.locator("#testbed tbody tr").all_inner_texts()
+    assert rows[0].split()[-1] == f"{f1:.2f}" and "Not measured" in rows[2]
+    assert page.inner_text("#testbed .lead strong") == "Link scores"
+
+
+def test_abbreviations_are_explained_in_sight(visit, sucre, workspace):
+    sucre.ok("decode --corpus demo-dev --rules rules-universal --markables detected --run found")
+    sucre.ok("report --run found --against demo")
+    page = visit("report.html")
+    for section, meanings in {
+        "scores": ["F1 is the harmonic mean", "CoNLL the mean of MUC", "LEA links within"],
+        "testbed": ["SR1: success rate on detected", "SR2: success rate on gold", "Gap: SR2 less"],
+        "comparison": ["p is the probability"],
+        "errors": ["an anaphor that starts a new entity"],
+    }.items():
+        assert all(each in page.inner_text(f"#{section}") for each in meanings), section

@@ -6,3 +6,14 @@ function element(tag, properties, ...children) {
   made.append(...children.flat().filter(Boolean));
   return made;
 }
+
+// A corpus's words, which come in an array if they run right to left.
+const quotation = (phrase, tag = "bdi") => element(tag, { dir: Array.isArray(phrase) ? "rtl" : "ltr" }, phrase);
+
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+// Makes the target the one element of its container that Tab stops at.
+function takeTabStop(container, target) {
+  container.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+  target.tabIndex = 0;
+}
