@@ -23,7 +23,8 @@ class ComparedRuns(NamedTuple):
 
 
 def compare(run: StoredRun, against: str, progress: Progress) -> Comparison:
-    return compare_runs(run, StoredRun(run.corpus.connection, against), progress)
+    other = StoredRun(run.corpus.connection, against, progress=progress)
+    return compare_runs(run, other, progress)
 
 
 def compare_runs(run: StoredRun, other: StoredRun, progress: Progress) -> Comparison:

@@ -1,5 +1,6 @@
 """`sucre report`: one page with all that the other commands say of a run."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,13 +8,15 @@ from sucre.analysis.explain.explainer import Detail, Explainer
 from sucre.analysis.testbed.results import Testbed
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.formats.output import check_writable, text_output
+from sucre.fdl.compiler import feature_files
+from sucre.formats.output import check_writable, refuse_inputs, text_output
 from sucre.jobs.compare import compare_runs
 from sucre.jobs.inputs.replay import RunEvidence
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.jobs.score import score
 from sucre.jobs.testbed import Preprocessing, testbed_of_run
 from sucre.report.html.page import Page
+from sucre.resolver.spec import ResolverSpec
 
 _DETAIL = Detail(candidates=5, explained=2, reasons=6)
 _STALE = (
@@ -50,10 +53,12 @@ class _NoteCollector(Progress):
 
 def report(run: StoredRun, out: Path, options: ReportOptions, progress: Progress) -> None:
     check_writable(out)
+    refuse_inputs(out, _files(run.spec))
     page = Page(run.name, run.corpus.name, run.spec, run.settings, against=options.against)
     page.warnings += run.warnings
     if options.against is not None:
-        other = StoredRun(run.corpus.connection, options.against)
+        other = StoredRun(run.corpus.connection, options.against, progress=progress)
+        refuse_inputs(out, _files(other.spec))
         page.warnings += (each for each in other.warnings if each not in run.warnings)
         page.comparison = compare_runs(run, other, progress)
     progress = _NoteCollector(progress, page.notes)
@@ -66,6 +71,14 @@ def report(run: StoredRun, out: Path, options: ReportOptions, progress: Progress
     html = page.html()
     with text_output(out) as stream:
         stream.write(html)
+
+
+def _files(spec: ResolverSpec) -> list[str | Path | None]:
+    """Those that made a run. Its rules may no longer parse, and then their includes are unknown."""
+    files: list[str | Path | None] = [spec.model, spec.scores, spec.rules]
+    with suppress(SucreError, OSError):
+        files += feature_files(spec.rules) if spec.rules else []
+    return files
 
 
 def _testbed(run: StoredRun, options: ReportOptions, progress: Progress) -> Testbed | None:

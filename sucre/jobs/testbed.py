@@ -90,7 +90,9 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
     settings = Settings(options.match, options.singletons, spec.mode or "full")
     with database.read() as connection:
         if options.run is not None:
-            run = StoredRun(connection, options.run, options.match, options.singletons)
+            run = StoredRun(
+                connection, options.run, options.match, options.singletons, progress=progress
+            )
             return testbed_of_run(run, preprocessing, options.trust, progress, add_detector=True)
         corpus = find_corpus(connection, str(options.corpus))
         _require_gold(corpus)

@@ -2,6 +2,7 @@
 
 from sucre.corpus.choices import Match, check_choice
 from sucre.corpus.errors import SucreError
+from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
@@ -10,7 +11,12 @@ from sucre.report.html.document_view import DocumentView
 
 
 def view(
-    database: Database, corpus: str | None, run: str | None, document: str | None, match: Match
+    database: Database,
+    corpus: str | None,
+    run: str | None,
+    document: str | None,
+    match: Match,
+    progress: Progress | None = None,
 ) -> DocumentView:
     """A corpus's gold chains, or a run's beside them. With no name, the first document."""
     check_choice("kind of matching", match, Match)
@@ -20,6 +26,6 @@ def view(
         if run is None:
             number = find_corpus(connection, str(corpus)).document_ids(document)[0]
             return DocumentView(Fetcher(connection).document(number))
-        stored = StoredRun(connection, run, match)
+        stored = StoredRun(connection, run, match, progress=progress)
         decisions = stored.decisions(stored.corpus.document_ids(document)[0])
         return DocumentView.of(decisions, stored.warnings)

@@ -158,6 +158,51 @@ def test_compare(sucre, runs):
     assert "'gold' fixes 0 links.\n\n'gold' breaks 0 links." in sucre.ok("compare gold gold")
 
 
+def test_compare_says_what_makes_two_runs_unlike(sucre, runs):
+    def compared(line):
+        return json.loads(sucre.ok(f"compare {line} --json"))
+
+    sucre.ok(f"decode {RULES} --mode pronoun --window 3 --run pronouns")
+    for pair in ("gold detected", "detected gold"):
+        [note] = compared(pair)["notes"]
+        assert note.startswith("Run 'gold' was given the gold markables, and run 'detected' had")
+        assert f"Not like for like: {note}" in " ".join(sucre.ok(f"compare {pair}").split())
+    [note] = compared("gold pronouns")["notes"]
+    assert "'pronouns' was decoded in pronoun mode, but is judged in full mode" in note
+    [note] = compared("gold pronouns --mode pronoun")["notes"]
+    assert "'gold' was decoded in full mode" in note
+    assert list(compared("gold pronouns")["options"]) == ["window"]
+    alike = compared("gold demo")
+    assert not alike["notes"] and alike["options"]["rules"] == ["rules-universal", "none"]
+
+    sucre.ok("load --corpus copy --language en", DEMO_FOLDER / "dev.conllu")
+    sucre.ok("decode --corpus copy --rules rules-universal --run copy")
+    [note] = compared("gold copy")["notes"]
+    assert "The key of 'demo-dev' judges both" in note
+
+
+def test_compare_says_when_one_run_has_no_singletons(sucre, workspace, trained):
+    model = trained("--classifier tree --features soon --no-singletons")
+    sucre.ok("decode --corpus demo-dev --run chains --model", model)
+    assert "Run 'chains' has no singletons" in sucre.ok("compare demo chains")
+    assert "like for like" not in sucre.ok("compare demo chains --no-singletons")
+
+
+def test_the_testbed_explains_itself_and_says_when_a_detector_stands_in(sucre, runs):
+    given, detected = (
+        " ".join(sucre.ok(f"testbed --run {r}").split()) for r in ("gold", "detected")
+    )
+    assert f"not the run's own, which has CoNLL F1 {sucre.f1('gold'):.2f}." in given
+    assert "used no detector" not in detected
+    for meaning in (
+        "SR1: success rate on detected",
+        "Gap: SR2 less SR1",
+        "CoNLL F1 is",
+        "F1 is the h",
+    ):
+        assert meaning in detected
+
+
 def test_compare_across_corpora_needs_the_same_texts(sucre, runs):
     sucre.ok("load --corpus copy --language en", DEMO_FOLDER / "dev.conllu")
     for corpus in ("copy", "demo-train"):

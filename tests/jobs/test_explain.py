@@ -73,6 +73,24 @@ def test_what_became_of_the_gold_antecedent(sucre, workspace, rules, options, fa
     assert found["gold_antecedent"]["text"] == "Laura Finch"
 
 
+def test_a_markable_is_right_or_wrong_only_in_a_mode_that_resolves_it(sucre, workspace):
+    assert by_rules(sucre, "promote first 1: m1b.wrdnum <= 1")["right"] is True
+    assert "Verdict: right" in sucre.ok(f"explain --run own {SHE}")
+    assert by_rules(sucre, "promote any 1: true", "--replace")["right"] is False
+    assert by_rules(sucre, "promote any 1: true", "--replace --mode noun")["right"] is None
+    Path("own.fdl").unlink()
+    text = sucre.ok(f"explain --run own {SHE}")
+    assert "This mode does not consider" in text and "not judged in this mode" in text
+
+
+def test_in_noun_mode_a_pronoun_does_not_stand_for_an_undetected_antecedent(sucre, workspace):
+    sucre.ok("sql --write", "UPDATE markable SET end_word_id = begin_word_id WHERE words = 2")
+    options, finch = "--markables detected --mode noun", "--document library --text Finch"
+    found = by_rules(sucre, "promote never 1: false", options, finch)
+    assert (found["gold_fate"], found["error"]) == ("undetected", "false new")
+    assert found["gold_antecedent"]["text"] == "Laura"
+
+
 def test_the_gold_antecedent_has_reasons_however_low_it_ranks(sucre, workspace):
     rules = "demote far 0.1: m2.mrknum - m1.mrknum"
     found = by_rules(sucre, rules, markable="--document library --text 'the town'")

@@ -42,8 +42,6 @@ def conllu():
     for sentence in SENTENCES:
         for number, word in enumerate(sentence.split(), 1):
             entity = {"[]": "(e1)", "[": "(e1", "]": "e1)"}.get(re.sub(r"\w", "", word))
-                "".join(c for c in word if c in "[]")
-            )
             syntax = "0\troot" if number == 1 else "1\tdep"
             form, misc = word.strip("[]"), f"Entity={entity}" if entity else "_"
             lines.append(f"{number}\t{form}\t{form}\tNOUN\t_\t_\t{syntax}\t_\t{misc}")
