@@ -28,12 +28,18 @@ def needs_shell(command):
     return not command.startswith("sucre ") or re.search(r"[|&;<>$*`]", bare)
 
 
+def bash(code):
+    """What the code prints. It must succeed."""
+    prelude = f'set -eo pipefail\nsucre() {{ {shlex.quote(sys.executable)} -m sucre "$@"; }}\n'
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    command, environment = ["bash", "-c", prelude + code], {**os.environ, "PATH": path}
+    return subprocess.check_output(command, env=environment, encoding="utf-8")
+
+
 def run_shell(sucre, code):
     commands = [c for c in COMMAND.findall(code.replace("\\\n", "")) if not c.startswith("#")]
     if any(map(needs_shell, commands)):
-        prelude = f'set -eo pipefail\nsucre() {{ {shlex.quote(sys.executable)} -m sucre "$@"; }}\n'
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run(["bash", "-c", prelude + code], env={**os.environ, "PATH": path}, check=True)
+        bash(code)
         return
     for command in commands:
         sucre.ok(command.removeprefix("sucre "))
@@ -61,7 +67,7 @@ def test_examples_run(page, sucre, workspace):
         elif language in runners:
             runners[language](sucre, code)
         else:
-            assert language in ("", "text", "console", "toml", "json", "yaml", "csv")
+            assert language in ("", "text", "console", "pycon", "toml", "json", "yaml", "csv")
 
 
 def anchors(page):

@@ -43,6 +43,8 @@ class Workers:
             raise SucreError(f"--jobs must be from 1 to {MAX_JOBS}")
         if self.scheduler is not None and not self.scheduler.strip():
             raise SucreError("--scheduler needs an address, such as tcp://HOST:8786")
+        if self.scheduler is not None and "@" in self.scheduler:  # later messages show the address
+            raise SucreError("--scheduler takes no user or password; write tcp://HOST:8786")
         if self.scheduler is not None and self.jobs > 1:
             raise SucreError("give --jobs or --scheduler, not both")
 

@@ -1,6 +1,7 @@
 """--jobs gives what one process gives, and fails as cleanly."""
 
 import os
+import shutil
 import socket
 import sys
 from concurrent.futures import Future
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from sucre.corpus.errors import FileError
+from sucre.corpus.errors import FileError, SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
@@ -32,11 +33,17 @@ def in_two_jobs(db, compute):
 
 
 def test_a_model_decodes_alike(sucre, workspace, contents):
-    decode = "decode --corpus demo-train --model demo.sucre --run r --all-links --replace"
-    sucre.ok(decode)
-    alone = contents("sucre.db")
+    decode = "decode --corpus demo-train --model demo.sucre --run r --all-links"
+    shutil.copy("sucre.db", "alone.db")
+    sucre.ok(f"{decode} --db alone.db")
     sucre.ok(f"{decode} --jobs 2")
-    assert contents("sucre.db") == alone
+    assert contents("sucre.db") == contents("alone.db")
+
+
+def test_a_password_in_a_schedulers_address_is_not_shown():
+    with pytest.raises(SucreError, match="no user or password") as refusal:
+        Workers(scheduler="tcp://me:SECRET@127.0.0.1:8786")
+    assert "SECRET" not in str(refusal.value)
 
 
 def test_a_table_is_the_same_though_long_documents_are_not_sent(sucre, in_file, monkeypatch):

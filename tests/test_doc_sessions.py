@@ -1,0 +1,84 @@
+"""The manual's `console` and `pycon` sessions run, and print what they show.
+
+They use the extras, or the reader's own files, for which the demo's stand in.
+"""
+
+import doctest
+import re
+import shutil
+import tomllib
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+from sucre import SucreError
+from sucre.preprocess.annotators.senses import open_wordnet
+from sucre.resources import DEMO_FOLDER
+from tests.spacy_pipeline import needs_spacy
+from tests.test_docs import BLOCK, PAGES, ROOT, bash, read
+
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+SETS_UP = re.compile(r"pip install |python -m (spacy download|nltk\.downloader) |python3 run\.py ")
+
+
+def run_sessions(page):
+    blocks = BLOCK.findall(read(page))
+    sessions = [code for language, code in blocks if language == "console"]
+    commands = [each for each in COMMAND.findall("".join(sessions)) if not SETS_UP.match(each[0])]
+    assert commands
+    for command, shown in commands:
+        printed = bash(command)
+        assert printed.rstrip() == shown.rstrip() or not shown
+    python = "".join(code for language, code in blocks if language == "pycon")
+    test = doctest.DocTestParser().get_doctest(python, {}, page.name, page.name, 0)
+    assert not doctest.DocTestRunner(verbose=False).run(test).failed
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """An empty folder but for my/train and my/dev."""
+    monkeypatch.chdir(tmp_path)
+    for part in ("train", "dev"):
+        Path("my", part).mkdir(parents=True)
+        shutil.copy(DEMO_FOLDER / f"{part}.conllu", f"my/{part}")
+
+
+@pytest.fixture
+def loaded(sucre, files):
+    for part in ("train", "dev"):
+        sucre.ok(f"load my/{part} --corpus {part} --language en")
+
+
+@needs_spacy
+def test_the_readme(files):
+    run_sessions(ROOT / "README.md")
+
+
+@needs_spacy
+def test_running_text(sucre, loaded, demo_folder):
+    try:
+        open_wordnet()
+    except SucreError as error:
+        pytest.skip(str(error))
+    shutil.copy(demo_folder / "demo.sucre", "mine.sucre")
+    Path("trees").mkdir()
+    query = "SELECT name, sentence_id, string FROM word JOIN document d ON d.id = document_id"
+    for (name, _), rows in groupby(sucre.rows(f"{query} ORDER BY word.id"), lambda row: row[:2]):
+        with Path(f"trees/{name}.ptb").open("a") as trees:
+            print("(ROOT (S", *(f"(NN {string})" for *_, string in rows), "))", file=trees)
+    run_sessions(ROOT / "docs" / "text.md")
+
+
+def test_vectors(loaded):
+    from tests.preprocess.annotators.test_vectors import save_encoder  # skips without the extra
+
+    save_encoder(Path("FacebookAI/roberta-base"), layers=1)  # a folder comes before the hub
+    run_sessions(ROOT / "docs" / "vectors.md")
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+def test_the_extras_to_install_exist_and_python_sessions_are_marked(page):
+    extras = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
+    assert set(re.findall(r'pip install "\.\[(\w+)\]"', read(page))) <= extras.keys()
+    assert all(">>> " not in code or kind == "pycon" for kind, code in BLOCK.findall(read(page)))
