@@ -14,7 +14,7 @@ from sucre.corpus.table import Array, objects
 from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute, walk
 from sucre.fdl.vectorized.operations import OPERATIONS
 from sucre.fdl.vectorized.rows import Rows
-from sucre.fdl.vectorized.sequences import Items, Sequences
+from sucre.fdl.vectorized.sequences import ITEMS_AT_ONCE, Items, Sequences, concatenated
 from sucre.fdl.vectorized.values import TRUE, missing_value, padded, truth, truth_as_number
 
 
@@ -77,7 +77,14 @@ class Evaluator:
             self._levels[level] = Frame(self, len(rows), {each(level): rows}, entities, whole=True)
         if node.uses_entities:
             self._levels[level] = self._levels[level].given(entities)
-        return self._levels[level][node]
+        return self._levels[level].value(node, may_split=True)
+
+
+class _TooManyItemsError(Exception):
+    """A filter would copy too many items. The expression that uses it is then done in parts."""
+
+    def __init__(self, parts: int) -> None:
+        self.parts = parts
 
 
 class Frame:
@@ -106,9 +113,21 @@ class Frame:
 
     def __getitem__(self, node: Node) -> Any:
         """The node's values, as `values.py` lays them out."""
+        # Sequences are split by the expression that reduces them, so that they are never all held.
+        return self.value(node, may_split=not node.type.many)
+
+    def value(self, node: Node, may_split: bool) -> Any:
+        """With `may_split`, some rows at a time if their sequences are too long for memory."""
         known = self._entity_values if node.uses_entities else self._values
         if node not in known:
-            known[node] = self._compute(node)
+            try:
+                known[node] = self._compute(node)
+            except _TooManyItemsError as error:
+                if not may_split:
+                    raise
+                parts = np.array_split(np.arange(self.size), min(error.parts, self.size))
+                values = [self._take(rows).value(node, may_split) for rows in parts]
+                known[node] = concatenated(values) if node.type.many else np.concatenate(values)
         return known[node]
 
     def holds(self, condition: Node) -> Array:
@@ -159,10 +178,12 @@ class Frame:
             self.size, self[otherwise[0]] if otherwise else missing_value(node.type.kind)
         )
         if len(rows):
-            variables = {variable: each[rows] for variable, each in self.variables.items()}
-            frame = Frame(self.evaluator, len(rows), variables, self._entities, self._whole)
-            values[rows] = frame[then]
+            values[rows] = self._take(rows)[then]
         return values
+
+    def _take(self, rows: Array) -> "Frame":
+        variables = {variable: each[rows] for variable, each in self.variables.items()}
+        return Frame(self.evaluator, len(rows), variables, self._entities, self._whole)
 
     def _over_items(self, node: Node) -> Sequences:
         sequences, body = self[node.args[0]], node.args[1]
@@ -172,6 +193,8 @@ class Frame:
             keys = Frame(self.evaluator, len(items), {node.bound: items}, self._entities)[sides[0]]
             return sequences.where_equal(keys, self[sides[1]])
         if outer := body.variables - {node.bound}:
+            if self.size > 1 and (parts := sequences.lengths().sum() // ITEMS_AT_ONCE):
+                raise _TooManyItemsError(int(parts) + 1)
             sequences, rows = sequences.unshared()
             variables = {variable: self.variables[variable][rows] for variable in outer}
         items = sequences.items.values

@@ -84,10 +84,6 @@ def _join(rows: Rows, node: Node, sequences: Sequences) -> Array:
     return on_distinct(compute, "text", present.starts, present.stops)
 
 
-def _distinct(sequences: Sequences) -> Array:
-    return np.bincount(sequences.distinct()[0], minlength=len(sequences.starts)).astype(float)
-
-
 def _on_strings(function: Callable[..., Any]) -> Operation:
     """An operation on arrays of strings, computed once for each distinct tuple of arguments."""
 
@@ -167,7 +163,7 @@ OPERATIONS: dict[str, Operation] = {
     "dependents": lambda rows, node, indices: rows.dependents[indices],
     "between": _between,
     "count": _simple(lambda sequences: sequences.lengths().astype(float)),
-    "distinct": _simple(_distinct),
+    "distinct": _simple(lambda sequences: sequences.overlap(sequences)),
     "first": lambda rows, node, items: items.pick(items.starts, node.type.kind),
     "last": lambda rows, node, items: items.pick(items.stops - 1, node.type.kind),
     "member": _simple(lambda item, sequences: truth(sequences.contains(item), is_missing(item))),

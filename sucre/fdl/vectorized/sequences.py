@@ -4,13 +4,19 @@ A markable's words, a word's dependents and an entity so far are all ranges. Cou
 membership then cost the same for a chain of thousands as for one word.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sucre.corpus.table import Array, expand_ranges
 from sucre.fdl.vectorized.values import is_missing, padded
+
+ITEMS_AT_ONCE = 1_000_000
+"""About how many items may be copied out of their ranges at one time."""
+
+_SHORT_ROW = 16
 
 
 class Items:
@@ -26,6 +32,10 @@ class Items:
         distinct, ranks = np.unique(self.values[present], return_inverse=True)
         keys = np.sort(ranks * len(self.values) + present)
         return np.append(keys, np.iinfo(np.int64).max), distinct
+
+    @property
+    def distinct(self) -> Array:
+        return self._index[1]
 
     @cached_property
     def previous_equal(self) -> Array:
@@ -91,22 +101,51 @@ class Sequences:
         ranges = index.find(wanted, self.starts, self.stops)
         return Sequences(Items(self.items.values[index.by_value]), *ranges)
 
-    def distinct(self) -> tuple[Array, Array]:
+    def overlap(self, other: "Sequences") -> Array:
+        """How many distinct values each pair of rows shares. Only the shorter row is scanned."""
+        shared, ours_shorter = np.zeros(len(self.starts)), self.lengths() <= other.lengths()
+        scanned = np.minimum(self.lengths(), other.lengths())
+        by_bits = (scanned > _SHORT_ROW) & (scanned.sum() > ITEMS_AT_ONCE)
+        if by_bits.any():
+            values = np.intersect1d(self.items.distinct, other.items.distinct, assume_unique=True)
+            sets = (each[by_bits]._bit_sets(values) for each in (self, other))
+            shared[by_bits] = [(a & b).bit_count() for a, b in zip(*sets, strict=True)]
+        for short, long, chosen in ((self, other, ours_shorter), (other, self, ~ours_shorter)):
+            pairs = np.flatnonzero(chosen & ~by_bits)
+            rows, values = short[pairs]._distinct()
+            found = long[pairs[rows]].contains(values)
+            shared[pairs] = np.bincount(rows[found], minlength=len(pairs))
+        return shared
+
+    def _distinct(self) -> tuple[Array, Array]:
         """Each row's distinct values, as two parallel arrays: the rows and the values."""
         rows, positions = expand_ranges(self.starts, self.stops)
         first = self.items.previous_equal[positions] < self.starts[rows]
         return rows[first], self.items.values[positions[first]]
 
-    def overlap(self, other: "Sequences") -> Array:
-        """How many distinct values each pair of rows shares. Only the shorter row is scanned."""
-        shared = np.zeros(len(self.starts))
-        ours_shorter = self.lengths() <= other.lengths()
-        for short, long, chosen in ((self, other, ours_shorter), (other, self, ~ours_shorter)):
-            pairs = np.flatnonzero(chosen)
-            rows, values = short[pairs].distinct()
-            found = long[pairs[rows]].contains(values)
-            shared[pairs] = np.bincount(rows[found], minlength=len(pairs))
-        return shared
+    def _bit_sets(self, values: Array) -> Iterator[int]:
+        """For each row, an integer with a bit for each of these sorted values that it holds."""
+        items = self.items.values
+        places = np.where(np.isin(items, values), np.searchsorted(values, items), len(values))
+
+        @lru_cache(maxsize=1024)  # a markable's links are near one another
+        def bits(start: int, stop: int) -> int:
+            held = np.zeros(len(values) + 1, dtype=bool)
+            held[places[start:stop]] = True
+            return int.from_bytes(np.packbits(held[:-1]).tobytes())
+
+        return map(bits, self.starts.tolist(), self.stops.tolist())
+
+
+def concatenated(parts: Sequence[Sequences]) -> Sequences:
+    """The rows of all the parts, in order."""
+    sizes = [len(part.items.values) for part in parts]
+    offsets = np.repeat(np.cumsum(sizes) - sizes, [len(part.starts) for part in parts])
+    values, starts, stops = (
+        np.concatenate(each)
+        for each in zip(*((p.items.values, p.starts, p.stops) for p in parts), strict=True)
+    )
+    return Sequences(Items(values), starts + offsets, stops + offsets)
 
 
 def grouped(owners: Array, count: int) -> Sequences:
