@@ -8,6 +8,7 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
+from sucre.learning.boosted.library import check_settings
 from sucre.learning.boosted.training import Booster
 from sucre.learning.boosted.trees import Correction
 from sucre.learning.encoding.encoder import FOLDS, Encoder, TrainingMatrix
@@ -51,6 +52,7 @@ def check_parameters(parameters: dict[str, Any]) -> None:
     for name, value in parameters.items():
         if not isinstance(value, int | type(DEFAULTS[name])) or value <= 0:
             raise SucreError(f"the ranker's {name} must be a positive number like {DEFAULTS[name]}")
+    check_settings(parameters)
 
 
 def train_stages(
