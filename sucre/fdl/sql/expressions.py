@@ -20,7 +20,6 @@ _FOREIGN_KEYS = {
     **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
     **{name: f"{name}_id" for name in ("governor", "sentence", "paragraph")},
 }
-_MARKABLE_WORD = sa.table("markable_word", sa.column("markable_id"), sa.column("word_id"))
 
 
 class Outer(sa.ColumnElement[Any]):
@@ -83,6 +82,17 @@ def _map_item(node: Node, items: Items, value: Any) -> Any:
         return value
     wrapped = sa.case((Outer(items.order) > 0, _unwrap(value)))
     return Row(wrapped) if isinstance(value, Row) else wrapped
+
+
+def _is_in_markable(word: Any, markable: Any) -> Any:
+    """Not through the view markable_word, for which PostgreSQL reads every word of the database."""
+    part = schema.markable_part.alias()
+    parts = sa.select(part.c.markable_id).where(part.c.markable_id == Outer(markable.c.id))
+    in_part = Outer(word.c.id).between(part.c.begin_word_id, part.c.end_word_id)
+    in_span = word.c.id.between(markable.c.begin_word_id, markable.c.end_word_id)
+    return in_span & (
+        ~parts.correlate(None).exists() | parts.where(in_part).correlate(None).exists()
+    )
 
 
 _SIMPLE_OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -213,10 +223,8 @@ class Translator:
     def _all(self, node: Node, row: Row) -> Items:
         level = node.args[0].type.kind
         if level == "markable":
-            parts = _MARKABLE_WORD.alias()
-            return self._words(
-                lambda w: (parts.c.markable_id == row.id) & (parts.c.word_id == w.c.id)
-            )
+            markable = schema.markable.alias()
+            return self._words(lambda w: (markable.c.id == row.id) & _is_in_markable(w, markable))
         if level == "paragraph":  # through its sentences, which are indexed
             sentence = schema.sentence.alias()
             inside = sentence.c.paragraph_id == row.id
