@@ -54,7 +54,7 @@ class DocResolver:
 
     @cached_property
     def _resolver(self) -> TextResolver:
-        return TextResolver(self.model, self._trust)  # type: ignore[arg-type]
+        return TextResolver(self.model, self._trust)
 
     def check(self) -> None:
         """Read the model now, so that a bad one is refused before the first text."""

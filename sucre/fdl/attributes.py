@@ -13,6 +13,7 @@ from sucre.fdl.tree import (
     WORDS,
     Node,
     Type,
+    each,
     node,
 )
 
@@ -88,7 +89,7 @@ class Attributes:
             return node("ordinal", NUMBER, _enclosing(row, _ORDINALS[name]))
         return _enclosing(row, name)
 
-    def categories(self, name: str) -> list[Column]:
+    def categories(self, name: str) -> list[Node]:
         """The category columns of this name at any level, against which `pos.N` is checked."""
-        found = (columns.get(name) for columns in self.columns.values())
-        return [column for column in found if column and column.kind == "category"]
+        found = (self.read(each(level), name) for level in self.columns)
+        return [column for column in found if column and column.type.category]

@@ -9,10 +9,10 @@ from sucre.corpus.errors import suggest
 from sucre.fdl import plugins
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
-from sucre.fdl.errors import FeatureError
+from sucre.fdl.errors import FeatureError, Place
 from sucre.fdl.parser import place_of, unquote
 from sucre.fdl.scope import Definition, Scope, row_variables
-from sucre.fdl.tree import BOOLEAN, LEVELS, Node, Type, constant, node, variable
+from sucre.fdl.tree import BOOLEAN, CATEGORY, LEVELS, Node, Type, constant, node, variable
 
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
@@ -28,6 +28,7 @@ class Checker:
 
     def __init__(self, attributes: Attributes, trusted: Collection[str] | None) -> None:
         self.attributes, self.trusted = attributes, trusted
+        self.places: dict[Node, dict[Place, None]] = {}
         self._inlined: dict[object, Node] = {}
         self._depth = self._steps = 0
 
@@ -53,7 +54,12 @@ class Checker:
         if checked is None or checked.depth > MAX_DEPTH or checked.size > MAX_SIZE:
             cause = f"the expression is over {MAX_DEPTH} levels deep or {MAX_SIZE:,} terms long"
             raise self._error(tree, scope, cause, "split it into several features")
+        self._record(checked, tree, scope)
         return checked
+
+    def _record(self, checked: Node, tree: Any, scope: Scope) -> None:
+        if not scope.source.is_shipped:
+            self.places.setdefault(checked, {})[place_of(scope.source, tree)] = None
 
     def apply_rule(
         self, rule: Callable[..., Node], tree: Any, parts: Sequence[Any], scope: Scope
@@ -187,10 +193,13 @@ class Checker:
         columns = self.attributes.categories(name)
         if not columns:
             return None
-        values = [each for column in columns for each in column.values]
-        if all(column.values for column in columns) and value not in values:
+        lists = [column.type.category.values for column in columns if column.type.category]
+        values = [each for listed in lists for each in listed]
+        if all(lists) and value not in values:
             hint = suggest(value, values, "Values", f"{name}.")
             raise self._error(value, scope, f"'{name}' has no value '{value}'", hint)
+        # Only the warnings see this node. They have the database's values of an open category.
+        self._record(node("category_value", CATEGORY, *columns, value=str(value)), tree, scope)
         return constant(str(value))
 
     def _call(self, tree: Any, scope: Scope) -> Node:

@@ -58,7 +58,8 @@ def _read(path: Path) -> Source:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-    return Source(path.name if path.parent == FEATURES_FOLDER else str(path), text)
+    is_shipped = path.parent == FEATURES_FOLDER
+    return Source(path.name if is_shipped else str(path), text, is_shipped)
 
 
 def feature_files(name: str | Path) -> list[Path]:
@@ -106,14 +107,19 @@ def with_admission(program: Program, condition: str | None, user_columns: UserCo
     if condition is None:
         return program
     statement = condition if condition.lstrip().startswith("admit") else f"admit: {condition}"
-    admissions = [*program.admissions, *compile_text(statement, user_columns, "--admit").admissions]
-    return replace(program, text=f"{program.text}\n{statement}\n", admissions=admissions)
+    added = compile_text(statement, user_columns, "--admit")
+    return replace(
+        program,
+        text=f"{program.text}\n{statement}\n",
+        admissions=[*program.admissions, *added.admissions],
+        places=added.places | program.places,
+    )
 
 
 @cache
 def _prelude() -> dict[str, Definition]:
     """The built-in functions that prelude.fdl defines, without its private ones."""
-    source = Source(PRELUDE, files("sucre.fdl").joinpath(PRELUDE).read_text("utf-8"))
+    source = Source(PRELUDE, files("sucre.fdl").joinpath(PRELUDE).read_text("utf-8"), True)
     definitions: dict[str, Definition] = {}
     for statement in parse(source):
         name, parameters, body = list[Any](statement.children)
@@ -143,7 +149,7 @@ class _Compiler:
     def __init__(self, user_columns: UserColumns | None, trusted: Collection[str] | None) -> None:
         self.checker = Checker(Attributes(user_columns or {}), trusted)
         self.definitions = dict(_prelude())
-        self.program = Program("")
+        self.program = Program("", places=self.checker.places)
         self.errors: dict[str, None] = {}  # an ordered set of messages
         self.included: set[Path] = set()
         self.group = ""

@@ -13,6 +13,7 @@ class Source(NamedTuple):
 
     name: str
     text: str
+    is_shipped: bool = False
 
 
 class Place(NamedTuple):
@@ -35,7 +36,7 @@ class FeatureError(SucreError):
         self.place, self.cause, self.hint = place, cause, hint
 
     def __str__(self) -> str:
-        (name, text), start, stop = self.place
+        (name, text, _), start, stop = self.place
         line_start = text.rfind("\n", 0, start) + 1
         number, column = text.count("\n", 0, start) + 1, start - line_start
         line = text[line_start:].partition("\n")[0].replace("\t", " ")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from sucre.fdl.errors import Place
 from sucre.fdl.tree import Node
 
 
@@ -55,6 +56,8 @@ class Program:
     """By level: link, word, markable, sentence, paragraph, document."""
     admissions: list[Admission] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
+    places: dict[Node, dict[Place, None]] = field(default_factory=dict)
+    """Where the user wrote each expression, as an ordered set. Shipped files are left out."""
 
     def at(self, level: str) -> list[Feature]:
         return self.features.get(level, [])

@@ -10,6 +10,8 @@ from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.evaluation.scoring import Counts, Settings
 from sucre.jobs.train import read_training_input
+from sucre.learning.candidates import Candidates
+from sucre.learning.variation import link_frames, note_unvarying
 from sucre.resolver.training import TrainingInput, TrainOptions
 
 
@@ -29,6 +31,9 @@ def ablate(
         omitted = options.omitted(training.link_program(found.language, found.user_columns))
         given = read_training_input(found, training, progress)
     folds = make_folds(given.keys, folding, training.links.mode, training.seed)
+    links, program = training.links, given.program
+    frames = link_frames(given.keys, Candidates(links.window, program.admissions, links.mode))
+    note_unvarying("features", program.at("link"), frames, progress)
     settings = Settings("exact", training.singletons, training.links.mode)
     results: list[list[Counts]] = []
     with progress.stage("Training models", (len(omitted) + 1) * len(folds)) as advance:

@@ -17,12 +17,12 @@ from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
 from sucre.execution.tasks import Task
 from sucre.execution.workers import ONE_PROCESS, Workers
-from sucre.fdl.compiler import compile_file, with_admission
+from sucre.fdl.compiler import compile_file, feature_files, with_admission
 from sucre.fdl.sql.dialects import dialect_of, readable, register_functions
 from sucre.fdl.sql.queries import Queries
 from sucre.formats.feature_tables import find_writer, unchanged
-from sucre.formats.output import binary_output
-from sucre.jobs.inputs.columns import fetcher_for
+from sucre.formats.output import binary_output, refuse_inputs
+from sucre.jobs.inputs.columns import fetcher_for, review_program
 from sucre.learning.candidates import LinkOptions
 from sucre.learning.feature_table import FeatureTable
 
@@ -52,6 +52,7 @@ def extract_to_file(
     format: str | None,
     progress: Progress,
 ) -> None:
+    refuse_inputs(out, feature_files(options.features))
     encode, write = find_writer(out, format)
     with database.read() as connection:
         extraction = Extraction(find_corpus(connection, corpus), options, progress)
@@ -89,6 +90,9 @@ class Extraction:
             others = [level for level, features in program.features.items() if features]
             hint = f"; try --level {others[0]}" if others and others != [level] else ""
             raise SucreError(f"{program.name} defines no {level} feature to extract{hint}")
+        admissions = program.admissions if level == "link" else ()
+        trees = [*(f.tree for f in self.table.features), *(a.condition for a in admissions)]
+        review_program(corpus, program, trees, progress)
         if skipped := len(program.at(level)) - len(self.table.features):
             progress.note(
                 f"Leaving out {skipped} features of entities, which exist only in decoding."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.progress import Progress
-from sucre.formats.output import text_output
+from sucre.formats.output import refuse_inputs, text_output
 from sucre.formats.registry import FORMATS, write_documents
 from sucre.formats.response import as_response
 from sucre.formats.text.reader import read_texts, text_files
@@ -28,11 +28,10 @@ def resolve_files(
     formats = ["chains", *(name for name, each in FORMATS.items() if each.write)]
     if format not in formats:
         raise SucreError(f"cannot write the format '{format}'; {suggest(format, formats)}")
-    files = text_files(paths)
-    if out and out.resolve() in {file.resolve() for file in files if str(file) != "-"}:
-        raise SucreError(f"{out} is also an input; choose another --out")
+    files, model_file = text_files(paths), find_model(model)
+    refuse_inputs(out, [*files, model_file])
     with text_output(out) as stream:
-        resolver = TextResolver(find_model(model), trust)
+        resolver = TextResolver(model_file, trust)
         responses = resolver.resolve_texts(read_texts(files, encoding), pipeline, progress)
         if format == "chains":
             stream.writelines(f"{chain_text(response)}\n" for response in responses)

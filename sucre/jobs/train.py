@@ -10,9 +10,11 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
-from sucre.formats.output import binary_output, check_writable
-from sucre.jobs.inputs.columns import fetcher_for, resources_read
+from sucre.fdl.compiler import feature_files
+from sucre.formats.output import binary_output, check_writable, refuse_inputs
+from sucre.jobs.inputs.columns import fetcher_for, resources_read, review_program
 from sucre.learning.candidates import has_gold_links
+from sucre.resolver.columns import DEFINE_INSTEAD, gold_only_columns, listed
 from sucre.resolver.model import Model, ModelDescription
 from sucre.resolver.training import TrainingInput, TrainOptions, sample_documents, train_model
 
@@ -24,9 +26,11 @@ def train(
     database: Database, corpus: str, out: Path, options: TrainOptions, progress: Progress
 ) -> Model:
     check_writable(out)
+    for name in filter(None, (options.features, options.detector_features)):
+        refuse_inputs(out, feature_files(name))
     with database.read() as connection:
         given = read_training_input(find_corpus(connection, corpus), options, progress)
-    model = train_model(given, options, progress)
+    model = train_model(given._replace(notes_unvarying=True), options, progress)
     with binary_output(out) as stream:
         model.write(stream)
     return model
@@ -37,8 +41,16 @@ def read_training_input(
 ) -> TrainingInput:
     program = options.link_program(corpus.language, corpus.user_columns)
     trees = program.trees()
+    review_program(corpus, program, trees, progress)
     if detector := options.detector_program(corpus.language, corpus.user_columns):
-        trees += [feature.tree for feature in detector.at("markable")]
+        of_detector = [feature.tree for feature in detector.at("markable")]
+        review_program(corpus, detector, of_detector, progress)
+        trees += of_detector
+        if lacking := gold_only_columns(trees):
+            raise SucreError(
+                f"the features read {listed(lacking)}, which only gold markables have; "
+                f"train with --markables gold, or {DEFINE_INSTEAD}"
+            )
     description = ModelDescription(
         classifier=options.classifier,
         mode=options.links.mode,

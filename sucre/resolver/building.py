@@ -5,6 +5,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from sucre.corpus.choices import WINDOW
+from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.detection.detector import Detector
 from sucre.detection.rules.conventions import Conventions
@@ -22,9 +23,16 @@ DEFAULT_THRESHOLD = 0.5
 
 
 def build_resolver(
-    spec: ResolverSpec, model: "Model | None", rules: Program | None = None, has_gold: bool = True
+    spec: ResolverSpec,
+    model: "Model | None",
+    rules: Program | None = None,
+    has_gold: bool = True,
+    user_columns: UserColumns | None = None,
 ) -> tuple[Resolver, ResolverSpec]:
-    """The resolver, and the spec with every option that was left open filled in."""
+    """The resolver, and the spec with every option that was left open filled in.
+
+    `user_columns` are the database's, which the spec's --admit may read.
+    """
     spec, detector = _choose_detector(spec, model, has_gold)
     rules = rules or Program("")
     if model is None:
@@ -32,7 +40,7 @@ def build_resolver(
         resolver = Resolver(None, candidates, DEFAULT_THRESHOLD, rules.rules)
     else:
         trained = model.description
-        admissions = with_admission(model.program, spec.admit, model.user_columns).admissions
+        admissions = with_admission(model.program, spec.admit, user_columns or {}).admissions
         resolver = Resolver(
             model.scorer,
             Candidates(spec.window or trained.window, admissions, spec.mode or trained.mode),

@@ -12,6 +12,7 @@ from sucre.corpus.links import Links, ScoredLinks, entities_of, non_singletons
 from sucre.corpus.table import Array, Table, objects
 from sucre.detection.detector import Detector
 from sucre.fdl.program import Rule, RuleKind
+from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
 from sucre.learning.scorer import LinkScorer
@@ -65,6 +66,15 @@ class Resolver:
 
     def __call__(self, document: Document) -> Resolution:
         return self.link(self.detect(document))
+
+    def trees(self) -> list[Node]:
+        """Every expression that it evaluates."""
+        return [
+            *(self.detector.trees() if self.detector else ()),
+            *(admission.condition for admission in self.candidates.admissions),
+            *(feature.tree for feature in (self.scorer.features if self.scorer else ())),
+            *(rule.tree for rule in self.rules),
+        ]
 
     def detect(self, document: Document) -> Document:
         return self.detector.detect(document) if self.detector else document

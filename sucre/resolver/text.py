@@ -6,11 +6,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.fdl.tree import columns_read
 from sucre.preprocess.annotators.spacy.pipelines import load_pipeline, recorded_pipeline
 from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.annotators.vectors import VectorAnnotator
+from sucre.resolver.archive import ModelBytes
 from sucre.resolver.building import build_resolver
+from sucre.resolver.columns import (
+    DEFINE_INSTEAD,
+    SOURCE_COLUMNS,
+    gold_only_columns,
+    is_users,
+    listed,
+    missing_in_training,
+)
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
 from sucre.resources import find_model
@@ -27,11 +38,19 @@ class Mention(NamedTuple):
 class TextResolver:
     """Adds the annotation that a model needs besides the parse, then detects and resolves."""
 
-    def __init__(self, path: Path, trust: Collection[str] = ()) -> None:
+    def __init__(self, path: Path | ModelBytes, trust: Collection[str] = ()) -> None:
         model = read_model(path, trust)
         self._resolver, _ = build_resolver(ResolverSpec(markables="detected"), model)
         self._trained, self._trust = model.description, trust
         self._warned: set[str] = set()
+        read = columns_read(trees := self._resolver.trees())
+        needed = {column for column in read if is_users(*column)} | gold_only_columns(trees)
+        if lacking := needed - missing_in_training(model):
+            raise SucreError(
+                f"{path} needs the column {listed(lacking)}, which a text lacks; {DEFINE_INSTEAD} "
+                "and train again, or use `sucre decode` on a corpus that has it"
+            )
+        self._empty = needed | (read & SOURCE_COLUMNS)
 
     def usual_pipeline(self) -> str:
         """The spaCy pipeline that annotated the training corpus, or else the language's."""
@@ -46,7 +65,10 @@ class TextResolver:
 
     def __call__(self, document: Document, progress: Progress) -> Document:
         features = document.features
-        for note in self._trained.mismatches(features["annotation"], features["language"]):
+        notes = self._trained.mismatches(features["annotation"], features["language"])
+        if self._empty:
+            notes.append(f"The model reads {listed(self._empty)}, which a text lacks.")
+        for note in notes:
             if note not in self._warned:
                 self._warned.add(note)
                 progress.note(note)

@@ -23,6 +23,7 @@ from sucre.fdl.program import Program
 from sucre.learning.candidates import Candidates, LinkOptions
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import WORD_BYTES, LinkScorer, TrainingSet
+from sucre.learning.variation import link_frames, note_unvarying
 from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.model import Model, ModelDescription
 from sucre.resolver.tuning import HeldOut, tune
@@ -90,6 +91,8 @@ class TrainingInput(NamedTuple):
     user_columns: UserColumns
     program: Program
     detector_program: Program | None
+    notes_unvarying: bool = False
+    """Whether to name the link features that never vary, which takes a pass over the links."""
 
 
 def sample_documents(
@@ -119,7 +122,7 @@ def sample_documents(
 
 
 def train_model(given: TrainingInput, options: TrainOptions, progress: Progress) -> Model:
-    keys, description, user_columns, program, detector_program = given
+    keys, description, user_columns, program, detector_program, notes_unvarying = given
     documents, detector, vectors = keys, None, description.encoder is not None
     if detector_program:
         detector, documents = train_detector(
@@ -138,6 +141,10 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
         vectors,
     )
     scorer, scored = options.scorer.train(options.classifier, training)
+    if notes_unvarying:
+        compared = progress.track(documents, "Checking the features")
+        frames = link_frames(compared, training.candidates)
+        note_unvarying("features", scorer.features, frames, progress)
     held_out = [HeldOut(keys[number], documents[number], each) for number, each in scored.items()]
     with progress.stage("Tuning the threshold"):
         description = tune(description, held_out)

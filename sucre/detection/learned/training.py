@@ -18,6 +18,7 @@ from sucre.learning.encoding.encoder import FOLDS, TrainingMatrix
 from sucre.learning.listwise import ListwiseLoss, uncertain_rows
 from sucre.learning.neural.training import DocumentRows, train_network
 from sucre.learning.neural.vector_layer import candidate_vectors
+from sucre.learning.variation import note_unvarying
 
 _EPOCHS, _ROUNDS = 6, 110
 _SETTINGS = {
@@ -45,6 +46,8 @@ def train_detector(
     candidates = [
         find_candidates(key, scheme) for key in progress.track(keys, "Finding candidates")
     ]
+    frames = (Evaluator(each).atomic("markable") for each in candidates)
+    note_unvarying("features of the detector", program.at("markable"), frames, progress)
     collected, losses = TrainingMatrix(program.at("markable")), []
     for number, each in enumerate(progress.track(candidates, "Describing candidates")):
         collected.add(Evaluator(each).atomic("markable"), number)

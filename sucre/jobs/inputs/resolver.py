@@ -15,14 +15,23 @@ from sucre.db.corpora import StoredCorpus
 from sucre.db.fetch import Fetcher
 from sucre.fdl.compiler import compile_file, with_admission
 from sucre.fdl.program import Program
-from sucre.fdl.tree import Node
+from sucre.fdl.tree import Node, columns_read
 from sucre.jobs.inputs.columns import (
     fetcher_for,
+    note_empty_columns,
     reads_wordnet,
     require_user_columns,
     resources_read,
+    review_program,
 )
 from sucre.resolver.building import build_resolver
+from sucre.resolver.columns import (
+    DEFINE_INSTEAD,
+    SOURCE_COLUMNS,
+    gold_only_columns,
+    listed,
+    missing_in_training,
+)
 from sucre.resolver.resolver import Resolver
 from sucre.resolver.spec import ResolverSpec
 from sucre.resources import MODELS, find_model
@@ -40,9 +49,13 @@ class OpenedResolver(NamedTuple):
 
 
 def open_resolver(
-    corpus: StoredCorpus, spec: ResolverSpec, trust: Collection[str], progress: Progress
+    corpus: StoredCorpus,
+    spec: ResolverSpec,
+    trust: Collection[str],
+    progress: Progress,
+    of_stored_run: bool = False,
 ) -> OpenedResolver:
-    rules, model = _read_rules(corpus, spec, progress), None
+    rules, model = _read_rules(corpus, spec), None
     if spec.rules:
         file = Path(rules.name)
         name = str(file.resolve()) if file.is_file() else file.stem
@@ -54,7 +67,10 @@ def open_resolver(
         model = read_model(path, trust)
         name = path.stem if path in MODELS.values() else str(path.resolve())
         spec = replace(spec, model=name, digest=digest(path))
-    resolver, spec = build_resolver(spec, model, rules, corpus.has_gold)
+    resolver, spec = build_resolver(spec, model, rules, corpus.has_gold, corpus.user_columns)
+    if resolver.detector:
+        _check_detected(resolver, model, of_stored_run, progress)
+    _review_rules(corpus, rules, resolver, progress)
     trees = resolver.detector.trees() if resolver.detector else []
     if model:
         trees += model.program.trees()
@@ -75,7 +91,7 @@ def reopen_resolver(
     if stored.model:  # a shipped one is found by its digest, wherever the package was installed
         shipped = (str(path) for path in MODELS.values() if digest(path) == stored.digest)
         spec = replace(stored, model=next(shipped, stored.model))
-    opened = open_resolver(corpus, spec, trust, progress)
+    opened = open_resolver(corpus, spec, trust, progress, of_stored_run=True)
     same_model = opened.spec.digest == stored.digest
     if not same_model or opened.spec.rules_digest != stored.rules_digest:
         changed = stored.rules if same_model else stored.model
@@ -88,19 +104,44 @@ def digest(path: Path) -> str:
         return file_digest(file, "sha256").hexdigest()
 
 
-def _read_rules(corpus: StoredCorpus, spec: ResolverSpec, progress: Progress) -> Program:
+def _read_rules(corpus: StoredCorpus, spec: ResolverSpec) -> Program:
     program = compile_file(spec.rules, corpus.user_columns) if spec.rules else Program("")
     if spec.rules and not program.rules:
         raise SucreError(
             f"{program.name} holds no rules; for a file of features, use `sucre train`"
         )
-    of_wordnet = [rule.name for rule in program.rules if reads_wordnet([rule.tree])]
+    return with_admission(program, spec.admit, corpus.user_columns)
+
+
+def _review_rules(
+    corpus: StoredCorpus, rules: Program, resolver: Resolver, progress: Progress
+) -> None:
+    trees = resolver.trees()
+    of_wordnet = [rule.name for rule in resolver.rules if reads_wordnet([rule.tree])]
     if of_wordnet and not corpus.has_wordnet:
+        trees = [tree for tree in trees if not reads_wordnet([tree])]
         progress.note(
             f"Without WordNet, these rules are off: {', '.join(of_wordnet)}. "
             "`sucre annotate --wordnet` turns them on."
         )
-    return with_admission(program, spec.admit, corpus.user_columns)
+    review_program(corpus, rules, trees, progress)
+
+
+def _check_detected(
+    resolver: Resolver, model: "Model | None", of_stored_run: bool, progress: Progress
+) -> None:
+    """Refuse to read what detected markables lack, unless a run or a model was made that way."""
+    if not (lacking := gold_only_columns(resolver.trees())):
+        return
+    if not of_stored_run and not (model and lacking <= missing_in_training(model)):
+        raise SucreError(
+            f"only gold markables have {listed(lacking)}, and this would read it on detected ones; "
+            f"pass --markables gold, or {DEFINE_INSTEAD}{' and train again' * bool(model)}"
+        )
+    progress.note(
+        f"Only gold markables have {listed(lacking)}, so it is missing on the detected ones. "
+        f"To have it there, {DEFINE_INSTEAD}."
+    )
 
 
 def _check_model(
@@ -108,6 +149,7 @@ def _check_model(
 ) -> None:
     """Refuse a corpus that lacks what the model reads, and warn of what will cost accuracy."""
     require_user_columns(corpus, trees)
+    note_empty_columns(corpus, columns_read(trees) & SOURCE_COLUMNS, progress)
     trained = model.description
     if trained.encoder and trained.encoder != corpus.encoder:
         raise SucreError(

@@ -1,0 +1,1 @@
+"""Warnings about a feature file that compiles: misspelt values, comparisons that never hold."""
