@@ -18,6 +18,11 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "sucre-installed.txt"
+# An editable install is searched last. So Python started in the folder above a clone named `sucre`
+# would take the clone for the package, unless the clone is on its path.
+ADD_TO_PATH = """import pathlib, sysconfig
+file = pathlib.Path(sysconfig.get_path("purelib"), "sucre-clone.pth")
+file.write_bytes(bytes(pathlib.Path.cwd()))"""
 
 
 def set_up(command: "list[object]", failure: str) -> None:
@@ -47,6 +52,7 @@ def install(target: str) -> None:
         [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target],
         "The install failed; pip says why above. To start afresh, delete .venv.",
     )
+    set_up([PYTHON, "-c", ADD_TO_PATH], "Could not write to .venv.")
     STAMP.write_text("\n".join([digest, *installed, target]))
 
 
