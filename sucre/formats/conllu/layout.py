@@ -29,7 +29,8 @@ class Layout(StoredLayout):
 
     @property
     def column_names(self) -> list[str]:
-        return (self.columns or "").upper().split()
+        """UPOSTAG and XPOSTAG are the first version's names for UPOS and XPOS."""
+        return (self.columns or "").upper().replace("POSTAG", "POS").split()
 
     @property
     def has_identity(self) -> bool:

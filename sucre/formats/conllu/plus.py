@@ -16,6 +16,7 @@ from sucre.formats.rows import Rows
 Row = dict[str, str]
 """The cells by the names of their columns."""
 
+_READ = {*COLUMN_NAMES, "IDENTITY"}
 _WORD_NUMBER = re.compile(r"(?<![.0-9])[0-9]{1,9}(?![0-9])")
 
 
@@ -45,10 +46,10 @@ def as_ten_columns(rows: Rows, names: list[str]) -> tuple[Rows, Array]:
 
 
 def _split(rows: Rows, names: list[str]) -> Iterator[Row]:
-    # Universal Anaphora files often leave out the columns after IDENTITY.
-    widths = [len(names)]
-    if "IDENTITY" in names and names.index("IDENTITY") < len(rows.texts[0].split()) < len(names):
-        widths.append(len(rows.texts[0].split()))
+    # A file may leave out the last columns, if they are not read: those after IDENTITY, often.
+    widths, first = [len(names)], len(rows.texts[0].split())
+    if first < len(names) and not _READ.intersection(names[first:]):
+        widths.append(first)
     for line, text in zip(rows.lines, rows.texts, strict=True):
         readings = [cell.strip(" ") or "_" for cell in text.split("\t")], text.split()
         cells = next((each for each in readings if len(each) in widths), None)
@@ -86,7 +87,7 @@ def only_ids(kept: str | None) -> str:
 
 def filled_columns(other_columns: Array, names: list[str]) -> list[str]:
     """The columns that hold something and are not read."""
-    unread = [name for name in names if name not in (*COLUMN_NAMES, "IDENTITY")]
+    unread = [name for name in names if name not in _READ]
     rows = [_kept_rows(text, names)[-1] for text in other_columns] if unread else []
     return [name for name in unread if any(row.get(name, "_") not in ("_", "*") for row in rows)]
 

@@ -51,7 +51,7 @@ def read_conllu(source: Source) -> Iterator[Document]:
         fields = [_column_comments(text or "") for text in comments]
         header = next((each[HEADER_KEY] for each in fields if HEADER_KEY in each), header)
         columns = fields[0].get(COLUMNS_KEY, columns)
-        is_plus = columns and columns.upper().split() != COLUMN_NAMES
+        is_plus = columns and Layout(columns=columns).column_names != COLUMN_NAMES
         layout = Layout(header, columns if is_plus else None)
         words, markables, layout = _words_and_markables(rows, layout, warnings)
         name = fields[0].get("newdoc id") or source.document_name(number)

@@ -57,6 +57,14 @@ def test_plus_columns_are_read_by_name_and_written_back(read, write):
     assert "2\tél\t0\troot\t1\tEntity" in write([first], "conllu")
 
 
+@pytest.mark.parametrize("tags", ["UPOS XPOS", "UPOSTAG XPOSTAG"])
+@pytest.mark.parametrize("unfilled", ["", " NOTE"])
+def test_ten_columns_under_their_own_names(read, tags, unfilled):
+    header = f"# global.columns = ID FORM LEMMA {tags} FEATS HEAD DEPREL DEPS MISC{unfilled}\n"
+    (document,) = read(header + "1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\tEntity=(e1)\n")
+    assert (document.words["upos"][0], document.text(0)) == ("VERB", "Go")
+
+
 def test_plain_and_plus_documents_in_one_file(read, write, entities):
     documents = read(PLUS, print) + read(conllu("Entity=(x)"))
     assert list(map(entities, read(write(documents, "conllu"), print))) == list(
