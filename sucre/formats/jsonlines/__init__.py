@@ -1,5 +1,1 @@
 """JSON Lines as neural systems such as e2e-coref use it: a document on each line."""
-
-from sucre.formats.jsonlines.layout import JsonLayout
-
-__all__ = ["JsonLayout"]

@@ -1,8 +1,5 @@
 """How each system's JSON holds a document's words, and what the numbers of its mentions count."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -10,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from sucre.corpus.document import Span
-from sucre.corpus.table import Array, objects
+from sucre.corpus.table import objects
 from sucre.formats.conll2012.names import part_name
-from sucre.formats.jsonlines.layout import GOLD_KEYS, PREDICTED_KEYS, is_list_of
+from sucre.formats.jsonlines.layout import GOLD_KEYS, PREDICTED_KEYS, is_list_of, whole_numbers
 from sucre.formats.jsonlines.records import Record
 from sucre.formats.jsonlines.segmentation import join_pieces, word_offsets
+from sucre.formats.jsonlines.text import BrokenMentionError, Text, covered_words, mention_range
 
 _SPECIAL_PIECES = ("[CLS]", "[SEP]", "<s>", "</s>")
 _PIECE_KEYS = (
@@ -23,31 +21,6 @@ _PIECE_KEYS = (
 )
 """The keys that describe word pieces, or count them."""
 _SPEAKER_TYPES = (str, int, type(None))
-
-
-class BrokenMentionError(Exception):
-    """Its text completes "the mention [3, 1] of cluster 0 ..."."""
-
-
-@dataclass
-class Text:
-    """A document's words. Each sequence has an item for each word."""
-
-    strings: list[str]
-    sentences: Sequence[Any] | Array | None
-    """Labels that change where a sentence begins. None if the file marks no sentences."""
-    span: Callable[[Any], Span]
-    """The words of a mention as the file gives it."""
-    speakers: list[Any] | None = None
-    speaker_shape: str = "nested"
-    paragraphs: Sequence[int] | None = None
-    name: Any = None
-    """For a document with no `doc_key`."""
-    columns: dict[str, Array] = field(default_factory=dict)
-    """Further word columns."""
-    heads: list[int | None] | None = None
-    replaced_keys: tuple[str, ...] | None = ()
-    """The keys that export leaves out, since it writes e2e-coref's. None for that dialect."""
 
 
 def read_text(record: Record) -> Text:
@@ -90,7 +63,7 @@ def _words(record: Record, key: str) -> list[str]:
 
 def _column(record: Record, key: str, size: int, *types: type) -> list[Any] | None:
     """The values of an optional key that has one for each word or word piece."""
-    values: list[Any] | None = record.values.get(key)
+    values: list[Any] | None = whole_numbers(record.values.get(key))
     if values is not None and not (is_list_of(values, *types) and len(values) == size):
         kind = "string" if types[0] is str else "whole number"
         raise record.error(f"{key} must be a list with a {kind} for each of the {size:,} tokens")
@@ -114,23 +87,10 @@ def _speakers(record: Record, sizes: list[int]) -> tuple[list[Any] | None, str]:
     )
 
 
-def _range(mention: Any, size: int, unit: str = "word", exclusive: bool = False) -> Span:
-    """A mention's first and last unit, of `size`. An `exclusive` end is one after the last."""
-    if not is_list_of(mention, int) or len(mention) != 2:
-        raise BrokenMentionError(f"is not [first {unit}, last {unit}{' + 1' * exclusive}]")
-    first, last = mention[0], mention[1] - exclusive
-    if min(mention) < 0 or max(first, last) >= size:
-        raise BrokenMentionError(f"is outside the text, whose {unit}s count from 0 to {size - 1}")
-    if first > last:
-        rule = f"; in this layout it must end at its last {unit} + 1"
-        raise BrokenMentionError(f"ends before it begins{rule * exclusive}")
-    return first, last
-
-
 def _e2e(record: Record, sentences: list[list[str]]) -> Text:
     """A mention is its first and last word, counted through the document."""
     sizes = list(map(len, sentences))
-    labels, span = np.repeat(np.arange(len(sizes)), sizes), partial(_range, size=sum(sizes))
+    labels, span = np.repeat(np.arange(len(sizes)), sizes), partial(mention_range, size=sum(sizes))
     strings = list(chain.from_iterable(sentences))
     return Text(strings, labels, span, *_speakers(record, sizes), replaced_keys=None)
 
@@ -144,7 +104,7 @@ def _preco(record: Record, sentences: list[list[str]]) -> Text:
     def span(mention: Any) -> Span:
         if not is_list_of(mention, int) or len(mention) != 3 or not 0 <= mention[0] < len(kept):
             raise BrokenMentionError("is not [sentence, first word, last word + 1], from 0")
-        first, last = _range(mention[1:], len(kept[mention[0]]), exclusive=True)
+        first, last = mention_range(mention[1:], len(kept[mention[0]]), exclusive=True)
         return starts[mention[0]] + first, starts[mention[0]] + last
 
     whole = _e2e(record, sentences)
@@ -181,18 +141,10 @@ def _word_pieces(record: Record, segments: list[list[str]]) -> Text:
     return Text(
         strings,
         [labels[row] for row in firsts],
-        lambda mention: _covered(_range(mention, size, "word piece"), firsts, lasts),
+        lambda mention: covered_words(mention_range(mention, size, "word piece"), firsts, lasts),
         text.speakers and [text.speakers[row] for row in firsts],
         replaced_keys=_PIECE_KEYS,
     )
-
-
-def _covered(span: Span, firsts: list[int], lasts: list[int]) -> Span:
-    """The words that a span of pieces or characters touches, given each word's first and last."""
-    first, last = bisect_left(lasts, span[0]), bisect_right(firsts, span[1]) - 1
-    if first > last:
-        raise BrokenMentionError("holds no word")
-    return first, last
 
 
 def _wl_coref(record: Record) -> Text:
@@ -206,7 +158,7 @@ def _wl_coref(record: Record) -> Text:
     return Text(
         strings,
         _column(record, "sent_id", size, int, str),
-        partial(_range, size=size, exclusive=True),
+        partial(mention_range, size=size, exclusive=True),
         _column(record, "speaker", size, *_SPEAKER_TYPES),
         name=part_name(name, part) if type(name) is str and type(part) is int else name,
         columns={column: objects(values) for column, values in tags.items() if values},
@@ -218,7 +170,7 @@ def _wl_coref(record: Record) -> Text:
 def _tokens(record: Record, key: str) -> Text:
     """One list of words. Only under `text`, where fastcoref returns them, are ends exclusive."""
     strings = _words(record, key)
-    span = partial(_range, size=len(strings), exclusive=key == "text")
+    span = partial(mention_range, size=len(strings), exclusive=key == "text")
     speakers, _ = _speakers(record, [len(strings)])
     return Text(strings, None, span, speakers, replaced_keys=(key,))
 
@@ -226,19 +178,15 @@ def _tokens(record: Record, key: str) -> Text:
 def _running_text(record: Record) -> Text:
     """fastcoref's output, whose mentions count characters."""
     text: str = record.values["text"]
-    clusters: list[Any] = [record.values.get(key) for key in (*GOLD_KEYS, *PREDICTED_KEYS)]
     mentions = [
         mention
-        for cluster in chain.from_iterable(each for each in clusters if is_list_of(each, list))
-        for mention in cluster
+        for key in (*GOLD_KEYS, *PREDICTED_KEYS)
+        for mention in map(whole_numbers, _flattened(record.values.get(key)))
         if is_list_of(mention, int) and len(mention) == 2
     ]
-    starts, stops = map(set, word_offsets(text, ()))
-    fitting = sum(start in starts and stop in stops for start, stop in mentions)
-    # Scripts with no spaces give no evidence either way.
-    if 2 * fitting < len(mentions) and text.isascii() and "clusters_strings" not in record.values:
+    if not _count_characters(text, mentions, _flattened(record.values.get("clusters_strings"))):
         raise record.error(
-            'most mentions do not fit the words of "text" as [first character, last + 1]; '
+            'the mentions do not fit "text" as [first character, last character + 1]; '
             'if they count words, give those as "tokens"'
         )
     firsts, ends = word_offsets(text, chain.from_iterable(mentions))
@@ -246,6 +194,22 @@ def _running_text(record: Record) -> Text:
     return Text(
         [text[first:end] for first, end in zip(firsts, ends, strict=True)],
         None,
-        lambda mention: _covered(_range(mention, len(text), "character", True), firsts, lasts),
+        lambda mention: covered_words(
+            mention_range(mention, len(text), "character", True), firsts, lasts
+        ),
         columns={"space_after": np.array([not text[end : end + 1].strip() for end in ends])},
     )
+
+
+def _flattened(clusters: Any) -> list[Any]:
+    return list(chain.from_iterable(clusters)) if is_list_of(clusters, list) else []
+
+
+def _count_characters(text: str, mentions: list[list[int]], strings: list[Any]) -> bool:
+    """Whether the mentions cut these strings out of the text or, with none, mostly whole words."""
+    if len(strings) == len(mentions):
+        return [text[start:stop] for start, stop in mentions] == strings
+    starts, stops = map(set, word_offsets(text, ()))
+    fitting = sum(start in starts and stop in stops for start, stop in mentions)
+    is_spaced = 20 * text.count(" ") > len(text)  # Chinese gives no evidence either way
+    return 2 * fitting >= len(mentions) or not is_spaced

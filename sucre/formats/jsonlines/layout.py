@@ -48,6 +48,13 @@ def is_list_of(value: Any, *types: type) -> bool:
     return isinstance(value, list) and set(map(type, value)) <= set(types)
 
 
+def whole_numbers(value: Any) -> Any:
+    """A list with 7 for 7.0, as a data frame may have written it. Any other value stays."""
+    if not isinstance(value, list):
+        return value
+    return [int(each) if type(each) is float and each.is_integer() else each for each in value]
+
+
 def holds_entities(key: str, value: Any) -> bool:
     """Whether the key is known to, or its value looks as if it does."""
     if key in (*GOLD_KEYS, *PREDICTED_KEYS, *RESTATING_KEYS):

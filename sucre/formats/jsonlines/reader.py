@@ -11,7 +11,7 @@ import numpy as np
 
 from sucre.corpus.document import Document, Markable, Span, markable_table
 from sucre.corpus.table import Array, Table, group_starts, objects
-from sucre.formats.jsonlines.dialects import BrokenMentionError, Text, read_text
+from sucre.formats.jsonlines.dialects import read_text
 from sucre.formats.jsonlines.layout import (
     GOLD_KEYS,
     PLACE,
@@ -23,9 +23,11 @@ from sucre.formats.jsonlines.layout import (
     holds_entities,
     is_list_of,
     speaker_name,
+    whole_numbers,
 )
 from sucre.formats.jsonlines.records import Record, read_records
 from sucre.formats.jsonlines.segmentation import guess_sentences
+from sucre.formats.jsonlines.text import BrokenMentionError, Text
 from sucre.formats.rows import check_sentences, plain_words, read_governors
 from sucre.formats.source import MARKABLE_WORDS, Source
 
@@ -81,12 +83,11 @@ def _entities_key(record: Record) -> str:
     key = next((each for each in preferred if each in record.values), "clusters")
     if key in PREDICTED_KEYS:
         source.warn_once(f"the entities are those of {key}")
+    expected = (*known, *RESTATING_KEYS) if key in record.values else ()
     for other, value in record.values.items():
-        if other not in (*known, *RESTATING_KEYS) and holds_entities(other, value):
-            source.warn_once(
-                f"'{other[:60]}' seems to hold entities, but is not read; "
-                f"to read it, rename it to {key}"
-            )
+        if other not in expected and holds_entities(other, value):
+            cause = f"'{other[:60]}' seems to hold entities, but is not read"
+            source.warn_once(f"{cause}; give them as {key}, like [[[0, 1], [5, 5]]]")
     return key
 
 
@@ -98,7 +99,7 @@ def _clusters(record: Record, text: Text, key: str) -> list[list[Span]]:
     for entity, cluster in enumerate(given):
         for mention in cluster:
             try:
-                first, last = text.span(_whole_numbers(mention))
+                first, last = text.span(whole_numbers(mention))
                 if last - first >= MARKABLE_WORDS:
                     raise BrokenMentionError(f"passes the limit of {MARKABLE_WORDS:,} words")
                 clusters[entity].append((first, last))
@@ -106,13 +107,6 @@ def _clusters(record: Record, text: Text, key: str) -> list[list[Span]]:
                 cause = f"the mention {dumps(mention)[:40]} of cluster {entity} {error}"
                 record.source.leave_out(record.line, cause)
     return clusters
-
-
-def _whole_numbers(mention: Any) -> Any:
-    """With 7 for 7.0, as a data frame may have written it."""
-    if not is_list_of(mention, int, float):
-        return mention
-    return [int(each) if each % 1 == 0 else each for each in mention]
 
 
 def _markables(clusters: list[list[Span]]) -> Iterator[Markable]:

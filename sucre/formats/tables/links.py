@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sucre.formats.tables.features import BOOLEANS
-from sucre.formats.tables.sheet import TextSheet, folded
+from sucre.formats.tables.sheet import KEYS, TextSheet, folded
 from sucre.formats.tables.words import IdIndex
 
 _STATUSES = {
@@ -45,6 +45,8 @@ def read_links(
     sheet: TextSheet, ids: IdIndex, documents: list[str | None], labels: list[str]
 ) -> Iterator[Link]:
     """The valid links. `documents` and `labels` have each markable's document and entity."""
+    if "status" not in sheet.columns:
+        _warn_of_other_statuses(sheet)
     statuses = sheet.columns.get("status") or ["true"] * len(sheet.lines)
     firsts, seconds = sheet.cells("first_markable_id"), sheet.cells("second_markable_id")
     seen: dict[tuple[int, int], int] = {}
@@ -68,6 +70,14 @@ def read_links(
             yield Link(row, first, second, None if flag is None else bool(flag))
         elif not _is_repeat(sheet, earlier, row):
             sheet.leave_out(row, f"line {sheet.lines[earlier]} has other values for this link")
+
+
+def _warn_of_other_statuses(sheet: TextSheet) -> None:
+    for name, cells in sheet.columns.items():
+        flags = {_STATUSES.get(cell.lower()) for cell in set(cells)}
+        if name not in KEYS["link"] and flags == {0, 1}:
+            cause = f"every link is read as coreferent; if {name} says which are, rename it status"
+            sheet.source.warn_once(cause)
 
 
 def _is_repeat(sheet: TextSheet, earlier: int, row: int) -> bool:

@@ -107,6 +107,10 @@ def _assign_entities(markables: TextSheet, sheet: TextSheet, valid: MarkableRows
         name or given for name, given in zip(documents, markables.cells("document_id"), strict=True)
     ]
     labels = ["" if cell in ("_", "-") else cell for cell in markables.cells("entity")]
+    if len(labels) > 1 and not any(labels) and not sheet.lines:
+        markables.source.warn_once(
+            "with no column named entity and no links, every markable is an entity of its own"
+        )
     links = list(read_links(sheet, IdIndex(markables, scopes), documents, labels))
     entities = entity_labels(sheet, links, list(zip(documents, labels, strict=True)))
     for row, (name, markable) in valid.items():

@@ -51,6 +51,7 @@ DIALECTS = {
     "fastcoref's text": {
         "text": "Zelda fed her cat.\nIt purred.",
         "clusters": [[[0, 5], [10, 13]], [[10, 17], [19, 21]]],
+        "clusters_strings": [["Zelda", "her"], ["her cat", "It"]],
     },
     "fastcoref's split text": {"text": WORDS, "clusters": EXCLUSIVE},
     "a data frame's floats": {"tokens": WORDS, "clusters": [[[0.0, 0], [2, 2.0]], INCLUSIVE[1]]},
@@ -120,7 +121,8 @@ def test_running_text_is_split_at_its_mentions(read_one, write):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        ({"text": "Zelda fed her cat.", "clusters": INCLUSIVE}, 'count words, give those as "tok'),
+        ({"text": "Zoë fed her cat.", "clusters": INCLUSIVE}, 'count words, give those as "tok'),
+        ({"text": " Bo ran", "clusters": [[[0, 2]]], "clusters_strings": [["Bo"]]}, "do not fit"),
         ({"words": WORDS, "clusters": []}, "this one has: words, clusters"),
         (WL_COREF | {"clusters": INCLUSIVE}, r"must end at its last word \+ 1"),
         (WL_COREF | {"head": [7, None, 3, 1, 1, 6, None, 6]}, "outside the sentence"),

@@ -124,7 +124,9 @@ def test_a_fault_in_an_array_has_its_line(read, text, cause):
         read(text)
 
 
-@pytest.mark.parametrize("unknown", [{"system": [[[0, 0], [2, 2]]]}, {"corefs": {"1": []}}])
+@pytest.mark.parametrize(
+    "unknown", [{"system": [[[0, 0], [2, 2]]]}, {"corefs": {"1": []}}, {"word_clusters": [[0, 2]]}]
+)
 def test_entities_under_an_unknown_key(read, write, unknown):
     notes = []
     documents = read(line(**unknown, ner=[[0, 0, "PER"]], year=1843) * 2, notes.append)

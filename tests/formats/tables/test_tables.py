@@ -58,7 +58,7 @@ def test_ids_that_pandas_wrote_as_floats(read_tables):
         "word": "id,string,governor_id\n1.0,Hi,\n2.0,you,1.0\n",
         "markable": "id,begin,end,head\n1,1,2,2.0\n2,2,2,\n",
     }
-    (document,) = read_tables(texts)
+    (document,) = read_tables(texts, [].append)
     assert document.words["governor"].tolist() == [-1, 0]
     assert document.markables["head"].tolist() == [1, -1]
 
@@ -81,11 +81,20 @@ def test_a_title_with_a_columns_name_in_it(read_tables, story):
 
 
 def test_a_runs_markables_are_read_as_gold(read_tables):
-    markable = "id,begin,end,confidence,run_id\n1,1,1,0.75,3\n2,1,1,,\n"
+    markable = "id,begin,end,confidence,run_id,entity\n1,1,1,0.75,3,a\n2,1,1,,,b\n"
     notes = []
     (document,) = read_tables({"word": "id,string\n1,Hi\n", "markable": markable}, notes.append)
     assert "confidence" not in document.markables
     assert ["confidence is a detector's" in notes[0], "run_id" in notes[1]] == [True, True]
+
+
+def test_coreference_in_a_column_of_another_name(read_tables, story):
+    notes = []
+    read_tables(
+        story | {"link": story["link"].replace("Coreference-Status", "Label")}, notes.append
+    )
+    read_tables({level: story[level] for level in ("word", "markable")}, notes.append)
+    assert ["if label says which" in notes[0], "no column named entity" in notes[1]] == [True, True]
 
 
 def test_the_fewest_columns(read_tables, entities):
