@@ -52,7 +52,7 @@ class AnalysisMethods(Session):
         """A document for a notebook to show: a run beside the key, or a corpus's gold chains."""
         from sucre.jobs.view import view
 
-        return view(self._database, corpus, run, document, match)
+        return view(self._database, corpus, run, document, match, self._progress)
 
     def errors(
         self,

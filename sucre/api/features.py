@@ -18,7 +18,7 @@ class FeatureMethods(Session):
         from sucre.jobs.check import check
 
         database = self._database if self._database.has_schema() else None
-        return self._present(check(database, features))
+        return self._present(check(database, features, self._progress))
 
     def links(
         self,

@@ -114,7 +114,10 @@ def check(bench: Bench, features: str) -> None:
     """Check a feature file, and list its features."""
     checked = bench.check(features)
     print(table(checked.columns, checked.rows))
-    progress.note(f"{checked.name} is correct.")
+    if mistakes := sum(warning.is_mistake for warning in checked.warnings):
+        raise SucreError(f"{checked.name} has {mistakes} mistake{'s' * (mistakes > 1)}.")
+    verdict = "compiles, with warnings" if checked.warnings else "is correct"
+    progress.note(f"{checked.name} {verdict}.")
 
 
 @command(Workbench.links, features="Use this file's admit statements.")

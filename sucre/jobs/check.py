@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.db.values import distinct_values
 from sucre.fdl.compiler import compile_file
-from sucre.fdl.lint.comparisons import FeatureWarning, find_warnings
+from sucre.fdl.lint.comparisons import FeatureWarning, find_warnings, note_warnings
 
 
 class CheckedFile(NamedTuple):
@@ -19,7 +20,7 @@ class CheckedFile(NamedTuple):
     warnings: tuple[FeatureWarning, ...] = ()
 
 
-def check(database: Database | None, features: str | Path) -> CheckedFile:
+def check(database: Database | None, features: str | Path, progress: Progress) -> CheckedFile:
     """With a database, the file may read the user's own columns, and its values are known."""
     if database:
         with database.read() as connection:
@@ -29,6 +30,7 @@ def check(database: Database | None, features: str | Path) -> CheckedFile:
             warnings = find_warnings(program, stored)
     else:
         warnings = find_warnings(program := compile_file(features))
+    note_warnings(warnings, progress)
     rows = [(level, f.name, f.kind) for level, listed in program.features.items() for f in listed]
     rows += [(rule.kind.value, rule.name, "rule") for rule in program.rules]
     return CheckedFile(program.name, rows, warnings=tuple(warnings))

@@ -16,7 +16,7 @@ from sucre.execution.runs import fill_run, result_of
 from sucre.fdl.compiler import compile_file, with_admission
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.jobs.inputs.columns import fetcher_for
+from sucre.jobs.inputs.columns import fetcher_for, review_program
 from sucre.learning.candidates import LinkOptions
 
 
@@ -34,6 +34,7 @@ def links(
         found = find_corpus(connection, corpus)
         program = compile_file(features, found.user_columns) if features else Program("")
         program = with_admission(program, options.admit, found.user_columns)
+        review_program(found, program, [each.condition for each in program.admissions], progress)
     record = {**asdict(options), "features": features and str(features)}
     record["sha256"] = sha256(program.text.encode()).hexdigest()
     fill_run(

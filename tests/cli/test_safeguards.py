@@ -130,3 +130,21 @@ def test_a_replacement_that_fails_leaves_the_old_run(failing, sucre, workspace):
     before = sucre.ok("runs"), sucre.links("demo")
     assert "not consecutive" in sucre.refusal(f"{failing} --corpus demo-train --run demo --replace")
     assert (sucre.ok("runs"), sucre.links("demo")) == before
+
+
+@pytest.mark.parametrize(
+    ("feature", "code", "verdict"),
+    [
+        ("m1h.deprel == deprel.nsubj", 0, "is correct."),
+        ("m1h.deprel == deprel.sb", 0, "compiles, with warnings."),
+        ("m1h.deprel == deprel.nsubjj", 1, "has 1 mistake."),
+        ("m1h.f0 == m2h.f1", 1, "has 1 mistake."),
+    ],
+)
+def test_check_calls_only_a_sound_file_correct(feature, code, verdict, sucre, workspace):
+    Path("f.fdl").write_text(f"f: {feature}\n")
+    outcome = sucre("check f.fdl")
+    assert outcome.code == code and outcome.err.endswith(f"f.fdl {verdict}\n")
+    linking = sucre("links --corpus demo-dev --for decode --run l --admit", feature)
+    assert linking.code == 0
+    assert ("^^" in outcome.err) == ("^^" in linking.err) == (verdict != "is correct.")
