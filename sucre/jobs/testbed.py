@@ -23,10 +23,13 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.evaluation.alignment import pair_documents
 from sucre.evaluation.scoring import Settings
+from sucre.fdl.tree import columns_read
 from sucre.formats.registry import ReadOptions, read_documents
 from sucre.jobs.annotate import AnnotateOptions, annotate_document, annotators_for
+from sucre.jobs.inputs.columns import note_empty_columns
 from sucre.jobs.inputs.resolver import OpenedResolver, open_resolver, reopen_resolver
 from sucre.jobs.inputs.stored_run import UNSCORED_COLUMNS, StoredRun
+from sucre.resolver.columns import is_users
 from sucre.resolver.spec import ResolverSpec
 
 
@@ -177,6 +180,9 @@ def _measure(
         )
     if not resolver.detector:
         notes |= dict.fromkeys(("detection", "heads"), "the chain ran on gold markables")
+    if preprocessing.gold_corpus:  # an empty column would pass for a difference in preprocessing
+        own = [each for each in columns_read(resolver.trees()) if is_users(*each)]
+        note_empty_columns(find_corpus(corpus.connection, preprocessing.gold_corpus), own, progress)
     versions = _versions(corpus, opened.fetcher(corpus.connection), preprocessing)
     counts = [
         Oracles(resolver, given, gold, settings).count()

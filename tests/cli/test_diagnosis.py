@@ -112,6 +112,15 @@ def test_a_gold_corpus_measures_what_damaged_preprocessing_loses(sucre, runs):
     assert "--wordnet` on both" in sucre.refusal(f"testbed {RULES} --gold-corpus clean")
 
 
+def test_a_column_that_only_the_gold_corpus_lacks_is_pointed_out(sucre, workspace):
+    sucre.ok("sql --write", "ALTER TABLE word ADD COLUMN salient INTEGER")
+    sucre.ok("sql --write", "UPDATE word SET salient = id % 2")
+    sucre.ok("load --corpus clean --language en", DEMO_FOLDER / "dev.conllu")
+    (workspace / "own.fdl").write_text("promote salient 1: m1h.salient == 1")
+    code, _, err = sucre("testbed --corpus demo-dev --rules own.fdl --gold-corpus clean")
+    assert code == 0 and "Corpus 'clean' has no values" in err and "salient" in err
+
+
 @needs_spacy
 def test_a_pipeline_gives_what_an_annotated_copy_gives(sucre, workspace):
     on_the_fly = bed(sucre, f"{RULES} --pipeline {NAME}")
