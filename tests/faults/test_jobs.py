@@ -112,6 +112,9 @@ def test_only_a_few_results_wait_at_a_time():
             (future := Future()).set_result(document_id)
             return future
 
+        def wait(self, future):
+            pass
+
     executor, taken = Instant(), []
     for futures in workers._finished(executor, range(100), together=True):
         assert executor.submitted - len(taken) <= 2 * workers.PENDING_PER_WORKER * executor.size()
