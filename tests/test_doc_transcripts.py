@@ -1,4 +1,4 @@
-"""The manual's `console` and `pycon` sessions run, and print what they show.
+"""The manual's `console` and `pycon` transcripts run, and print what they show.
 
 They use the extras, or the reader's own files, for which the demo's stand in.
 """
@@ -22,10 +22,12 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 SETS_UP = re.compile(r"pip install |python -m (spacy download|nltk\.downloader) |python3 run\.py ")
 
 
-def run_sessions(page):
+def run_transcripts(page):
     blocks = BLOCK.findall(read(page))
-    sessions = [code for language, code in blocks if language == "console"]
-    commands = [each for each in COMMAND.findall("".join(sessions)) if not SETS_UP.match(each[0])]
+    transcripts = [code for language, code in blocks if language == "console"]
+    commands = [
+        each for each in COMMAND.findall("".join(transcripts)) if not SETS_UP.match(each[0])
+    ]
     assert commands
     for command, shown in commands:
         printed = bash(command)
@@ -52,7 +54,7 @@ def loaded(sucre, files):
 
 @needs_spacy
 def test_the_readme(files):
-    run_sessions(ROOT / "README.md")
+    run_transcripts(ROOT / "README.md")
 
 
 @needs_spacy
@@ -67,18 +69,18 @@ def test_running_text(sucre, loaded, demo_folder):
     for (name, _), rows in groupby(sucre.rows(f"{query} ORDER BY word.id"), lambda row: row[:2]):
         with Path(f"trees/{name}.ptb").open("a") as trees:
             print("(ROOT (S", *(f"(NN {string})" for *_, string in rows), "))", file=trees)
-    run_sessions(ROOT / "docs" / "text.md")
+    run_transcripts(ROOT / "docs" / "text.md")
 
 
 def test_vectors(loaded):
     from tests.preprocess.annotators.test_vectors import save_encoder  # skips without the extra
 
     save_encoder(Path("FacebookAI/roberta-base"), layers=1)  # a folder comes before the hub
-    run_sessions(ROOT / "docs" / "vectors.md")
+    run_transcripts(ROOT / "docs" / "vectors.md")
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
-def test_the_extras_to_install_exist_and_python_sessions_are_marked(page):
+def test_the_extras_to_install_exist_and_python_transcripts_are_marked(page):
     extras = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
     assert set(re.findall(r'pip install "\.\[(\w+)\]"', read(page))) <= extras.keys()
     assert all(">>> " not in code or kind == "pycon" for kind, code in BLOCK.findall(read(page)))
