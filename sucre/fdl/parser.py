@@ -18,7 +18,7 @@ _INFIX = {"&&", "||", "==", "!=", "<=", ">=", *"<>+-−*/.,:=", "in", "then", "e
 _NEEDS_MORE = _INFIX | {"!", "if"}
 _CLOSERS = {"(": ")", "[": "]"}
 _HINTS = {
-    "=": "to compare, write ==",
+    "=": "to compare, write ==; to name a feature, write NAME: EXPRESSION",
     "&": "write && for 'and'",
     "and": "write && for 'and'",
     "|": "write || for 'or'",

@@ -17,6 +17,9 @@ from sucre.formats.tables.folder import write_table_folder
 from sucre.jobs.chains import select_documents
 from sucre.preprocess.underivable import underivable_columns
 
+ANY_FORMAT = {".key", ".response"}
+"""These suffixes name a file's part in scoring, whatever its format."""
+
 
 def export(
     database: Database,
@@ -45,6 +48,15 @@ def export(
         return
     with text_output(out) as stream:
         write_documents(documents, format, stream, progress.note)
+    if out is not None:
+        _note_suffix(out, format, progress)
+
+
+def _note_suffix(out: Path, format: str, progress: Progress) -> None:
+    """Users may expect a suffix such as `.jsonl` to choose the format."""
+    for name, other in FORMATS.items():
+        if name != format and out.suffix.lower() in set(other.suffixes) - ANY_FORMAT:
+            progress.note(f"{out} is written as {format}; for {name}, give --format {name}.")
 
 
 def _noting_losses(

@@ -148,3 +148,17 @@ def test_check_calls_only_a_sound_file_correct(feature, code, verdict, sucre, wo
     linking = sucre("links --corpus demo-dev --for decode --run l --admit", feature)
     assert linking.code == 0
     assert ("^^" in outcome.err) == ("^^" in linking.err) == (verdict != "is correct.")
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ("--out a.jsonl", "a.jsonl is written as conllu; for jsonlines, give --format jsonlines."),
+        ("--out a.jsonl --format jsonlines", None),
+        ("--out a.key", None),
+    ],
+)
+def test_export_notes_the_suffix_of_another_format(options, advice, sucre, workspace):
+    outcome = sucre(f"export --corpus demo-dev {options}")
+    notes = [line for line in outcome.err.splitlines() if "is written as" in line]
+    assert (outcome.code, notes) == (0, [advice] if advice else [])
