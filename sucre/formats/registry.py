@@ -144,6 +144,10 @@ def write_documents(
     writers[format](map(with_warnings, documents), out, report_loss)
 
 
+def formats_by_suffix(path: Path) -> list[str]:
+    return [name for name, each in FORMATS.items() if path.suffix.lower() in each.suffixes]
+
+
 def _readable_names() -> list[str]:
     return sorted([TABLES, *(name for name, each in FORMATS.items() if each.read)])
 
@@ -199,9 +203,8 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     start = [line[:_CHARACTERS_TO_RECOGNISE] for line in islice(filled, _LINES_TO_RECOGNISE)]
     if not start:
         raise SucreError(f"{source.path}: the file is empty")
-    suffix = source.path.suffix.lower()
     by_content = [name for name, f in FORMATS.items() if f.recognise and f.recognise(start)]
-    by_suffix = [name for name, f in FORMATS.items() if suffix in f.suffixes]
+    by_suffix = formats_by_suffix(source.path)
     if options.columns:
         # A key that needs --columns may be scored with a response in a format that does not.
         other_width = options.columns.count(",") + 1 != WIDTH

@@ -11,7 +11,7 @@ from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.formats.conllu.standard import omits_heads, omitted_columns, with_heads, written_layout
 from sucre.formats.output import text_output
-from sucre.formats.registry import FORMATS, TABLES, write_documents
+from sucre.formats.registry import FORMATS, TABLES, formats_by_suffix, write_documents
 from sucre.formats.response import as_response
 from sucre.formats.tables.folder import write_table_folder
 from sucre.jobs.chains import select_documents
@@ -54,8 +54,10 @@ def export(
 
 def _note_suffix(out: Path, format: str, progress: Progress) -> None:
     """Users may expect a suffix such as `.jsonl` to choose the format."""
-    for name, other in FORMATS.items():
-        if name != format and out.suffix.lower() in set(other.suffixes) - ANY_FORMAT:
+    if out.suffix.lower() in ANY_FORMAT:
+        return
+    for name in formats_by_suffix(out):
+        if name != format:
             progress.note(f"{out} is written as {format}; for {name}, give --format {name}.")
 
 
