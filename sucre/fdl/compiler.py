@@ -102,6 +102,13 @@ def compile_text(
     return _Compiler(user_columns, trusted).compile(Source(name, text.removeprefix("\ufeff")), None)
 
 
+def compile_after(program: Program, text: str, user_columns: UserColumns, name: str) -> Program:
+    """The statements of `text` alone, which may use every name that `program` defines."""
+    compiler = _Compiler(user_columns, trusted=None)
+    compiler.definitions |= program.definitions
+    return compiler.compile(Source(name, text), None)
+
+
 def with_admission(program: Program, condition: str | None, user_columns: UserColumns) -> Program:
     """The program with the --admit option added: a condition, or a whole `admit` statement."""
     if condition is None:
@@ -160,6 +167,7 @@ class _Compiler:
         self.program.text = self._file(source, [path] if path else [])
         if self.errors:
             raise SucreError("\n\n".join(self.errors))
+        self.program.definitions = self.definitions
         return self.program
 
     def _file(self, source: Source, chain: list[Path]) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from sucre.fdl.errors import Place
+from sucre.fdl.scope import Definition
 from sucre.fdl.tree import Node
 
 
@@ -58,6 +59,8 @@ class Program:
     rules: list[Rule] = field(default_factory=list)
     places: dict[Node, dict[Place, None]] = field(default_factory=dict)
     """Where the user wrote each expression, as an ordered set. Shipped files are left out."""
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    """The names that a statement after its last one could use."""
 
     def at(self, level: str) -> list[Feature]:
         return self.features.get(level, [])

@@ -1,7 +1,7 @@
 import pytest
 
 from sucre.corpus.errors import SucreError
-from sucre.fdl.compiler import compile_file, compile_text, feature_files
+from sucre.fdl.compiler import compile_after, compile_file, compile_text, feature_files
 
 CLEAN = "group basic\n# a comment\nlet n = 2\na: m1.words > n  # why\n  && true\nb: 'é'\n"
 
@@ -93,3 +93,11 @@ def test_the_files_that_a_feature_file_reads(tmp_path):
     top = write(tmp_path, a='include "b"\ninclude "gone"', b='m1.own\ninclude "a"\ninclude "en"')
     assert [path.stem for path in feature_files(top)] == ["a", "b", "en", "universal"]
     assert feature_files(tmp_path / "gone.fdl") == []
+
+
+def test_a_later_text_can_use_the_names_of_a_program():
+    program = compile_text("markable long: m.words > 3\nlet head(x) = x.head.lemma\nfirst: m1.long")
+    later = compile_after(program, "first && head(m2) == 'a'", {}, "later")
+    assert [feature.tree for feature in later.at("link")] == [
+        compile_text("m1.words > 3 && m2h.lemma == 'a'").at("link")[0].tree
+    ]
