@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import File, Session, optional_path, optional_text
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def untyped(text: str) -> str:
+    """A parameter of `sql` that may be compared with text or with numbers."""
+    from sucre.db.parameters import Untyped
+
+    return Untyped(text)
 
 
 class CorpusMethods(Session):
@@ -76,11 +83,20 @@ class CorpusMethods(Session):
 
         drop(self._database, corpus, run)
 
-    def sql(self, statement: str, *, write: bool = False) -> pd.DataFrame:
-        """The rows of a statement. Only with `write` may it change the database."""
+    def sql(
+        self,
+        statement: str,
+        params: Mapping[str, Any] | Iterable[Any] | None = None,
+        *,
+        write: bool = False,
+    ) -> pd.DataFrame:
+        """The rows of a statement. Only with `write` may it change the database.
+
+        `params` is a mapping with a value for each `:name`, or a sequence with one for each `?`.
+        """
         from sucre.jobs.sql import sql
 
-        return self._present(sql(self._database, statement, write, self._progress))
+        return self._present(sql(self._database, statement, params, write, self._progress))
 
     def export(
         self,

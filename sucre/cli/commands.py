@@ -76,8 +76,30 @@ def drop(bench: Bench, **options: Any) -> None:
     bench.drop(**options)
 
 
+def _sql_parameters(settings: list[str] | None) -> dict[str, str]:
+    """NAME=VALUE, where the value keeps its spelling: 007 is not 7."""
+    from sucre.api.corpora import untyped
+
+    parameters: dict[str, str] = {}
+    for setting in settings or ():
+        name, equals, value = setting.partition("=")
+        if not equals or not (name := name.strip()):
+            raise SucreError(f"--param takes NAME=VALUE, not '{setting}'")
+        if name in parameters:
+            progress.note(f"--param {name} is repeated, but only the last one counts.")
+        parameters[name] = untyped(value)
+    return parameters
+
+
 @command(Workbench.sql)
-def sql(bench: Bench, statement: str, *, as_csv: bool = False, **options: Any) -> None:
+def sql(
+    bench: Bench,
+    statement: str,
+    *,
+    params: list[str] | None = None,
+    as_csv: bool = False,
+    **options: Any,
+) -> None:
     """Run SQL, and print a table or CSV."""
     from sucre.formats.spreadsheet import as_text
 
@@ -86,7 +108,7 @@ def sql(bench: Bench, statement: str, *, as_csv: bool = False, **options: Any) -
         return int(value) if isinstance(value, bool) else as_text(value)
 
     columns, rows, changed = bench.sql(
-        sys.stdin.read() if statement == "-" else statement, **options
+        sys.stdin.read() if statement == "-" else statement, _sql_parameters(params), **options
     )
     if not columns:
         progress.note(f"{changed:,} rows changed." if changed >= 0 else "Done.")

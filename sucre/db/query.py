@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError
 from sucre.db.database import Database, DatabaseError
+from sucre.db.parameters import Parameters, placeholders
 
 _READ_ACTIONS = {
     *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
@@ -26,6 +27,7 @@ _READ_ONLY_ERRORS = (
     "read-only transaction",
     "query as cursor",
 )
+_is_unbound = re.compile(r'number of bindings|syntax error at or near "[:?]"').search
 _is_blank = re.compile(r"(?>[\s;]|--[^\n]*|/\*.*?\*/)*+", re.DOTALL).fullmatch
 
 
@@ -67,13 +69,24 @@ def _read_postgresql(driver: Any, statement: str) -> Any:
     return _execute_postgresql(cursor, statement)
 
 
-def _literal(cursor: Any, text: str) -> str:
-    return str(cursor.mogrify("%s", (text,)).decode())
+def _literal(cursor: Any, value: object) -> str:
+    return str(cursor.mogrify("%s", (value,)).decode())
+
+
+def _with_literals(driver: Any, text: str, parameters: Parameters) -> str:
+    """Fill in the values as psycopg2 itself would, so that the guard sees the final text."""
+    cursor = driver.cursor()
+    # In brackets, a value cannot merge with its neighbours, as -1 would with a cast.
+    return parameters.substitute(text, lambda value: f"({_literal(cursor, value)})")
 
 
 @contextmanager
 def run_sql(
-    database: Database, text: str, write: bool, prepare: Callable[[sa.Connection], None]
+    database: Database,
+    text: str,
+    write: bool,
+    prepare: Callable[[sa.Connection], None],
+    params: object = None,
 ) -> Iterator[Any]:
     """Yield the driver's cursor after the statement. With `write`, several may be given."""
     statements = _statements(text)
@@ -81,28 +94,35 @@ def run_sql(
         raise SucreError("there is no SQL statement to run")
     if len(statements) > 1 and not write:
         raise SucreError("without --write, give one statement")
+    parameters = Parameters(params, text, database.is_sqlite)
     try:
         with (database.write if write else database.read)(any_tables=True) as connection:
             prepare(connection)
             driver: Any = connection.connection.driver_connection
             if write and not database.is_sqlite:
-                yield _execute_postgresql(driver.cursor(), text)
+                yield _execute_postgresql(driver.cursor(), _with_literals(driver, text, parameters))
             elif write:
                 cursor = driver.cursor()
                 for statement in statements:
-                    cursor.execute(statement)
+                    cursor.execute(*parameters.bind(statement))
                 yield cursor
             elif database.is_sqlite:
                 driver.set_authorizer(_authorize_reading)
                 try:
-                    yield driver.execute(statements[0])
+                    yield driver.execute(*parameters.bind(statements[0]))
                 finally:
                     driver.set_authorizer(None)
             else:
-                yield _read_postgresql(driver, statements[0])
+                yield _read_postgresql(driver, _with_literals(driver, statements[0], parameters))
     except DatabaseError as error:
         if not write and any(refusal in str(error) for refusal in _READ_ONLY_ERRORS):
             raise SucreError(
                 "this statement is not a plain query; pass --write to run it"
+            ) from None
+        unbound = next(placeholders(text, database.is_sqlite), None)
+        if unbound and not parameters and _is_unbound(str(error)):
+            raise SucreError(
+                f"{unbound['placeholder']} has no value; give --param NAME=VALUE for each :NAME, "
+                "or params in Python"
             ) from None
         raise

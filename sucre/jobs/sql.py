@@ -22,15 +22,17 @@ class Rows(NamedTuple):
     """How many rows a statement changed, if the driver says."""
 
 
-def sql(database: Database, statement: str, write: bool, progress: Progress) -> Rows:
+def sql(
+    database: Database, statement: str, params: object, write: bool, progress: Progress
+) -> Rows:
     """A query's rows are streamed. A change is committed before this returns."""
     if write and not database.table_names():
         progress.note(f"There was nothing in {database.name}; making SUCRE's tables there.")
         database.create()
     if not database.has_schema():
-        return _on_other_tables(database, statement, write, progress)
+        return _on_other_tables(database, statement, params, write, progress)
     stale = _stale_runs(database)
-    rows = _rows(database, statement, write)
+    rows = _rows(database, statement, params, write)
     if write:
         concerned = [run for run in _stale_runs(database) if run not in stale]
     else:
@@ -40,11 +42,13 @@ def sql(database: Database, statement: str, write: bool, progress: Progress) -> 
     return rows
 
 
-def _on_other_tables(database: Database, statement: str, write: bool, progress: Progress) -> Rows:
+def _on_other_tables(
+    database: Database, statement: str, params: object, write: bool, progress: Progress
+) -> Rows:
     """A missing file is taken for a database with no tables, and is not created."""
     missing = database.is_missing()
     try:
-        rows = _rows(Database(":memory:") if missing else database, statement, write)
+        rows = _rows(Database(":memory:") if missing else database, statement, params, write)
     except DatabaseError as error:
         raise SucreError(
             database.absence() if missing else f"{error}\n{database.absence()}"
@@ -54,8 +58,8 @@ def _on_other_tables(database: Database, statement: str, write: bool, progress: 
     return rows
 
 
-def _rows(database: Database, statement: str, write: bool) -> Rows:
-    stream = _execute(database, statement, write)
+def _rows(database: Database, statement: str, params: object, write: bool) -> Rows:
+    stream = _execute(database, statement, params, write)
     columns, changed = next(stream)
     return Rows(columns, list(stream) if write else stream, changed)
 
@@ -65,9 +69,9 @@ def _stale_runs(database: Database) -> list[Run]:
         return [run for run in all_runs(connection).values() if run.stale]
 
 
-def _execute(database: Database, statement: str, write: bool) -> Iterator[Any]:
+def _execute(database: Database, statement: str, params: object, write: bool) -> Iterator[Any]:
     """Yields the column names with the count of changes, and then each row."""
-    with run_sql(database, statement, write, register_functions) as cursor:
+    with run_sql(database, statement, write, register_functions, params) as cursor:
         columns = [column[0] for column in cursor.description or ()]
         yield columns, cursor.rowcount
         yield from cursor if columns else ()
