@@ -17,6 +17,12 @@ from sucre.evaluation.matching import complete_by_head, locate, pair_located
 from sucre.evaluation.metrics import METRICS, Counts, no_counts, score
 from sucre.evaluation.scoring import Settings, count
 
+LEFT_OUT = (
+    "The intervals and p leave out the luck of training, by which two seeds of the same features "
+    "can differ significantly. To test a change of features, use `sucre experiment`."
+)
+"""What the intervals of a comparison do not cover."""
+
 
 class Change(NamedTuple):
     """An anaphor that one response has right and the other wrong. None is "no antecedent"."""
@@ -43,6 +49,10 @@ class MetricDifference(NamedTuple):
     other_f1: float
     difference: Difference
 
+    def as_dict(self) -> dict[str, Any]:
+        names = ("f1", "other_f1", "difference", "low", "high", "p")
+        return dict(zip(names, (self.f1, self.other_f1, *self.difference), strict=True))
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -58,16 +68,13 @@ class Comparison:
     """The other options of decoding in which they differ, with both values."""
 
     def as_dict(self) -> dict[str, Any]:
-        names = ("f1", "other_f1", "difference", "low", "high", "p")
         return {
             "documents": self.documents,
             "settings": asdict(self.settings),
             "notes": self.notes,
             "options": {name: list(values) for name, values in self.options.items()},
-            "metrics": {
-                metric: dict(zip(names, (f1, other_f1, *difference), strict=True))
-                for metric, (f1, other_f1, difference) in self.metrics.items()
-            },
+            "metrics": {metric: each.as_dict() for metric, each in self.metrics.items()},
+            "interval_leaves_out": LEFT_OUT,
             "fixed": [change._asdict() for change in self.fixed],
             "broken": [change._asdict() for change in self.broken],
         }

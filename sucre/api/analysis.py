@@ -1,13 +1,12 @@
-"""Methods that show how well a run, a stage or a feature does, and why."""
+"""Methods that show how well a run or a stage does, and why."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sucre.api.session import Cache, File, Names, Session, optional_path, optional_text, repeated
-from sucre.corpus.choices import WINDOW, DetectorName, Markables, Match, Mode, Sampling
+from sucre.corpus.choices import DetectorName, Markables, Match, Mode
 from sucre.corpus.errors import SucreError
 
 if TYPE_CHECKING:
@@ -213,46 +212,3 @@ class AnalysisMethods(Session):
         with self._open_run(run, match, singletons, mode) as stored:
             comparison = compare(stored, against, self._progress)
         return self._present(ComparedRuns(comparison, run, against, limit))
-
-    def ablate(
-        self,
-        *,
-        corpus: str,
-        features: File | None = None,
-        only: Names = (),
-        each: bool = False,
-        quick: bool = False,
-        folds: int | None = None,
-        documents: int | None = None,
-        classifier: str = "ranker",
-        param: Mapping[str, Any] | None = None,
-        mode: Mode = "full",
-        singletons: bool = True,
-        window: int = WINDOW,
-        admit: str | None = None,
-        sampling: Sampling = "paper",
-        seed: int = 0,
-        memory: float = 3.0,
-        cache: Cache = None,
-    ) -> Findings:
-        """What each feature or group is worth. Returns the frames `without` and `figures`."""
-        from sucre.analysis.ablation import AblationOptions
-        from sucre.analysis.cross_validation import FoldOptions
-        from sucre.jobs.ablate import ablate
-        from sucre.learning.candidates import LinkOptions
-        from sucre.resolver.training import TrainOptions
-
-        training = TrainOptions(
-            features=features,
-            classifier=classifier,
-            parameters=dict(param or {}),
-            links=LinkOptions("train", window, admit, sampling, mode),
-            singletons=singletons,
-            seed=seed,
-            memory=memory,
-        )
-        options = AblationOptions(repeated(only), each)
-        folding = FoldOptions(quick, folds, documents)
-        return self._present(
-            ablate(self._database, corpus, training, options, folding, self._progress)
-        )

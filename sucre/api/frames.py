@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from sucre.analysis.ablation import Ablation
-from sucre.analysis.comparison import Change
+from sucre.analysis.comparison import Change, MetricDifference
 from sucre.analysis.error_examples import Example, RunErrors
+from sucre.analysis.experiments.ablation import Ablation
+from sucre.analysis.experiments.experiment import Experiment
 from sucre.analysis.explain.model_summary import ModelSummary
 from sucre.analysis.explain.records import Explanation
 from sucre.analysis.scores import Scores
@@ -20,8 +21,9 @@ from sucre.jobs.check import CheckedFile
 from sucre.jobs.compare import ComparedRuns
 from sucre.jobs.sql import Rows
 from sucre.learning.scorer import Branch
-from sucre.report.terminal.diagnosis import ablation_text, comparison_text, testbed_text
+from sucre.report.terminal.diagnosis import comparison_text, testbed_text
 from sucre.report.terminal.errors import errors_text
+from sucre.report.terminal.experiments import ablation_text, experiment_text
 from sucre.report.terminal.explanations import explanation_text, model_text
 from sucre.resolver.model import Model
 
@@ -51,6 +53,11 @@ def _numbers(index: str, rows: Mapping[str, Sequence[Any]], *columns: str) -> pd
 def _figures(result: Testbed | Ablation, *names: str) -> pd.DataFrame:
     rows = {name: Difference(*getattr(result, name) or [float("nan")]) for name in names}
     return _numbers("figure", rows, *Difference._fields)
+
+
+def _differences(metrics: Mapping[str, MetricDifference]) -> pd.DataFrame:
+    rows = {name: (f1, other, *gain) for name, (f1, other, gain) in metrics.items()}
+    return _numbers("metric", rows, "f1", "other_f1", "difference", *_INTERVAL)
 
 
 @singledispatch
@@ -112,13 +119,22 @@ def _testbed(result: Testbed) -> Findings:
 @to_frames.register
 def _comparison(runs: ComparedRuns) -> Findings:
     result = runs.comparison
-    rows = {name: (f1, other, *gain) for name, (f1, other, gain) in result.metrics.items()}
     return Findings(
         comparison_text(*runs),
         result.as_dict(),
-        metrics=_numbers("metric", rows, "f1", "other_f1", "difference", *_INTERVAL),
+        metrics=_differences(result.metrics),
         fixed=_frame(result.fixed, *Change._fields),
         broken=_frame(result.broken, *Change._fields),
+    )
+
+
+@to_frames.register
+def _experiment(result: Experiment) -> Findings:
+    return Findings(
+        experiment_text(result),
+        result.as_dict(),
+        metrics=_differences(result.metrics),
+        seeds=_frame(result.by_seed, "f1", "other_f1"),
     )
 
 

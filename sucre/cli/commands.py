@@ -294,7 +294,25 @@ def compare(bench: Bench, *, as_json: bool = False, **options: Any) -> None:
 
 
 @command(
+    Workbench.experiment,
+    features="The feature file to judge, or a shipped name.",
+    mode="Which anaphors to resolve and score.",
+    markables="With `detected`, each model learns a detector too.",
+    seed="The same seed gives the same folds and models.",
+    jobs="Spread the models over this many processes.",
+)
+def experiment(
+    bench: Bench, param: list[str] | None, *, as_json: bool = False, **options: Any
+) -> None:
+    """Test one feature file against another, by training both over folds and seeds."""
+    from sucre.report.terminal.experiments import experiment_text
+
+    _print(bench.experiment(param=_parse_parameters(param), **options), as_json, experiment_text)
+
+
+@command(
     Workbench.ablate,
+    jobs="Spread the models over this many processes.",
     mode="Which anaphors to resolve and score.",
     seed="The same seed gives the same folds and models.",
 )
@@ -307,7 +325,7 @@ def ablate(
     **options: Any,
 ) -> None:
     """Measure what each feature or group is worth, by cross-validation over documents."""
-    from sucre.report.terminal.diagnosis import ablation_text
+    from sucre.report.terminal.experiments import ablation_text
 
     _print(bench.ablate(param=_parse_parameters(param), **options), as_json, ablation_text)
 

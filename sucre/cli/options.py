@@ -55,6 +55,7 @@ OPTIONS = {
     "as_json": Option(FLAG, "Print JSON.", spelling="--json"),
     # SQL
     "statement": Option(str, "The SQL, or - to read it from standard input."),
+    "params": Option(list[str], "The value of :NAME in the SQL.", "NAME=VALUE", "--param"),
     "write": Option(FLAG, "Allow changes."),
     "as_csv": Option(FLAG, "Print CSV.", spelling="--csv"),
     # Annotation
@@ -101,11 +102,13 @@ OPTIONS = {
     "singletons": Option(bool, "Count entities of one markable."),
     "limit": Option(int, "How many fixed and broken links to list.", more={"min": 0}),
     "testbed": Option(bool, "Measure and chart the stages."),
-    # Ablation
+    # Experiments
+    "other": Option(str, "The file to hold it against."),
     "only": Option(list[str], "Measure this feature or group alone.", "NAME"),
     "each": Option(FLAG, "Leave out features one by one, not whole groups."),
-    "quick": Option(FLAG, "Two folds of a sample, with fewer trees."),
+    "quick": Option(FLAG, "Two folds and seeds, on a sample, with fewer trees."),
     "folds": Option(int, "By default 3, or 2 with --quick.", more={"min": 2}),
+    "seeds": Option(int, "How often to repeat it; by default 3, or 2 with --quick.", "N"),
     "documents": Option(int, "Use a sample of this many.", more={"min": 2}),
     # Explanations and errors
     "markable": Option(int, "The markable's id.", "ID"),

@@ -8,7 +8,9 @@ import numpy as np
 from sucre.corpus.table import Array
 
 SAMPLES = 1000
-_TAILS = (0.025, 0.975)
+LEVEL = 0.05
+"""A difference is significant where p is below this, and intervals cover the rest."""
+_TAILS = (LEVEL / 2, 1 - LEVEL / 2)
 _ROUNDING = 1e-9
 
 

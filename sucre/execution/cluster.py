@@ -16,8 +16,7 @@ from distributed.utils import silence_logging_cmgr
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.db.database import Database
-from sucre.execution.tasks import PickledTask, Task, WorkerError
+from sucre.execution.tasks import PickledTask, WorkerError
 
 _RELEASE = version("sucre")
 _CONNECT_SECONDS = 10
@@ -164,9 +163,7 @@ def _closing(client: Any) -> Iterator[None]:
 
 
 @contextmanager
-def cluster(
-    address: str, database: Database, task: Task[Any], progress: Progress
-) -> Iterator[Cluster]:
+def cluster(address: str, pickled: PickledTask, progress: Progress) -> Iterator[Cluster]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -174,7 +171,7 @@ def cluster(
     # Dask logs a traceback for each connection that breaks; the errors below say it once.
     with silence_logging_cmgr(logging.CRITICAL), _closing(client):
         try:
-            yield Cluster(client, PickledTask.of(database, task), progress)
+            yield Cluster(client, pickled, progress)
         except KilledWorker:
             raise WorkerError(
                 "several workers died on the same document; they may need more memory"

@@ -17,8 +17,7 @@ from threading import Thread
 from typing import IO, Any
 
 from sucre.corpus.errors import SucreError
-from sucre.db.database import Database
-from sucre.execution.tasks import PickledTask, Task, WorkerError
+from sucre.execution.tasks import PickledTask, Save, WorkerError
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")}
 
@@ -67,10 +66,10 @@ class _Process:
 class Processes:
     """The workers read the database. Storing is left to this process, as writers take turns."""
 
-    def __init__(self, count: int, database: Database, task: Task[Any], stack: ExitStack) -> None:
-        self._count, self._database, self._task = count, database, task
+    def __init__(self, count: int, pickled: PickledTask, save: Save, stack: ExitStack) -> None:
+        self._count, self._save = count, save
         self._idle: SimpleQueue[_Process] = SimpleQueue()
-        pickled, pipes = PickledTask.of(database, task), stack.enter_context(ExitStack())
+        pipes = stack.enter_context(ExitStack())
         self._threads = ThreadPoolExecutor(count)
         stack.callback(self._threads.shutdown, cancel_futures=True)
         for _ in range(count):
@@ -88,7 +87,7 @@ class Processes:
         wait([future])
 
     def save(self, futures: Sequence[Future[Any]]) -> None:
-        self._task.save(self._database, [future.result() for future in futures])
+        self._save([future.result() for future in futures])
 
     def _run(self, document_id: int) -> Any:
         process = self._idle.get()
@@ -99,9 +98,9 @@ class Processes:
 
 
 @contextmanager
-def processes(count: int, database: Database, task: Task[Any]) -> Iterator[Processes]:
+def processes(count: int, pickled: PickledTask, save: Save) -> Iterator[Processes]:
     with ExitStack() as stack:
-        yield Processes(count, database, task, stack)
+        yield Processes(count, pickled, save, stack)
 
 
 def _listen(requests: SimpleQueue[Any]) -> None:

@@ -1,4 +1,4 @@
-"""A job's work on one document, in a form that any process on any machine can run."""
+"""A job's work on one document or model, in a form that any process on any machine can run."""
 
 import os
 import pickle
@@ -17,6 +17,8 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 
 Result = TypeVar("Result")
+Save = Callable[[Sequence[Any]], None]
+"""Stores some results."""
 
 
 class WorkerError(SucreError):
@@ -47,6 +49,16 @@ class Task(Generic[Result]):
             self.store(connection, results)
 
 
+@dataclass
+class Computation(Generic[Result]):
+    """Work in numbered parts, such as models to train. It carries its input, and has no database."""
+
+    compute: Callable[[int], Result]
+
+    def run(self, database: None, number: int) -> Result:
+        return self.compute(number)
+
+
 class PickledTask:
     """A task and its database's URL, pickled for a worker, which unpickles them on first use."""
 
@@ -54,17 +66,19 @@ class PickledTask:
         self._bytes, self._lock = data, Lock()
 
     @classmethod
-    def of(cls, database: Database, task: Task[Any]) -> "PickledTask":
+    def of(cls, database: Database | None, task: Task[Any] | Computation[Any]) -> "PickledTask":
         import cloudpickle  # a user's function may be a lambda
 
-        return cls(cloudpickle.dumps((database.url, task)))
+        return cls(cloudpickle.dumps((database and database.url, task)))
 
     def __reduce__(self) -> tuple[object, ...]:
         return PickledTask, (self._bytes,)
 
     @cached_property
-    def _loaded(self) -> tuple[Database, Task[Any]]:
+    def _loaded(self) -> tuple[Database | None, Any]:
         url, task = pickle.loads(self._bytes)
+        if url is None:
+            return None, task
         server = os.environ.get("SUCRE_WORKER_POSTGRES")
         if server and url.get_backend_name() == "postgresql":
             reached = sa.make_url(f"postgresql://{server}")

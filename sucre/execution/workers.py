@@ -1,13 +1,14 @@
-"""Spreading a corpus's documents over processes or a cluster.
+"""Spreading a corpus's documents, or the models of an experiment, over processes or a cluster.
 
 Results are taken in the documents' order, whichever worker computes them. So files and ids come
 out the same, and what an interrupted job has stored is a prefix of the whole run.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from typing import Any, Protocol
@@ -15,7 +16,7 @@ from typing import Any, Protocol
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
-from sucre.execution.tasks import Result, Task
+from sucre.execution.tasks import Computation, PickledTask, Result, Save, Task
 
 MAX_JOBS = 256
 PENDING_PER_WORKER = 4
@@ -48,16 +49,16 @@ class Workers:
         if self.scheduler is not None and self.jobs > 1:
             raise SucreError("give --jobs or --scheduler, not both")
 
-    def check(self, database: Database) -> None:
-        """Refuse what cannot work before anything is changed."""
-        if self.scheduler is not None and database.is_sqlite:
+    def check(self, database: Database | None = None) -> None:
+        """Refuse what cannot work before anything is changed. The workers read `database`."""
+        if self.scheduler is not None and database and database.is_sqlite:
             raise SucreError(
                 f"the workers of a cluster cannot share the SQLite file {database.name}; "
                 "load the corpus into PostgreSQL, or use --jobs"
             )
         if self.scheduler is not None and not find_spec("distributed"):
             raise SucreError("--scheduler needs Dask: pip install 'sucre[dask]'")
-        if self.jobs > 1 and database.in_memory:
+        if self.jobs > 1 and database and database.in_memory:
             raise SucreError("--jobs needs a database in a file or on a server, not in memory")
 
     @contextmanager
@@ -68,7 +69,7 @@ class Workers:
         if not self.distributes(ids):
             yield (task.run(database, each) for each in ids)
             return
-        with self._executor(database, task, len(ids), progress) as executor:
+        with self._executor(PickledTask.of(database, task), len(ids), progress) as executor:
             yield (future.result() for (future,) in _finished(executor, ids, together=False))
 
     def store(
@@ -84,8 +85,9 @@ class Workers:
             for document_id in progress.track(ids, label):
                 task.save(database, [task.run(database, document_id)])
             return
+        pickled, save = PickledTask.of(database, task), partial(task.save, database)
         with (
-            self._executor(database, task, len(ids), progress) as executor,
+            self._executor(pickled, len(ids), progress, save) as executor,
             progress.stage(label, len(ids)) as advance,
         ):
             for futures in _finished(executor, ids, together=True):
@@ -93,20 +95,32 @@ class Workers:
                 for _ in futures:
                     advance()
 
+    def compute(
+        self, function: Callable[[int], Result], count: int, progress: Progress, label: str
+    ) -> list[Result]:
+        """The function's result for each number below `count`. Each worker gets a copy of it."""
+        numbers = range(count)
+        if not self.distributes(numbers):
+            return list(map(function, progress.track(numbers, label)))
+        pickled = PickledTask.of(None, Computation(function))
+        with self._executor(pickled, count, progress) as executor:
+            finished = _finished(executor, numbers, together=False)
+            return [future.result() for (future,) in progress.track(finished, label, count)]
+
     def distributes(self, ids: Sequence[int]) -> bool:
         """Whether other processes get any of these documents."""
         return bool(ids) if self.scheduler is not None else min(self.jobs, len(ids)) > 1
 
     def _executor(
-        self, database: Database, task: Task[Any], documents: int, progress: Progress
+        self, pickled: PickledTask, parts: int, progress: Progress, save: Save = lambda _: None
     ) -> AbstractContextManager[Executor]:
         if self.scheduler is not None:
             from sucre.execution.cluster import cluster
 
-            return cluster(self.scheduler, database, task, progress)
+            return cluster(self.scheduler, pickled, progress)
         from sucre.execution.processes import processes
 
-        return processes(min(self.jobs, documents), database, task)
+        return processes(min(self.jobs, parts), pickled, save)
 
 
 ONE_PROCESS = Workers()

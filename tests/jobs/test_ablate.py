@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from sucre.analysis import cross_validation
-from tests.analysis.test_ablation import FEATURES
+from sucre.analysis.experiments import cross_validation
+from tests.analysis.experiments.test_ablation import FEATURES
 
 ABLATE = "ablate --corpus demo-train --features own.fdl --classifier tree --folds 2"
 

@@ -4,6 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sucre.analysis.comparison import LEFT_OUT
 from sucre.analysis.errors import DISTANCES, FORMS, KINDS
 from sucre.analysis.run_differences import file_name
 from sucre.report import glossary
@@ -27,6 +28,7 @@ def _environment() -> Environment:
         "KINDS": KINDS,
         "FORMS": FORMS,
         "DISTANCES": DISTANCES,
+        "LEFT_OUT": LEFT_OUT,
         "LETTERS": LETTERS,
         "glossary": glossary,
     }

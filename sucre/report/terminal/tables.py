@@ -11,7 +11,7 @@ def printable(value: object) -> str:
 
 
 def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[\d,]*\.?\d+(e[-+]?\d+)?%?|", text))
+    return bool(re.fullmatch(r"[-+<]?[\d,]*\.?\d+(e[-+]?\d+)?%?|", text))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

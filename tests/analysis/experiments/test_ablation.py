@@ -1,6 +1,6 @@
 import pytest
 
-from sucre.analysis.ablation import AblationOptions
+from sucre.analysis.experiments.ablation import AblationOptions
 from sucre.corpus.errors import SucreError
 from sucre.fdl.compiler import compile_text
 

@@ -1,7 +1,7 @@
 import pytest
 
-from sucre.analysis import cross_validation
-from sucre.analysis.cross_validation import FoldOptions, make_folds
+from sucre.analysis.experiments import cross_validation
+from sucre.analysis.experiments.cross_validation import FoldOptions, make_folds
 from sucre.corpus.errors import SucreError
 from tests.evaluation.documents import labelled
 

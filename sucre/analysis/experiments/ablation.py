@@ -1,12 +1,14 @@
 """Feature ablation: the CoNLL F1 that is lost without each feature or group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from sucre.analysis.experiments.cross_validation import Splits
+from sucre.analysis.experiments.experiment import Outcomes
 from sucre.corpus.errors import SucreError, suggest
-from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate
-from sucre.evaluation.scoring import Counts, Settings, conll_f1, no_counts
+from sucre.evaluation.bootstrap import Difference, Estimate
+from sucre.evaluation.scoring import Settings
 from sucre.fdl.program import Program
 
 
@@ -55,6 +57,7 @@ class Omission(NamedTuple):
 class Ablation:
     documents: int
     folds: int
+    seeds: int
     settings: Settings
     conll: Estimate
     """With all features."""
@@ -65,6 +68,7 @@ class Ablation:
         return {
             "documents": self.documents,
             "folds": self.folds,
+            "seeds": self.seeds,
             "settings": asdict(self.settings),
             "conll": self.conll._asdict(),
             "without": {
@@ -75,22 +79,13 @@ class Ablation:
 
 
 def summarise_ablation(
-    full: Sequence[Counts],
-    omitted: Mapping[str, list[str]],
-    without: Sequence[Sequence[Counts]],
-    folds: int,
-    settings: Settings,
+    omitted: Mapping[str, list[str]], outcomes: Outcomes, splits: Splits, settings: Settings
 ) -> Ablation:
-    """Counts are by document: with all features, and `without` each entry of `omitted`."""
-    bootstrap = Bootstrap(len(full))
+    """The first variant has all features, and each later one lacks an entry of `omitted`."""
     omissions = [
-        Omission(
-            name,
-            features,
-            conll_f1(sum(counts, no_counts())),
-            bootstrap.difference(full, counts, conll_f1),
-        )
-        for (name, features), counts in zip(omitted.items(), without, strict=True)
+        Omission(name, features, outcomes.f1(variant).value, outcomes.difference(0, variant))
+        for variant, (name, features) in enumerate(omitted.items(), 1)
     ]
     omissions.sort(key=lambda each: -each.worth.value)
-    return Ablation(len(full), folds, settings, bootstrap.estimate(full, conll_f1), omissions)
+    sizes = len(splits.documents), splits.fold_count, len(splits.seeds)
+    return Ablation(*sizes, settings, outcomes.f1(0), omissions)

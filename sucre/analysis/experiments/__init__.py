@@ -1,0 +1,1 @@
+"""Retraining by cross-validation, to measure what features are worth."""
