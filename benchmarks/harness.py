@@ -88,7 +88,7 @@ class Workspace:
 
     def corpus(self, name: str, language: str = "en", *options: object) -> str:
         """Load the data's folder of this name, such as gum/dev, unless it is loaded already."""
-        if name not in self.column("SELECT name FROM corpus"):
+        if not self.db.exists() or name not in self.column("SELECT name FROM corpus"):
             self.sucre("load", self.data / name, "--corpus", name, "--language", language, *options)
         return name
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sucre.analysis.judgements import Judgement
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array
 
 KINDS = {
     "missed markable": "in the key, but not in the response",
@@ -36,9 +37,10 @@ class Error(NamedTuple):
     antecedent: int
 
 
-def _forms(document: Document) -> list[str]:
+def form_numbers(document: Document) -> Array:
+    """Each markable's index in FORMS."""
     proper = document.words["type"][document.markables["head"]] == "proper"
-    return [FORMS[each] for each in np.select([document.pronouns(), proper], [0, 1], 2)]
+    return np.select([document.pronouns(), proper], [0, 1], 2)
 
 
 def _distance(document: Document, row: int, antecedent: int) -> str:
@@ -50,10 +52,10 @@ def _distance(document: Document, row: int, antecedent: int) -> str:
 
 def find_errors(key: Document, response: Document, judgements: Iterable[Judgement]) -> list[Error]:
     """The judgements that are errors, with their forms and distances, in text order."""
-    key_forms, own_forms, errors = _forms(key), _forms(response), []
+    key_forms, own_forms, errors = form_numbers(key), form_numbers(response), []
     for key_row, row, gold, chosen, _, kind in judgements:
         if kind:
-            form = own_forms[row] if key_row == NO_ROW else key_forms[key_row]
+            form = FORMS[own_forms[row] if key_row == NO_ROW else key_forms[key_row]]
             link = (response, row, chosen) if gold == NO_ROW else (key, key_row, gold)
             errors.append(Error(kind, form, _distance(*link), key_row, row, gold, chosen))
     begins = key.markables["begin"], response.markables["begin"]

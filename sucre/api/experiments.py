@@ -3,16 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import Cache, File, Names, Session, repeated
-from sucre.corpus.choices import WINDOW, Markables, Mode, Sampling
+from sucre.corpus.choices import WINDOW, Markables, Match, Mode, Sampling
 
 if TYPE_CHECKING:
     from sucre.api.frames import Findings
 
 
 class ExperimentMethods(Session):
+    def try_(
+        self,
+        expression: str,
+        *,
+        run: str,
+        features: File | None = None,
+        documents: int | None = None,
+        examples: int = 2,
+        match: Match = "exact",
+        trust: Names = (),
+    ) -> Findings:
+        """A feature on a run's links. Returns the frames `values`, `examples` and `figures`."""
+        from sucre.jobs.try_feature import TryOptions, try_feature
+
+        options = TryOptions(features, documents, examples, repeated(trust))
+        with self._open_run(run, match) as stored:
+            return self._present(try_feature(stored, expression, options, self._progress))
+
+    def suggest(
+        self,
+        *,
+        run: str,
+        out: File,
+        count: int = 8,
+        documents: int | None = None,
+        match: Match = "exact",
+        trust: Names = (),
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> Findings:
+        """Write the run's features, and new ones for its errors. Returns the frame `features`."""
+        from sucre.execution.workers import Workers
+        from sucre.jobs.suggest import SuggestOptions, suggest
+
+        how = SuggestOptions(count, documents, repeated(trust)), Workers(jobs, scheduler)
+        with self._open_run(run, match) as stored:
+            return self._present(suggest(stored, Path(out), *how, self._progress))
+
     def experiment(
         self,
         features: File,
@@ -36,7 +75,7 @@ class ExperimentMethods(Session):
         jobs: int = 1,
         scheduler: str | None = None,
     ) -> Findings:
-        """Train two feature files over folds and seeds. Returns the frames `metrics` and `seeds`."""
+        """Test one feature file against another. Returns the frames `metrics` and `seeds`."""
         from sucre.analysis.experiments.cross_validation import FoldOptions
         from sucre.execution.workers import Workers
         from sucre.jobs.experiment import experiment

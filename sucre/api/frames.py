@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 
 from sucre.analysis.comparison import Change, MetricDifference
+from sucre.analysis.discovery.profile import FeatureProfile, LinkExample, ValueCounts
+from sucre.analysis.discovery.search import Evidence, Suggestions
 from sucre.analysis.error_examples import Example, RunErrors
 from sucre.analysis.experiments.ablation import Ablation
 from sucre.analysis.experiments.experiment import Experiment
@@ -22,6 +24,7 @@ from sucre.jobs.compare import ComparedRuns
 from sucre.jobs.sql import Rows
 from sucre.learning.scorer import Branch
 from sucre.report.terminal.diagnosis import comparison_text, testbed_text
+from sucre.report.terminal.discovery import profile_text, suggestions_text
 from sucre.report.terminal.errors import errors_text
 from sucre.report.terminal.experiments import ablation_text, experiment_text
 from sucre.report.terminal.explanations import explanation_text, model_text
@@ -50,7 +53,7 @@ def _numbers(index: str, rows: Mapping[str, Sequence[Any]], *columns: str) -> pd
     return _frame(rows.values(), *columns).astype(float).set_axis(pd.Index(list(rows), name=index))
 
 
-def _figures(result: Testbed | Ablation, *names: str) -> pd.DataFrame:
+def _figures(result: Testbed | Ablation | FeatureProfile, *names: str) -> pd.DataFrame:
     rows = {name: Difference(*getattr(result, name) or [float("nan")]) for name in names}
     return _numbers("figure", rows, *Difference._fields)
 
@@ -126,6 +129,24 @@ def _comparison(runs: ComparedRuns) -> Findings:
         fixed=_frame(result.fixed, *Change._fields),
         broken=_frame(result.broken, *Change._fields),
     )
+
+
+@to_frames.register
+def _profile(result: FeatureProfile) -> Findings:
+    return Findings(
+        profile_text(result),
+        result.as_dict(),
+        values=_frame(result.values, *ValueCounts._fields),
+        examples=_frame(result.examples, *LinkExample._fields),
+        figures=_figures(result, "gain"),
+    )
+
+
+@to_frames.register
+def _suggestions(result: Suggestions) -> Findings:
+    rows = ((each.name, each.expression, *each.gain, *each.evidence) for each in result.features)
+    features = _frame(rows, "name", "expression", "gain", *_INTERVAL, *Evidence._fields)
+    return Findings(suggestions_text(result), result.as_dict(), features=features)
 
 
 @to_frames.register

@@ -82,7 +82,8 @@ def command(
         declared = [_declare(each, changes.get(name)) for name, each in parameters.items()]
         run.__signature__ = Signature(declared)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in declared}
-        app.command(function.__name__.replace("_", "-"), cls=_Command, help=function.__doc__)(run)
+        name = function.__name__.removesuffix("_").replace("_", "-")
+        app.command(name, cls=_Command, help=function.__doc__)(run)
         return function
 
     return register

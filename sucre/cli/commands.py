@@ -294,6 +294,32 @@ def compare(bench: Bench, *, as_json: bool = False, **options: Any) -> None:
 
 
 @command(
+    Workbench.try_,
+    features="A file whose names the expression may use, besides the run's own.",
+    documents=Option(int, "Use a sample of this many; by default, up to 8,000 markables.", "N"),
+    examples=Option(int, "How many of each outcome.", "N"),
+)
+def try_(bench: Bench, *, as_json: bool = False, **options: Any) -> None:
+    """Show what a feature says of a run's links and errors, without retraining."""
+    from sucre.report.terminal.discovery import profile_text
+
+    _print(bench.try_(**options), as_json, profile_text)
+
+
+@command(
+    Workbench.suggest,
+    out=Option(Path, "The feature file to write.", "FILE"),
+    documents=Option(int, "Use a sample of this many; by default, up to 60,000 markables.", "N"),
+    jobs="Spread the models of cross-validation over this many processes.",
+)
+def suggest(bench: Bench, *, as_json: bool = False, **options: Any) -> None:
+    """Search the language for features that explain a run's errors, and write them to a file."""
+    from sucre.report.terminal.discovery import suggestions_text
+
+    _print(bench.suggest(**options), as_json, suggestions_text)
+
+
+@command(
     Workbench.experiment,
     features="The feature file to judge, or a shipped name.",
     mode="Which anaphors to resolve and score.",

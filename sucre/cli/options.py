@@ -103,6 +103,8 @@ OPTIONS = {
     "limit": Option(int, "How many fixed and broken links to list.", more={"min": 0}),
     "testbed": Option(bool, "Measure and chart the stages."),
     # Experiments
+    "expression": Option(str, "A link feature, such as 'm1h.lemma == m2h.lemma'."),
+    "count": Option(int, "How many features to propose at most.", "N"),
     "other": Option(str, "The file to hold it against."),
     "only": Option(list[str], "Measure this feature or group alone.", "NAME"),
     "each": Option(FLAG, "Leave out features one by one, not whole groups."),

@@ -51,7 +51,7 @@ class Task(Generic[Result]):
 
 @dataclass
 class Computation(Generic[Result]):
-    """Work in numbered parts, such as models to train. It carries its input, and has no database."""
+    """Work in numbered parts, such as models to train. It carries its own input."""
 
     compute: Callable[[int], Result]
 

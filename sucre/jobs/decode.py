@@ -42,7 +42,7 @@ def decode(
         resolve, spec, fetcher = (
             _open_scores(found, spec, encoding)
             if spec.scores
-            else open_resolver(found, spec, trust, progress)
+            else open_resolver(found, spec, trust, progress)[:3]
         )
     fill_run(
         database,

@@ -117,7 +117,7 @@ def explain_corpus(
     with database.read() as connection:
         stored = find_corpus(connection, corpus)
         number = query.document_id(stored)
-        resolver, _, fetcher = open_resolver(stored, spec, trust, progress)
+        resolver, _, fetcher, *_ = open_resolver(stored, spec, trust, progress)
         key, has_gold = fetcher(connection).document(number), stored.has_gold
     document = resolver.detect(key)
     found, settings = query.find(document, key), Settings(match, mode=resolver.candidates.mode)

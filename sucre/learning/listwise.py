@@ -67,12 +67,15 @@ class ListwiseLoss:
         return [slice(start, stop) for start, stop in pairwise(bounds)]
 
     def mean(self, scores: Array) -> float:
+        return float(self.by_group(scores).mean())
+
+    def by_group(self, scores: Array) -> Array:
         probabilities = softmax(scores, self.starts, self.new_entity)
         true, any_link = (
             np.add.reduceat(p, self.starts) for p in (probabilities * self.labels, probabilities)
         )
         likelihood = np.where(np.maximum.reduceat(self.labels, self.starts), true, 1 - any_link)
-        return float(-np.log(np.maximum(likelihood, 1e-12)).mean())
+        return np.asarray(-np.log(np.maximum(likelihood, 1e-12)))
 
     def derivatives(self, scores: Array) -> tuple[Array, Array]:
         """The gradient and a diagonal Hessian, as LightGBM wants them."""

@@ -75,8 +75,9 @@ class LinkScorer(ABC):
     """`name` is always the value of --classifier. `sucre.learning.registry` maps it to a class."""
 
     reads_vectors: ClassVar[bool] = False
+    reads_entities: ClassVar[bool] = False
     quick_parameters: ClassVar[dict[str, Any]] = {}
-    """Parameters that trade accuracy for speed, for `ablate --quick`."""
+    """Parameters that trade accuracy for speed, for --quick."""
 
     @classmethod  # noqa: B027
     def check(cls, name: str, parameters: dict[str, Any]) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from sucre.corpus.choices import Markables, Mode
+from sucre.corpus.choices import Markables, Mode, Sampling
 from sucre.corpus.columns import Column, UserColumns
+from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.detection.learned.detector import LearnedDetector
 from sucre.fdl.compiler import compile_text
@@ -55,6 +57,21 @@ class ModelDescription:
         return notes
 
 
+def fingerprint(document: Document) -> str:
+    """A digest of its characters, so that it is known under any name and tokenization."""
+    return sha256("".join(document.words["string"]).encode()).hexdigest()[:16]
+
+
+@dataclass
+class TrainingRecord:
+    """What it takes to train the model again, and to tell which documents it has not seen."""
+
+    fingerprints: list[str]
+    sampling: Sampling
+    parameters: dict[str, Any]
+    """Those that are plain numbers and strings."""
+
+
 @dataclass
 class Model:
     description: ModelDescription
@@ -63,6 +80,12 @@ class Model:
     program: Program
     scorer: LinkScorer
     detector: LearnedDetector | None = None
+    training: TrainingRecord | None = None
+    """Older models have none."""
+
+    def has_seen(self, document: Document) -> bool | None:
+        """Whether it was trained on the document, or None if it does not say."""
+        return self.training and fingerprint(document) in self.training.fingerprints
 
     def write(self, out: IO[bytes]) -> None:
         state = {
@@ -71,6 +94,7 @@ class Model:
             "features": self.program.text,
             "linker": self.scorer.state(),
             "detector": self.detector and self.detector.state(),
+            "training": self.training and asdict(self.training),
         }
         write_archive(state, out)
 
@@ -88,8 +112,9 @@ def read_model(path: Path | ModelBytes, trust: Collection[str] = ()) -> Model:
         name, detector = description.classifier, state["detector"]
         scorer = find_scorer(name).load(name, state["linker"], program.at("link"), trust)
         detector = detector and LearnedDetector.from_state(detector, user_columns, trust)
+        training = TrainingRecord(**state["training"]) if state.get("training") else None
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):
         raise SucreError(f"{path} is not a SUCRE model, or is damaged") from None
-    return Model(description, user_columns, program, scorer, detector)
+    return Model(description, user_columns, program, scorer, detector, training)

@@ -25,7 +25,7 @@ from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import WORD_BYTES, LinkScorer, TrainingSet
 from sucre.learning.variation import link_frames, note_unvarying
 from sucre.preprocess.words.lexicon import language_code
-from sucre.resolver.model import Model, ModelDescription
+from sucre.resolver.model import Model, ModelDescription, TrainingRecord, fingerprint
 from sucre.resolver.tuning import HeldOut, tune
 
 # Memory in training, as measured: the libraries, and a feature value with its copies.
@@ -150,4 +150,10 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
         description = tune(description, held_out)
     if description.held_out_f1 is None:
         progress.note("There are too few documents to hold some out, so the threshold is 0.5.")
-    return Model(description, user_columns, program, scorer, detector)
+    plain = {
+        name: value
+        for name, value in options.parameters.items()
+        if isinstance(value, int | float | str | None)
+    }
+    record = TrainingRecord([*map(fingerprint, keys)], options.links.sampling, plain)
+    return Model(description, user_columns, program, scorer, detector, record)

@@ -46,6 +46,9 @@ class OpenedResolver(NamedTuple):
     """With every option filled in, and the files' full paths and digests: what a run stores."""
     fetcher: Callable[[sa.Connection], Fetcher]
     """Fetches the columns that the resolver reads."""
+    model: "Model | None"
+    program: Program
+    """The model's features, or else the rules."""
 
 
 def open_resolver(
@@ -78,7 +81,8 @@ def open_resolver(
     if spec.markables == "gold" and not corpus.has_gold:
         raise SucreError(f"corpus '{corpus.name}' has no gold markables; pass --markables detected")
     vectors = bool(model and model.description.encoder)
-    return OpenedResolver(resolver, spec, fetcher_for([*trees, *rules.trees()], vectors))
+    fetcher = fetcher_for([*trees, *rules.trees()], vectors)
+    return OpenedResolver(resolver, spec, fetcher, model, model.program if model else rules)
 
 
 def reopen_resolver(

@@ -49,6 +49,22 @@ class StoredRun:
         if not self.corpus.has_gold:
             raise SucreError(f"the corpus of run '{self.name}' has no gold markables to {purpose}")
 
+    def sample(self, documents: int | None, markables: int, progress: Progress) -> list[int]:
+        """The ids of this many documents; by default, of as many as hold that many markables."""
+        if documents is not None and documents < 1:
+            raise SucreError("--documents must be at least 1")
+        ids, _, sizes = np.array(self.corpus.document_sizes()).T
+        order = np.random.default_rng(0).permutation(len(ids))
+        count = documents or max(
+            1, int(np.searchsorted(np.cumsum(sizes[order]), markables, "right"))
+        )
+        if documents is None and count < len(ids):
+            progress.note(
+                f"This takes a sample of {count:,} of the run's {len(ids):,} documents; "
+                "--documents takes more."
+            )
+        return sorted(ids[order[:count]].tolist())
+
     def response(self, key: Document, fetcher: Fetcher) -> Document:
         """The document with the run's markables and entities in place of the gold ones."""
         return runs.fetch_response(fetcher, self._row, key)

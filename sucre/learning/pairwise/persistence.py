@@ -40,7 +40,7 @@ def load_estimator(saved: bytes, trust: Collection[str]) -> Any:
 
     unknown = skops.io.get_untrusted_types(data=saved)
     foreign = [name for name in unknown if not _is_scikit_part(name)]
-    if refused := [name for name in foreign if not _within(name, trust)]:
+    if refused := [name for name in foreign if not within(name, trust)]:
         flags = " ".join(f"--trust {name}" for name in refused)
         raise SucreError(f"it would import {', '.join(refused)}. If you trust that, pass {flags}")
     if any(map(is_lightgbm, foreign)):
@@ -51,7 +51,7 @@ def load_estimator(saved: bytes, trust: Collection[str]) -> Any:
         raise SucreError(f"its classifier needs a package that is missing: {error}") from None
 
 
-def _within(name: str, packages: Collection[str]) -> bool:
+def within(name: str, packages: Collection[str]) -> bool:
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
@@ -64,7 +64,7 @@ def _is_scikit_part(name: str) -> bool:
     part = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
     homes = _MODULES_OF_CLASSES if isinstance(part, type) else _MODULES_OF_FUNCTIONS
     defined_there = getattr(part, "__module__", None) == module
-    return name in _CONTAINERS or (defined_there and _within(module, homes))
+    return name in _CONTAINERS or (defined_there and within(module, homes))
 
 
 def _repeatable(saved: bytes) -> bytes:

@@ -56,6 +56,7 @@ class Ranker(LinkScorer):
     """Its trees read the columns of `pairs`, and then those of `entities`."""
 
     reads_vectors: ClassVar[bool] = True
+    reads_entities: ClassVar[bool] = True
     quick_parameters: ClassVar[dict[str, Any]] = {
         "rounds": 50,
         "learning_rate": 0.25,

@@ -1,0 +1,1 @@
+"""Judging features against the errors of a run, without retraining: `try` and `suggest`."""
