@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from sucre.corpus.columns import COLUMNS, WORD_SLOTS, Column
 from sucre.fdl.tree import (
     LEVELS,
+    MARKABLE,
+    MARKABLES,
     NUMBER,
     PARAGRAPH,
     SENTENCE,
@@ -30,6 +32,13 @@ _RELATIONS: dict[str, dict[str, Type]] = {
 }
 """By level, the attributes that lead to other rows, with their types."""
 
+_UNRESERVED: dict[str, dict[str, Type]] = {
+    "word": {"ancestors": WORDS, "subtree": WORDS, "markable": MARKABLE},
+    "markable": {"next": MARKABLE, "previous": MARKABLE, "markables": MARKABLES},
+    **{level: {"markables": MARKABLES} for level in ("sentence", "paragraph", "document")},
+}
+"""More such attributes, whose names a user's column may have."""
+
 _ORDINALS = {
     "wrdnum": "word",
     "mrknum": "markable",
@@ -54,6 +63,16 @@ def _enclosing(row: Node, level: str) -> Node:
     return row
 
 
+def unreserved_names(level: str) -> list[str]:
+    return list(_UNRESERVED.get(level, ()))
+
+
+def read_unreserved(row: Node, name: str) -> Node | None:
+    """As `Attributes.read`, for the attributes that a user's column hides."""
+    type = _UNRESERVED.get(row.type.kind, {}).get(name)
+    return node(name, type, row) if type else None
+
+
 class Attributes:
     """The attributes of each level, given the columns that the user has added."""
 
@@ -70,6 +89,7 @@ class Attributes:
         }
 
     def names(self, level: str) -> list[str]:
+        """Those of the columns, and the reserved ones."""
         levels = _NESTING[_NESTING.index(level) :] if level in _NESTING else ()
         ordinals = [name for name, counted in _ORDINALS.items() if counted in levels]
         outer = [name for name in levels[1:] if name != "word" and name not in _RELATIONS[level]]

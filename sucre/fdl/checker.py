@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from sucre.corpus.errors import suggest
 from sucre.fdl import plugins
 from sucre.fdl import typing_rules as rules
-from sucre.fdl.attributes import Attributes
+from sucre.fdl.attributes import Attributes, read_unreserved, unreserved_names
 from sucre.fdl.errors import FeatureError, Place
 from sucre.fdl.parser import place_of, unquote
 from sucre.fdl.scope import Definition, Scope, row_variables
-from sucre.fdl.tree import BOOLEAN, CATEGORY, LEVELS, Node, Type, constant, node, variable
+from sucre.fdl.tree import BOOLEAN, CATEGORY, LEVELS, Node, Type, constant, each, node, variable
 
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
 MAX_NUMBER = 1e15
-PRELUDE = "prelude.fdl"
 
 
 class Checker:
@@ -35,11 +34,14 @@ class Checker:
     def check_names(self, body: Any, scope: Scope) -> None:
         """Check that the names in a `let` function exist. Its types are checked at each call."""
         known = {"true", "false", *scope.arguments, *scope.variables, *scope.definitions}
+        layers = {id(tree.children[1]) for tree in body.iter_subtrees() if _is_layered(tree)}
         for tree in body.iter_subtrees_topdown():
             name = tree.children[0]
             if tree.data == "call":
                 self._function(name, scope)
-            elif tree.data == "name" and name not in known and not self.attributes.categories(name):
+            elif tree.data != "name" or id(tree) in layers:
+                continue
+            elif name not in known and not self.attributes.categories(name):
                 raise self._unknown_name(tree, scope)
 
     def check(self, tree: Any, scope: Scope) -> Node:
@@ -127,15 +129,38 @@ class Checker:
         return self.apply_rule(rules.conditional, tree, parts, scope)
 
     def _filter(self, tree: Any, scope: Scope) -> Node:
+        if _is_layered(tree):
+            (subject, name), layer = tree.children[0].children, tree.children[1].children[0]
+            if rules.is_feats(feats := self.check(subject, scope)):
+                return self._morphology(feats, f"{name}[{layer}]", tree, scope)
         sequence = self.apply_rule(rules.as_sequence, tree, tree.children[:1], scope)
         if sequence.type.kind not in LEVELS:
             hint = "filter first, as in m1a[w.pos == pos.N].lemma"
             raise self._error(tree, scope, "only words and markables can be filtered", hint)
-        item = variable(f"item{scope.filter_depth}", sequence.type.item)
-        variables = {**scope.variables, **row_variables(item)}
+        item, condition = self._for_each(sequence, rules.as_boolean, tree, scope)
+        return node("filter", sequence.type, sequence, condition, value=item)
+
+    def _projection(self, tree: Any, scope: Scope) -> Node:
+        sequence = self.apply_rule(rules.as_sequence, tree, tree.children[:1], scope)
+        if sequence.type.kind not in LEVELS:
+            cause = "only words and markables can stand before .(…)"
+            raise self._error(tree, scope, cause, "write it as in m1a.(length(w.lemma))")
+        item, body = self._for_each(sequence, rules.as_single, tree, scope)
+        return node("map", body.type._replace(many=True), sequence, body, value=item)
+
+    def _for_each(
+        self, sequence: Node, rule: Callable[[Node], Node], tree: Any, scope: Scope
+    ) -> tuple[str, Node]:
+        """The variable that stands for each item, and the tree's second part in terms of it."""
+        name = f"item{scope.filter_depth}"
+        variables = {**scope.variables, **row_variables(variable(name, sequence.type.item))}
         inner = replace(scope, variables=variables, filter_depth=scope.filter_depth + 1)
-        condition = self.apply_rule(rules.as_boolean, tree, tree.children[1:], inner)
-        return node("filter", sequence.type, sequence, condition, value=item.value)
+        return name, self.apply_rule(rule, tree, tree.children[1:], inner)
+
+    def _morphology(self, feats: Node, name: str, tree: Any, scope: Scope) -> Node:
+        # Only the warnings see this node. They have the features that the database holds.
+        self._record(node("feature_name", CATEGORY, value=name), tree, scope)
+        return rules.morphology(feats, name)
 
     def _name(self, tree: Any, scope: Scope) -> Node:
         name = str(tree.children[0])
@@ -164,14 +189,14 @@ class Checker:
             return value
 
         def read(row: Node) -> Node:
+            if rules.is_feats(row):
+                return self._morphology(row, str(name), name, scope)
             if row.type.many:
                 return rules.map_items(row, read)
             level = row.type.kind
             if level not in self.attributes.columns:
                 raise rules.TypeMismatchError(f"{row.type} has no attributes", f"remove .{name}")
-            if definition := scope.definitions.get(f"{level}.{name}"):
-                return self._inline(definition, row_variables(row), (), scope)
-            if found := self.attributes.read(row, name):
+            if found := self._read(row, str(name), scope):
                 return found
             raise self._error(
                 name, scope, f"a {level} has no '{name}'", self._attribute_hint(level, name, scope)
@@ -179,11 +204,33 @@ class Checker:
 
         return self.apply_rule(read, tree, [subject], scope)
 
+    def _read(self, row: Node, name: str, scope: Scope) -> Node | None:
+        """An atomic feature hides a column, which hides an unreserved attribute."""
+        definition = scope.definitions.get(f"{row.type.kind}.{name}")
+        if definition and not definition.source.is_prelude:
+            return self._inline(definition, row_variables(row), (), scope)
+        column, built_in = self.attributes.read(row, name), read_unreserved(row, name)
+        if column and not (scope.source.is_prelude and (definition or built_in)):
+            return column
+        if definition is None:
+            return built_in
+        body = _prelude_attribute(definition)
+        if body.type.many:
+            return self._inline(definition, row_variables(row), (), scope)
+        return node("per_word", body.type, row, value=body)
+
+    def _attribute_names(self, level: str, scope: Scope) -> list[str]:
+        defined = [key.split(".")[1] for key in scope.definitions if key.startswith(f"{level}.")]
+        built_in = [
+            name for name in defined if scope.definitions[f"{level}.{name}"].source.is_prelude
+        ]
+        own = [name for name in defined if name not in built_in]
+        return [*own, *self.attributes.names(level), *unreserved_names(level), *built_in]
+
     def _attribute_hint(self, level: str, name: str, scope: Scope) -> str:
-        if level == "markable" and name in self.attributes.names("word"):
+        if level == "markable" and name in self._attribute_names("word", scope):
             return f"did you mean its head's? Write m1h.{name} or m1.head.{name}"
-        own = [key.split(".")[1] for key in scope.definitions if key.startswith(f"{level}.")]
-        return suggest(name, [*own, *self.attributes.names(level)], "It has")
+        return suggest(name, self._attribute_names(level, scope), "It has")
 
     def _category_value(self, tree: Any, scope: Scope) -> Node | None:
         """The constant for `pos.N` or `f0.N`, or None if no category is named before the dot."""
@@ -194,7 +241,7 @@ class Checker:
         if not columns:
             return None
         lists = [column.type.category.values for column in columns if column.type.category]
-        values = [each for listed in lists for each in listed]
+        values = [value for listed in lists for value in listed]
         if all(lists) and value not in values:
             hint = suggest(value, values, "Values", f"{name}.")
             raise self._error(value, scope, f"'{name}' has no value '{value}'", hint)
@@ -205,23 +252,28 @@ class Checker:
     def _call(self, tree: Any, scope: Scope) -> Node:
         name, *parts = tree.children
         arity, rule = self._function(name, scope)
+        if name in rules.EXTREMES and len(parts) == 1 and not _is_users(name, scope):
+            arity, rule = rules.EXTREMES[name]
         if len(parts) != arity:
             cause = f"'{name}' takes {arity} argument{'s' * (arity != 1)}, not {len(parts)}"
             raise self._error(tree, scope, cause, f"write {name}({', '.join('abcdefgh'[:arity])})")
         try:
             return self.apply_rule(rule, tree, parts, scope)
         except FeatureError as error:
-            if error.place.source.name != PRELUDE or scope.source.name == PRELUDE:
+            if not error.place.source.is_prelude or scope.source.is_prelude:
                 raise
             raise self._error(tree, scope, f"in {name}: {error.cause}", error.hint) from None
 
     def _function(self, name: Any, scope: Scope) -> tuple[int, Callable[..., Node]]:
         """A function's arity and typing rule. A `let` hides a built-in, which hides a plug-in."""
-        if definition := scope.definitions.get(f"{name}()"):
-            arity = len(definition.parameters)
-            return arity, lambda *args: self._inline(definition, scope.variables, args, scope)
-        if name in rules.FUNCTIONS:
-            return rules.FUNCTIONS[name]
+        if not self._yields_to_plugin(name, scope):
+            if definition := scope.definitions.get(f"{name}()"):
+                arity = len(definition.parameters)
+                return arity, lambda *args: self._inline(definition, scope.variables, args, scope)
+            if name in rules.FUNCTIONS:
+                return rules.FUNCTIONS[name]
+        if scope.source.is_prelude:
+            return rules.PRELUDE_FUNCTIONS[name]
         if function := plugins.load_function(str(name), self.trusted):
 
             def rule(*args: Node) -> Node:
@@ -231,10 +283,19 @@ class Checker:
 
             return len(function.arguments), rule
         defined = [key.removesuffix("()") for key in scope.definitions if key.endswith("()")]
-        known = sorted([*rules.FUNCTIONS, *defined, *plugins.installed_names()])
+        known = sorted([*rules.FUNCTIONS, *defined, *self._plugin_names])
         raise self._error(
             name, scope, f"unknown function '{name}'", suggest(name, known, "Functions")
         )
+
+    def _yields_to_plugin(self, name: str, scope: Scope) -> bool:
+        if name not in plugins.UNRESERVED_FUNCTIONS or scope.source.is_prelude:
+            return False
+        return not _is_users(name, scope) and name in self._plugin_names
+
+    @cached_property
+    def _plugin_names(self) -> list[str]:
+        return plugins.installed_names()
 
     def _inline(
         self,
@@ -253,3 +314,23 @@ class Checker:
             )
             self._inlined[key] = self.check(definition.body, inner)
         return self._inlined[key]
+
+
+def _is_users(function: str, scope: Scope) -> bool:
+    definition = scope.definitions.get(f"{function}()")
+    return definition is not None and not definition.source.is_prelude
+
+
+def _is_layered(tree: Any) -> bool:
+    """Whether it has the form of `x.feats.Number[psor]`, which parses as a filter."""
+    if tree.data != "filter" or [part.data for part in tree.children] != ["attribute", "name"]:
+        return False
+    subject = tree.children[0].children[0]
+    return bool(subject.data == "attribute" and subject.children[1] == "feats")
+
+
+@cache
+def _prelude_attribute(definition: Definition) -> Node:
+    """Checked apart, so that it does not count towards the limits of an expression that uses it."""
+    scope = Scope(definition.source, definition.earlier, row_variables(each("word")))
+    return Checker(Attributes({}), trusted=()).check(definition.body, scope)

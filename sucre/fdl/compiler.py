@@ -12,8 +12,8 @@ from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
-from sucre.fdl.checker import PRELUDE, Checker
-from sucre.fdl.errors import MAX_ERRORS, FeatureError, Source
+from sucre.fdl.checker import Checker
+from sucre.fdl.errors import MAX_ERRORS, PRELUDE, FeatureError, Source
 from sucre.fdl.parser import parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.scope import LINK_VARIABLES, Definition, Scope, row_variables
@@ -125,19 +125,21 @@ def with_admission(program: Program, condition: str | None, user_columns: UserCo
 
 @cache
 def _prelude() -> dict[str, Definition]:
-    """The built-in functions that prelude.fdl defines, without its private ones."""
+    """The functions and word attributes that prelude.fdl defines, without its private ones."""
     source = Source(PRELUDE, files("sucre.fdl").joinpath(PRELUDE).read_text("utf-8"), True)
     definitions: dict[str, Definition] = {}
     for statement in parse(source):
-        name, parameters, body = list[Any](statement.children)
-        names = tuple(map(str, parameters.children))
-        definitions[f"{name}()"] = Definition(source, body, names, dict(definitions))
-    return {name: each for name, each in definitions.items() if not name.startswith("_")}
+        head, *parameters, body = list[Any](statement.children)
+        key = f"{head}()" if parameters else ".".join(head.children)
+        names = tuple(str(name) for listed in parameters for name in listed.children)
+        definitions[key] = Definition(source, body, names, dict(definitions))
+    return {key: each for key, each in definitions.items() if key.split(".")[-1][0] != "_"}
 
 
 def function_names() -> list[str]:
     """The names of all built-in functions."""
-    return sorted([*rules.FUNCTIONS, *(key.removesuffix("()") for key in _prelude())])
+    defined = (key.removesuffix("()") for key in _prelude() if key.endswith("()"))
+    return sorted([*rules.FUNCTIONS, *defined])
 
 
 def _as_feature(value: Node) -> Node:

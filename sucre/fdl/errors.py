@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sucre.corpus.errors import SucreError
 
 MAX_ERRORS = 10
+PRELUDE = "prelude.fdl"
 _SHOWN_WIDTH = 160
 
 
@@ -14,6 +15,10 @@ class Source(NamedTuple):
     name: str
     text: str
     is_shipped: bool = False
+
+    @property
+    def is_prelude(self) -> bool:
+        return self.is_shipped and self.name == PRELUDE
 
 
 class Place(NamedTuple):

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from sucre.corpus.errors import SucreError
 
 ENTRY_POINT_GROUP = "sucre.functions"
+UNRESERVED_FUNCTIONS = ("c_commands", "dominates", "markables_between", "mean", "sum")
+"""The built-ins that a plug-in of the same name hides. Every new one belongs here."""
 
 
 @dataclass(frozen=True)

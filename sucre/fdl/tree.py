@@ -10,6 +10,11 @@ from sucre.corpus.columns import Column
 LEVELS = ("word", "markable", "sentence", "paragraph", "document")
 MAX_PATH_STEPS = 30
 """A dependency path with more steps than this is a missing value."""
+MAX_ANCESTORS = 100
+"""A word's ancestors end here, so that all of them take memory in proportion to the document."""
+
+_SAME_VALUES = {"same": 0, "first": 0, "last": 0, "filter": 0, "map": 1}
+"""The operations that pass on values of one argument, with its position."""
 
 
 class Type(NamedTuple):
@@ -54,7 +59,10 @@ class Node:
     type: Type
     args: tuple["Node", ...]
     value: Hashable
-    """A constant, or the name of a column or variable; `filter` and `map` bind that variable."""
+    """A constant, or the name of a column or variable; `filter` and `map` bind that variable.
+
+    For `per_word` it is a tree in `each("word")`, which is computed once for all words.
+    """
     variables: frozenset["Node"]
     """The free variables."""
     uses_entities: bool
@@ -128,6 +136,13 @@ def substitute(tree: Node, old: Node, new: Node) -> Node:
     return node(tree.op, tree.type, *args, value=tree.value)
 
 
+def origin(tree: Node) -> Node:
+    """The expression that makes the values which this one, or its items, only pass on."""
+    while tree.op in _SAME_VALUES:
+        tree = tree.args[_SAME_VALUES[tree.op]]
+    return tree
+
+
 def walk(trees: Iterable[Node]) -> Iterator[Node]:
     """Every distinct node, once."""
     pending, seen = list(trees), set()
@@ -135,6 +150,8 @@ def walk(trees: Iterable[Node]) -> Iterator[Node]:
         if (current := pending.pop()) not in seen:
             seen.add(current)
             pending.extend(current.args)
+            if isinstance(current.value, Node):
+                pending.append(current.value)
             yield current
 
 

@@ -13,6 +13,7 @@ from sucre.fdl.tree import (
     BOOLEAN,
     CATEGORY,
     MARKABLE,
+    MARKABLES,
     NUMBER,
     TEXT,
     WORD,
@@ -21,6 +22,7 @@ from sucre.fdl.tree import (
     Type,
     constant,
     node,
+    origin,
     variable,
 )
 
@@ -76,6 +78,12 @@ def as_word(given: Node) -> Node:
     return given
 
 
+def _as_markable(given: Node) -> Node:
+    if given.type != MARKABLE:
+        raise _mismatch(given, "a markable", "m1 is one, and w.markable the one that a word heads")
+    return given
+
+
 def as_sequence(given: Node) -> Node:
     """A markable converts to the sequence of its words."""
     if given.type == MARKABLE:
@@ -89,6 +97,13 @@ def as_values(given: Node) -> Node:
     """As `as_sequence`, but with words converted to their strings."""
     sequence = as_sequence(given)
     return map_items(sequence, as_text) if sequence.type == WORDS else sequence
+
+
+def _as_numbers(given: Node) -> Node:
+    if not given.type.many or given.type.kind not in ("number", "boolean"):
+        hint = "give each item a number, as in m1.markables.words or m1a.(length(w))"
+        raise _mismatch(given, "a sequence of numbers", hint)
+    return given if given.type.kind == "number" else map_items(given, as_number)
 
 
 def as_text(given: Node) -> Node:
@@ -175,12 +190,29 @@ def member(item: Node, collection: Node) -> Node:
         values: list[Any] = [choice.value for choice in collection.args]
         choices = tuple(map(float, values) if item.type == NUMBER else values)
         return node("one_of", BOOLEAN, item, value=choices)
+    if origin(collection).op == "morphology":  # which may have several values: Int,Rel
+        return node("has_value", BOOLEAN, as_text(as_single(item)), collection)
     sequence = as_values(collection) if item.type.is_string else as_sequence(collection)
     if item.type == WORD and sequence.type.item.is_string:
         item = as_text(item)
     _check_comparable(as_single(item).type, sequence)
     _check_comparable(sequence.type.item, item)
     return node("member", BOOLEAN, item, sequence)
+
+
+def is_feats(given: Node) -> bool:
+    """Whether it is a word's `feats`, or a sequence of them."""
+    return given.type.kind == "text" and (origin(given).op, origin(given).value) == (
+        "column",
+        "feats",
+    )
+
+
+def morphology(feats: Node, name: str) -> Node:
+    """`feats.NAME`: one morphological feature."""
+    if feats.type.many:
+        return map_items(feats, lambda item: morphology(item, name))
+    return node("morphology", CATEGORY, feats, value=name)
 
 
 def constant_list(*items: Node) -> Node:
@@ -221,6 +253,13 @@ def _distinct(given: Node) -> Node:
     return node("distinct", NUMBER, as_values(given))
 
 
+def _present(given: Node) -> Node:
+    """For each number of a sequence, whether it is not missing."""
+    return map_items(
+        _as_numbers(given), lambda item: node("not", BOOLEAN, node("missing", BOOLEAN, item))
+    )
+
+
 def _first_or_last(op: str) -> Callable[[Node], Node]:
     return lambda given: node(op, as_sequence(given).type.item, as_sequence(given))
 
@@ -249,6 +288,7 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
     "last": (1, _first_or_last("last")),
     "length": _signature("length", NUMBER, as_text),
     "lower": (1, _lower),
+    "markables_between": _signature("markables_between", MARKABLES, _as_markable, _as_markable),
     "matches": _signature("matches", BOOLEAN, as_text, _as_pattern),
     "missing": _signature("missing", BOOLEAN, as_single),
     "path": _signature("path", CATEGORY, as_word, as_word),
@@ -257,9 +297,19 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
     "seqmatch": (2, _seqmatch),
     "substring": _signature("substring", BOOLEAN, as_text, as_text),
     "suffix": _signature("suffix", TEXT, as_text, _as_count),
+    "sum": _signature("sum", NUMBER, _as_numbers),
     "text": _signature("same", TEXT, as_text),
 }
 """The arity and typing rule of each primitive function. prelude.fdl defines the other built-ins."""
+
+EXTREMES = {name: _signature(name, NUMBER, _as_numbers) for name in ("min", "max")}
+"""For one argument. prelude.fdl defines them for two."""
+
+PRELUDE_FUNCTIONS: dict[str, tuple[int, Callable[..., Node]]] = {
+    "_word": (1, as_word),
+    "_present": (1, _present),
+}
+"""The primitives that only prelude.fdl may call."""
 
 COERCIONS = {"boolean": as_boolean, "number": as_number, "text": as_text}
 """For the declared argument types of plug-in functions."""

@@ -109,6 +109,50 @@ LINKS = {
     },
     "word_relation(m1e, m2h)": {(2, 5): "hypernym", (0, 1): None},
     "word_relation(m2h, m1e)": {(2, 5): "hyponym"},
+    # Trees
+    "m1e.ancestors": {(0, 1): "Émile saw", (2, 3): "dog barked"},
+    "m1h.subtree": {(2, 3): "The old dog , poor thing", (1, 2): "himself"},
+    "count(m1b.previous.subtree) + count(m1h.governor.ancestors)": {(0, 1): 0},
+    "m1e.clause": {(0, 1): "saw", (2, 3): "barked"},
+    "m2h.clause.subject": {(0, 1): "Émile", (0, 5): "Smith"},
+    "m2h.governor.object": {(0, 1): "himself", (0, 2): None},
+    "m2h.governor.arguments": {(0, 5): "Smith dog", (0, 2): "dog"},
+    "dominates(m1, m2b)": {(2, 3): True, (0, 1): False},
+    "dominates(m1, m2)": {(2, 3): False},
+    "dominates(m1, m2e.next)": {(0, 5): None},
+    "c_commands(m1, m2)": {(0, 1): True, (4, 5): True, (2, 3): False, (0, 5): False},
+    "c_commands(m2, m1)": {(0, 1): False},
+    # Markables
+    "m1.previous.head": {(0, 1): None, (2, 3): "himself"},
+    "m2.next.mrknum": {(0, 1): 3, (0, 5): None},
+    "m1h.markable.all": {(2, 3): "old dog", (0, 1): "Émile Smith"},
+    "missing(m1e.markable)": {(0, 1): True, (1, 2): False},
+    "m1.markables.begin": {(2, 3): "old", (3, 4): None},
+    "m2.sentence.markables.head": {(0, 1): "Émile himself", (0, 5): "Smith dog"},
+    "count(m1.paragraph.markables) * 10 + count(d.markables)": {(0, 1): 46, (4, 5): 26},
+    "markables_between(m1, m2).begin": {(0, 4): "himself The old", (2, 4): "old", (0, 1): None},
+    "count(markables_between(m2, m1)) + count(markables_between(m1.previous, m2))": {(0, 5): 0},
+    "last(markables_between(m1, m2)[mh.lemma == m2h.lemma]).mrknum": {(0, 5): 4, (3, 5): None},
+    "d.markables[any(m.markables[any(ma[w == m2b])])].begin": {(0, 3): "The", (0, 2): None},
+    "m2 in m1.markables": {(2, 3): True, (2, 4): False},
+    # Morphology
+    "m1h.feats.Number": {(0, 1): "Sing", (1, 2): None, (4, 5): None},
+    "m1h.feats.Number[psor]": {(1, 2): "Plur", (0, 1): None},
+    "m1h.feats.PronType": {(1, 2): "Int,Rel"},
+    '"Rel" in m1b.feats.PronType': {(1, 2): True, (2, 3): False, (0, 1): None},
+    '"Int" in m1a.feats.PronType': {(1, 2): True, (2, 3): False, (0, 1): False},
+    "m1.sentence.all.feats.Case": {(0, 1): "Acc", (2, 3): "Nom", (4, 5): None},
+    # Sums and extremes
+    "sum(m1.sentence.all.weight)": {(0, 1): 2.5, (2, 3): 0},
+    "mean(m1.sentence.all.weight)": {(0, 1): 1.25, (2, 3): None},
+    "mean(m1.sentence.all.rare)": {(0, 1): 0.5},
+    "min(markables_between(m1, m2).words)": {(1, 4): 2, (0, 1): None},
+    "max(d.all.weight)": {(0, 1): 2},
+    "sum(m1a.(length(w)))": {(2, 3): 18},
+    "max(m1a.(w.wrdnum - m2h.wrdnum))": {(2, 3): 4},
+    "sum(m1a.(m2.words))": {(2, 3): 10},
+    "sum(m1h.dependents.(0.1))": {(2, 3): 0.1 + 0.1 + 0.1},
+    "sum(m1e.ancestors.(if w == m1h then 1e15 else 0.06)) - 1e15": {(2, 3): 0},
     # The user's columns
     "m1h.weight + m2h.f10": {(0, 1): 2.5, (0, 2): None},
     "m2h.f11 == Colour.brown": {(0, 2): True, (0, 1): None},
@@ -146,4 +190,68 @@ ATOMIC = {
     "sentence": {"s.all[w.pos == pos.V]": ["saw", "barked", "fed"], "s.parnum": [1, 1, 2]},
     "paragraph": {"distinct(p.all.lemma)": [12, 4], "missing(p.next)": [False, True]},
     "document": {"count(d.all[w.pos == pos.N]) / count(d.all)": [0.375], "d.genre": ["fable"]},
+}
+
+# By parse (see sentences.py) and word, its subject, object, arguments and clause.
+PREDICATES = {
+    "Ann/PROPN/2/nsubj came/VERB/0/root and/CCONJ/4/cc tried/VERB/2/conj to/PART/6/mark "
+    "start/VERB/4/xcomp singing/VERB/6/xcomp hymns/NOUN/7/obj": {
+        "Ann": (None, None, None, "came"),
+        "tried": ("Ann", None, "Ann start", "tried"),
+        "singing": ("Ann", "hymns", "Ann hymns", "singing"),
+        "hymns": (None, None, None, "singing"),
+    },
+    "Ann/PROPN/2/nsubj told/VERB/0/root Bob/PROPN/2/iobj to/PART/5/mark sit/VERB/2/xcomp "
+    "and/CCONJ/7/cc wait/VERB/5/conj": {
+        "told": ("Ann", None, "Ann Bob sit", "told"),
+        "wait": ("Bob", None, "Bob", "wait"),
+    },
+    "We/PRON/2/nsubj promise/VERB/0/root Bob/PROPN/2/iobj to/PART/5/mark go/VERB/2/xcomp": {
+        "go": ("We", None, "We", "go"),
+    },
+    "Bob/PROPN/3/nsubj:pass was/AUX/3/aux:pass made/VERB/0/root to/PART/5/mark go/VERB/3/xcomp": {
+        "go": ("Bob", None, "Bob", "go"),
+    },
+    "Ann/PROPN/2/nsubj bought/VERB/0/root and/CCONJ/4/cc ate/VERB/2/conj figs/NOUN/2/obj "
+    "and/CCONJ/7/cc nuts/NOUN/5/conj and/CCONJ/9/cc left/VERB/2/conj": {
+        "ate": ("Ann", "figs", "Ann figs", "ate"),
+        "left": ("Ann", None, "Ann", "left"),
+        "nuts": (None, None, None, "bought"),
+    },
+    "Ann/PROPN/2/nsubj left/VERB/0/root and/CCONJ/5/cc it/PRON/5/expl rained/VERB/2/conj "
+    "and/CCONJ/8/cc Bob/PROPN/8/nsubj wept/VERB/2/conj": {
+        "rained": (None, None, None, "rained"),
+        "wept": ("Bob", None, "Bob", "wept"),
+    },
+    "She/PRON/3/nsubj is/AUX/3/cop wise/ADJ/0/root and/CCONJ/5/cc kind/ADJ/3/conj": {
+        "She": (None, None, None, "wise"),
+        "kind": ("She", None, "She", "kind"),
+    },
+    "Truth/NOUN/4/nsubj:outer is/AUX/4/cop he/PRON/4/nsubj met/VERB/0/root men/NOUN/4/obj "
+    "who/PRON/7/nsubj lie/VERB/5/acl:relcl": {
+        "met": ("he", "men", "Truth he men", "met"),
+        "who": (None, None, None, "lie"),
+    },
+}
+
+# By parse, whether the first word c-commands the second.
+C_COMMAND = {
+    "He/PRON/2/nsubj loves/VERB/0/root Bob's/PROPN/4/nmod:poss mother/NOUN/2/obj": {
+        **{("He", "Bob's"): True, ("He", "mother"): True, ("He", "loves"): True},
+        **{("mother", "He"): False, ("mother", "Bob's"): False, ("Bob's", "mother"): False},
+        **{("He", "He"): False, ("loves", "He"): False},
+    },
+    "Bob's/PROPN/2/nmod:poss mother/NOUN/3/nsubj showed/VERB/0/root him/PRON/3/iobj "
+    "himself/PRON/3/obj": {
+        **{("Bob's", "him"): False, ("him", "Bob's"): False, ("mother", "Bob's"): False},
+        **{("him", "himself"): True, ("himself", "him"): False},
+    },
+    "When/SCONJ/3/mark Bob/PROPN/3/nsubj came/VERB/5/advcl he/PRON/5/nsubj hit/VERB/0/root "
+    "her/PRON/5/obj before/SCONJ/9/mark Ann/PROPN/9/nsubj left/VERB/5/advcl": {
+        **{("he", "Bob"): False, ("Bob", "he"): False, ("he", "Ann"): True, ("her", "Ann"): False},
+    },
+    "She/PRON/2/nsubj met/VERB/0/root him/PRON/2/obj called/VERB/2/conj Bob/PROPN/4/obj "
+    "and/CCONJ/8/cc Ann/PROPN/8/nsubj wept/VERB/2/conj": {
+        **{("She", "Bob"): True, ("him", "Bob"): False, ("She", "Ann"): False},
+    },
 }

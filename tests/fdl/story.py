@@ -39,6 +39,12 @@ _SENSES = {  # by word: its synsets and hypernyms
     12: ("00000003", "00000002"),
     15: ("00000001", "00000002 00000030"),
 }
+_FEATS = {
+    0: "Number=Sing",
+    3: "Case=Acc|Number[psor]=Plur|PronType=Int,Rel|XNumber=Dual",
+    5: "Definite=Def|PronType=Art",
+    7: "Case=Nom|Number=Sing",
+}
 USER_COLUMNS = {
     "word": [Column("weight", "number"), Column("Colour", "category"), Column("rare", "boolean")],
     "markable": [Column("salience", "number")],
@@ -58,6 +64,7 @@ def story():
         person=_sparse({3: 3}),
         synsets=_sparse({word: senses[0] for word, senses in _SENSES.items()}),
         hypernyms=_sparse({word: senses[1] for word, senses in _SENSES.items()}),
+        feats=_sparse(_FEATS),
         weight=_sparse({0: 0.5, 3: 2.0}),
         Colour=_sparse({7: "brown"}),
         rare=_sparse({0: True, 3: False}),

@@ -25,6 +25,8 @@ ATOMS = {
     "mark": ["m1", "m2"],
     "words": ["m1a", "m2a", "d.all"],
     "strs": ["m1a.lemma", "m2a.string"],
+    "marks": ["d.markables", "markables_between(m1, m2)", "m1.markables"],
+    "nums": ["m1a.person", "d.all.(w.wrdnum / 7)"],
 }
 FORMS = {
     "bool": [
@@ -36,6 +38,8 @@ FORMS = {
         *("(<bool> in [true])", "(<num> in [true])", "<word>.empty", "last(<words>.empty)"),
         *("missing(<str>)", "missing(<word>)", "missing(<bool>)", "missing(<num>)", "any(<words>)"),
         *("substring(<str>, <str>)", "contains(<mark>, <mark>)", "alias(<mark>, <mark>)"),
+        *("dominates(<word>, <word>)", "c_commands(<word>, <mark>)", "(<mark> in <marks>)"),
+        *("(<str> in <word>.feats.PronType)", '("Rel" in <words>.feats.PronType)'),
         *(f"matches(<str>, {_quoted(pattern)})" for pattern in PATTERNS),
     ],
     "num": [
@@ -46,21 +50,34 @@ FORMS = {
         *("distinct(<strs>)", "distinct(<words>.person)", "distinct(<words>.sentence)"),
         *("seqmatch(<strs>, <strs>)", "seqmatch(<words>, <mark>)", "first(<words>.stcnum)"),
         *("distinct(<words>.document)", "edit_distance(<str>, <str>)"),
-        "path_length(<word>, <word>)",
+        *("path_length(<word>, <word>)", "count(<marks>)", "distinct(<marks>.head)"),
+        *("sum(<nums>)", "mean(<nums>)", "min(<nums>)", "max(<nums>)", "sum(<words>.empty)"),
     ],
     "str": [
         *("<word>.lemma", "<word>.string", "<word>.deprel", "<mark>.alias", "(<str> + <str>)"),
         *("lower(<str>)", "prefix(<str>, 2)", "suffix(<str>, 2)", "text(<bool>)", "text(<strs>)"),
         *("first(<strs>)", "path(<word>, <word>)", "<word>.sentence.next.speaker"),
+        *("<word>.feats.Number", "<word>.feats.Number[psor]", "text(<words>.feats.PronType)"),
     ],
     "word": [
         *("<word>.next", "<word>.previous", "<word>.governor", "<mark>.head", "<mark>.end"),
-        *("first(<words>)", "last(<words>)"),
+        *("first(<words>)", "last(<words>)", "<word>.clause", "<word>.subject", "<word>.object"),
     ],
-    "mark": [],
+    "mark": [
+        *("<mark>.next", "<mark>.previous", "<word>.markable", "first(<marks>)", "last(<marks>)"),
+    ],
+    "marks": [
+        *("<mark>.markables", "<word>.sentence.markables", "<mark>.paragraph.markables"),
+        *("markables_between(<mark>, <mark>)", "<words>.markable", "<marks>.next"),
+        *["<marks>[<mark_test>]"] * 2,
+    ],
+    "nums": [
+        *("<words>.person", "<marks>.mrknum", "<words>.(<word_number>)", "<marks>.(m.words / 3)"),
+    ],
     "words": [
         *("<mark>.all", "<word>.dependents", "<word>.sentence.all", "<word>.paragraph.all"),
         *("between(<word>, <word>)", "<words>.governor", "<words>.next", *["<words>[<test>]"] * 4),
+        *("<word>.ancestors", "<word>.subtree", "<word>.arguments", "<marks>.head"),
     ],
     "strs": ["<words>.lemma", "lower(<strs>)", "<words>.deprel", "<words>.document.genre"],
 }
@@ -68,11 +85,19 @@ for kind in ("bool", "num", "str", "word", "mark"):
     FORMS[kind] += [f"coalesce(<{kind}>, <{kind}>)", f"(if <bool> then <{kind}>)"]
     FORMS[kind] += [f"(if <bool> then <{kind}> else <{kind}>)"]
 IN_FILTER = {"word": ["w", "w", "w", "m1h"], "str": ["w.lemma", "m2h.lemma"], "bool": ["w.empty"]}
+IN_MARKABLE_FILTER = {"mark": ["m", "m", "m2"], "word": ["mh", "me", "m1h"], "bool": ["mh.empty"]}
+BINDERS = {
+    "test": ("bool", IN_FILTER),
+    "word_number": ("num", IN_FILTER),
+    "mark_test": ("bool", IN_MARKABLE_FILTER),
+}
+RELATIONS = ["nsubj", "nsubj:outer", "obj", "iobj", "conj", "conj", "xcomp", "advcl", "cop", None]
+FEATS = ["Number=Sing|PronType=Int,Rel", "Number[psor]=Plur|XNumber=1", "PronType=a|Number=", None]
 
 
 def _expression(random, kind, depth, atoms):
-    if kind == "test":
-        kind, atoms = "bool", atoms | IN_FILTER
+    if kind in BINDERS:
+        kind, atoms = BINDERS[kind][0], atoms | BINDERS[kind][1]
     if depth == 0 or random.random() < 0.1:
         return random.choice(atoms[kind])
     form = random.choice(FORMS[kind])
@@ -98,8 +123,8 @@ def _markables(draw, size):
 
 
 @st.composite
-def documents(draw):
-    lengths = draw(st.lists(st.integers(1, 4), min_size=1, max_size=3))
+def documents(draw, longest=4):
+    lengths = draw(st.lists(st.integers(1, longest), min_size=1, max_size=3))
     sentences, governors = [], []
     for sentence, length in enumerate(lengths):
         order = draw(st.permutations(range(len(sentences), len(sentences) + length)))
@@ -111,7 +136,9 @@ def documents(draw):
     words = Table(size, {"sentence": integers(sentences), "governor": integers(governors)})
     words["string"] = _column(draw, size, strings)
     words["lemma"] = _column(draw, size, [*strings, None])
-    words["deprel"] = _column(draw, size, ["nsubj", "obj", None])
+    words["deprel"] = _column(draw, size, RELATIONS)
+    words["pos"] = _column(draw, size, ["V", "N", None])
+    words["feats"] = _column(draw, size, FEATS)
     words["person"] = _column(draw, size, [1, 3, 0, None])
     words["empty"] = _column(draw, size, [False, True, None])
     markables = markable_table(draw(st.lists(_markables(size), min_size=2, max_size=4)))
@@ -127,3 +154,13 @@ def documents(draw):
         markables,
         {"genre": draw(st.sampled_from(["news", None]))},
     )
+
+
+@st.composite
+def tangled_documents(draw):
+    """With some governors changed at random: to the word itself, a cycle or another sentence."""
+    document = draw(documents(longest=7))
+    word = st.integers(0, len(document.words) - 1)
+    for dependent, governor in draw(st.lists(st.tuples(word, word), max_size=4)):
+        document.words["governor"][dependent] = governor
+    return document

@@ -15,4 +15,4 @@ def test_an_example_compiles(example):
 
 def test_the_table_of_functions_is_complete():
     table = REFERENCE.partition("## Functions")[2].partition("##")[0]
-    assert sorted(re.findall(r"`(\w+)\(", table)) == function_names()
+    assert sorted(set(re.findall(r"`(\w+)\(", table))) == function_names()

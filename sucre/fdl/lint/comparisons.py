@@ -18,13 +18,13 @@ from sucre.fdl.lint.values import (
     StoredValues,
     Values,
     difference_bounds,
-    origin,
     string_function,
     string_values,
     union,
 )
+from sucre.fdl.morphology import UNIVERSAL_FEATURES, feature_names
 from sucre.fdl.program import Program
-from sucre.fdl.tree import BOOLEAN, Node, constant, node, walk
+from sucre.fdl.tree import BOOLEAN, Node, constant, node, origin, walk
 
 
 class FeatureWarning(NamedTuple):
@@ -64,6 +64,10 @@ class _Linter:
         if tree.op == "category_value":
             values = union(string_values(column, self._stored) for column in tree.args)
             yield from self._unknown_values(tree, values, [tree.value])
+        elif tree.op == "feature_name":
+            yield from self._unknown_feature(tree, tree.value)
+        elif tree.op == "has_value" and tree.args[0].op == "constant":
+            yield from self._one_of_several(tree, *tree.args)
         elif tree.op == "and":
             yield from self._contradictions(tree)
         elif tree.op == "one_of" and tree.args[0].type.is_string:
@@ -129,6 +133,27 @@ class _Linter:
             misspelt = near and not values.may_be_of_other_scheme(value)
             certain = basis is Basis.CLOSED or (basis is Basis.STANDARD and misspelt)
             yield from self._warn(tree, cause, suggest(value, known, "Values"), certain, value)
+
+    def _unknown_feature(self, tree: Node, name: str) -> Iterator[FeatureWarning]:
+        stored = self._stored("word", "feats")
+        known = sorted({each for feats in stored for each in feature_names(str(feats))})
+        if name in known:
+            return
+        plain = name.partition("[")[0]
+        misspelt = plain not in UNIVERSAL_FEATURES and any(
+            _is_near(plain, other) for other in UNIVERSAL_FEATURES
+        )
+        if known or misspelt:
+            cause = f"'feats' has no {'standard or ' * misspelt}stored feature '{name}'"
+            names = dict.fromkeys([*known, *UNIVERSAL_FEATURES * misspelt])
+            yield from self._warn(tree, cause, suggest(name, names, "Features"), misspelt)
+
+    def _one_of_several(self, tree: Node, value: Node, feature: Node) -> Iterator[FeatureWarning]:
+        """`"Rel" in w.feats.PronType`, which a stored `Int,Rel` meets."""
+        if values := string_values(feature, self._stored):
+            single = sorted({part for each in values.strings for part in each.split(",")})
+            values = values._replace(strings=tuple(single))
+            yield from self._unknown_values(tree, values, [str(value.value)])
 
     def _contradictions(self, tree: Node) -> Iterator[FeatureWarning]:
         required: dict[Node, Node] = {}

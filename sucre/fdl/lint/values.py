@@ -5,7 +5,8 @@ from enum import IntEnum
 from math import inf
 from typing import NamedTuple
 
-from sucre.fdl.tree import M1, M2, NUMBER, Node, node
+from sucre.fdl.morphology import feature_value
+from sucre.fdl.tree import M1, M2, NUMBER, Node, node, origin
 
 StoredValues = Callable[[str, str], Collection[object]]
 """Gives the distinct values in a level's column."""
@@ -29,9 +30,6 @@ STANDARD_VALUES = {
 _OTHER_RELATIONS = "dobj pobj subj sbj obj1 obj2 nsubjpass csubjpass auxpass acomp pcomp mod tmod"
 """Labels of other treebanks that look like misspelt ones of Universal Dependencies."""
 
-_SAME_VALUES = {"same": 0, "first": 0, "last": 0, "filter": 0, "map": 1}
-"""The operations that pass on values of one argument, with its position."""
-
 _NEVER_NEGATIVE = ("count", "distinct", "overlap", "length", "abs", "edit_distance", "path_length")
 
 
@@ -54,13 +52,6 @@ class Values(NamedTuple):
         return f"{self.column or unnamed} is one of ({', '.join(self.strings[:4])}{more})"
 
 
-def origin(tree: Node) -> Node:
-    """The expression that makes the values which this one, or its items, only pass on."""
-    while tree.op in _SAME_VALUES:
-        tree = tree.args[_SAME_VALUES[tree.op]]
-    return tree
-
-
 def string_function(tree: Node) -> Callable[[str], str] | None:
     """For `lower`, `prefix` and `suffix`, which each leave their own results unchanged."""
     if tree.op not in ("prefix", "suffix"):
@@ -76,6 +67,8 @@ def string_values(tree: Node, stored: StoredValues) -> Values | None:
         return Values((str(tree.value),), Basis.CLOSED)
     if tree.op == "column":
         return _column_values(tree, stored)
+    if tree.op == "morphology":
+        return _feature_values(str(tree.value), stored)
     if tree.op in ("if", "coalesce"):
         return union(string_values(each, stored) for each in tree.args[tree.op == "if" :])
     if (function := string_function(tree)) and (given := string_values(tree.args[0], stored)):
@@ -104,6 +97,12 @@ def _column_values(tree: Node, stored: StoredValues) -> Values | None:
     if standard and 2 * sum(each.partition(":")[0] in standard for each in found) >= len(found):
         return Values(tuple(dict.fromkeys([*standard, *found])), Basis.STANDARD, column.name)
     return Values(tuple(found), Basis.STORED, column.name) if found else None
+
+
+def _feature_values(name: str, stored: StoredValues) -> Values | None:
+    found = {feature_value(str(feats), name) for feats in stored("word", "feats")}
+    strings = tuple(sorted(filter(None, found)))
+    return Values(strings, Basis.STORED, f"feats.{name}") if strings else None
 
 
 def difference_bounds(left: Node, right: Node) -> tuple[float, float]:

@@ -1,14 +1,16 @@
-"""The string operations that need different SQL on SQLite and PostgreSQL, and query printing."""
+"""The operations that need different SQL on SQLite and PostgreSQL, and query printing."""
 
+import operator
 import re
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial, reduce
 from typing import Any
 
 import sqlalchemy as sa
 from rapidfuzz.distance import Levenshtein
 from sqlalchemy.dialects import postgresql
 
+from sucre.fdl.morphology import feature_value
 from sucre.fdl.patterns import for_postgresql, matcher
 from sucre.fdl.plugins import call_function
 from sucre.fdl.tree import Node, walk
@@ -17,7 +19,31 @@ _SQLITE_FUNCTIONS = {
     "unicode_lower": (1, str.lower),
     "edit_distance": (2, Levenshtein.distance),
     "matches": (2, lambda text, pattern: matcher(pattern)(text)),
+    "feature_value": (2, feature_value),
 }
+PLUGIN_PREFIX = "plugin_"
+"""Before a plug-in's name in SQLite, so that it does not replace a function of the database."""
+
+Index = Callable[[str, Any], Any]
+"""Gives a column's value in the row of a key, without a scan. The rows are computed once."""
+
+
+class _OrderedSum:
+    """An aggregate for SQLite, whose own sum rounds differently from one version to the next."""
+
+    def __init__(self) -> None:
+        self._items: list[tuple[int, float]] = []
+
+    def step(self, value: float | None, order: int) -> None:
+        if value is not None:
+            self._items.append((order, value))
+
+    def finalize(self) -> float:
+        return reduce(operator.add, (value for _, value in sorted(self._items)), 0.0)
+
+
+def _materialized(query: Any) -> Any:
+    return query.cte().prefix_with("MATERIALIZED")
 
 
 def _unless_null(function: Any, *arguments: Any) -> Any:
@@ -36,9 +62,11 @@ def register_functions(connection: sa.Connection, trees: Iterable[Node] = ()) ->
     driver: Any = connection.connection.driver_connection
     for name, (arity, function) in _SQLITE_FUNCTIONS.items():
         driver.create_function(name, arity, partial(_unless_null, function), deterministic=True)
+    driver.create_aggregate("ordered_sum", 2, _OrderedSum)
     calls: set[Any] = {node.value for node in walk(trees) if node.op == "python"}
     for name, plugin in calls:
-        driver.create_function(name, len(plugin.arguments), partial(call_function, name, plugin))
+        call = partial(call_function, name, plugin)
+        driver.create_function(PLUGIN_PREFIX + name, len(plugin.arguments), call)
 
 
 class SQLite:
@@ -59,6 +87,23 @@ class SQLite:
     def join(self, items: Any, value: Any, order: Any) -> Any:
         ordered = items.with_only_columns(value.label("item")).order_by(order).subquery()
         return sa.select(sa.func.group_concat(ordered.c.item, " ", type_=sa.Text))
+
+    def feature_value(self, feats: Any, name: str) -> Any:
+        return sa.func.feature_value(feats, name, type_=sa.Text)
+
+    def sum(self, value: Any, order: Any) -> Any:
+        return sa.func.ordered_sum(value, order, type_=sa.Double)
+
+    def index(self, query: Any) -> Index:
+        """Over a query with a unique column `key`. SQLite builds an automatic index on it."""
+        rows = _materialized(query)
+
+        def look_up(column: str, key: Any) -> Any:
+            found = rows.alias()
+            query = sa.select(found.c[column]).where(found.c.key == key)
+            return query.correlate(None).scalar_subquery()
+
+        return look_up
 
 
 class PostgreSQL:
@@ -84,6 +129,29 @@ class PostgreSQL:
     def join(self, items: Any, value: Any, order: Any) -> Any:
         separator = postgresql.aggregate_order_by(sa.literal(" "), order)
         return items.with_only_columns(sa.func.string_agg(value, separator, type_=sa.Text))
+
+    def feature_value(self, feats: Any, name: str) -> Any:
+        rest = sa.func.split_part(sa.literal("|").concat(feats), f"|{name}=", 2)
+        return sa.func.nullif(sa.func.split_part(rest, "|", 1), "", type_=sa.Text)
+
+    def sum(self, value: Any, order: Any) -> Any:
+        return sa.func.sum(postgresql.aggregate_order_by(value, order), type_=sa.Double)
+
+    def index(self, query: Any) -> Index:
+        """PostgreSQL would scan the rows for each key, but it searches a JSON object by halves."""
+        rows = _materialized(query)
+
+        @cache
+        def as_object(column: str) -> Any:
+            pairs = sa.select(sa.func.jsonb_object_agg(rows.c.key, rows.c[column]).label("object"))
+            return _materialized(pairs.where(rows.c[column].is_not(None)))
+
+        return lambda column, key: self._member(as_object(column), key, rows.c[column].type)
+
+    @staticmethod
+    def _member(holder: Any, key: Any, type: Any) -> Any:
+        whole = sa.select(holder.c.object).correlate(None).scalar_subquery()
+        return sa.cast(sa.func.jsonb_object_field_text(whole, sa.cast(key, sa.Text)), type)
 
 
 def dialect_of(connection: sa.Connection) -> SQLite | PostgreSQL:

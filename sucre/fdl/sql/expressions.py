@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -12,9 +13,10 @@ from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
 from sucre.db.user_columns import SQL_TYPES, extended_table
-from sucre.fdl.sql.dialects import PostgreSQL, SQLite
-from sucre.fdl.sql.paths import path_query
-from sucre.fdl.tree import LEVELS, Node
+from sucre.fdl.sql.dialects import PLUGIN_PREFIX, Index, PostgreSQL, SQLite
+from sucre.fdl.sql.markables import MarkableIndexes
+from sucre.fdl.sql.paths import path_query, relatives
+from sucre.fdl.tree import LEVELS, Node, each
 
 _FOREIGN_KEYS = {
     **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
@@ -51,6 +53,19 @@ class Items(NamedTuple):
     query: Any
     order: Any
     item: Any
+
+
+@dataclass
+class Corpus:
+    """What the translators of one query share."""
+
+    dialect: SQLite | PostgreSQL
+    user_columns: UserColumns
+    documents: Any
+    """The documents, with their `first_…_id` columns."""
+    markables: MarkableIndexes
+    indexes: dict[object, Index] = field(default_factory=dict)
+    """By the `value` of the nodes that read them."""
 
 
 def _scalar(query: Any) -> Any:
@@ -124,12 +139,13 @@ class Translator:
     An operation that is in neither table above is translated by the method `_OPERATION`.
     """
 
-    def __init__(
-        self, dialect: SQLite | PostgreSQL, user_columns: UserColumns, source: Any, document: Any
-    ) -> None:
-        """`source` is the FROM clause. It includes `document`, with its `first_…_id` columns."""
-        self.dialect, self.source, self.document = dialect, source, document
-        self.tables = {level: extended_table(level, user_columns) for level in schema.LEVEL_TABLES}
+    def __init__(self, corpus: Corpus, source: Any, document_id: Any) -> None:
+        """`source` is the FROM clause, and `document_id` the column that names a row's document."""
+        self.corpus, self.dialect, self.document = corpus, corpus.dialect, corpus.documents
+        self.source = source.join(self.document, self.document.c.id == document_id)
+        self.tables = {
+            level: extended_table(level, corpus.user_columns) for level in schema.LEVEL_TABLES
+        }
         self.variables: dict[Node, Row] = {}
         self._joined: dict[Node, Row] = {}
         self._markable_numbers: list[tuple[Any, Any]] = []
@@ -173,10 +189,10 @@ class Translator:
         return self._read(node.args[0].type.kind, row, str(node.value))
 
     def _follow_key(self, node: Node, row: Row) -> Row:
-        """The row that a foreign key names. A word of a markable variable is joined, once."""
+        """The row that a foreign key names. A word of a joined markable is joined, once."""
         pointer = self._read(node.args[0].type.kind, row, _FOREIGN_KEYS[node.op])
         subject = node.args[0]
-        if subject.op != "variable" or subject.type.kind != "markable":
+        if subject not in self.variables or subject.type.kind != "markable":
             return Row(pointer)
         if node not in self._joined:
             word = self.tables["word"].alias(row.table.name + node.op[0])
@@ -195,22 +211,26 @@ class Translator:
             self._joined[node] = Row(Outer(table.c.first_markable_id), table)
         return self._joined[node]
 
-    def _neighbour(self, level: str, row_id: Any) -> Any:
-        table = self.tables[level].alias()
-        here = table.c.document_id == Outer(self.document.c.id)
-        return _scalar(sa.select(table.c.id).where(table.c.id == row_id, here))
-
     def _next(self, node: Node, row: Row) -> Any:
-        return self._neighbour(node.type.kind, row.id + 1)
+        if node.type.kind == "markable":
+            return self.corpus.markables.by_id(node.op, row.id)
+        table = self.tables[node.type.kind].alias()
+        here = table.c.document_id == Outer(self.document.c.id)
+        wanted = row.id + 1 if node.op == "next" else row.id - 1
+        return _scalar(sa.select(table.c.id).where(table.c.id == wanted, here))
 
-    def _previous(self, node: Node, row: Row) -> Any:
-        return self._neighbour(node.type.kind, row.id - 1)
+    _previous = _next
+
+    def _mrknum(self, markable_id: Any) -> Any:
+        for joined_id, number in self._markable_numbers:
+            if joined_id is markable_id:
+                return number
+        return self.corpus.markables.by_id("number", markable_id)
 
     def _ordinal(self, node: Node, row: Row) -> Any:
         level = node.args[0].type.kind
         if level == "markable":
-            known = (number for row_id, number in self._markable_numbers if row_id is row.id)
-            return next(known, sa.case(*self._markable_numbers, value=row.id))
+            return self._mrknum(row.id)
         if level == "document":
             return row.id
         return row.id - Outer(self.document.c[f"first_{level}_id"]) + 1
@@ -237,6 +257,78 @@ class Translator:
 
     def _between(self, node: Node, first: Row, last: Row) -> Items:
         return self._words(lambda w: (w.c.id > first.id) & (w.c.id < last.id))
+
+    def _ancestors(self, node: Node, row: Row) -> Items:
+        found = relatives(row.id, upwards=True)
+        words = self._words(lambda w: (w.c.id == found.c.id) & (found.c.steps > 0))
+        return words._replace(order=found.c.steps)
+
+    def _subtree(self, node: Node, row: Row) -> Items:
+        found = relatives(row.id, upwards=False)
+        return self._words(lambda w: w.c.id == found.c.id)
+
+    def _per_word(self, node: Any, row: Row) -> Any:
+        if node.value not in self.corpus.indexes:
+            word = self.tables["word"].alias()
+            inner = Translator(self.corpus, word, word.c.document_id)
+            value = inner.translate(node.value, {each("word"): Row(Outer(word.c.id), word)})
+            value = sa.cast(_unwrap(value), SQL_TYPES.get(node.type.kind, sa.Integer))
+            query = sa.select(word.c.id.label("key"), value.label("value"))
+            self.corpus.indexes[node.value] = self.dialect.index(query.select_from(inner.source))
+        return self.corpus.indexes[node.value]("value", row.id)
+
+    def _markable(self, node: Node, row: Row) -> Any:
+        return self.corpus.markables.by_head("value", row.id)
+
+    def _markable_items(self, bounds: tuple[Any, Any] | None) -> Items:
+        """The document's markables; with `bounds`, those whose ids lie within them."""
+        table, document = self.tables["markable"].alias(), Outer(self.document.c.id)
+        if bounds is None:
+            found = table.c.document_id == document
+        else:  # + 0 keeps the planner off the document's index
+            found = table.c.id.between(*bounds) & (table.c.document_id + 0 == document)
+        query = sa.select(table.c.id).select_from(table).where(found, table.c.source == schema.GOLD)
+        row = Row(Outer(table.c.id), table)
+        return Items(query.correlate(None), self._mrknum(row.id), row)
+
+    def _markables(self, node: Node, row: Row) -> Items:
+        level, indexes = node.args[0].type.kind, self.corpus.markables
+        if level == "document":
+            return self._markable_items(None)
+        if level == "markable":
+            low = indexes.by_id("least_beginning_later", row.id)
+            items = self._markable_items((low, indexes.by_id("greatest_ending_earlier", row.id)))
+            inner, outer = items.item.table.c, schema.markable.alias().c
+            inside = (outer.id == row.id) & (inner.id != outer.id)
+            inside &= inner.begin_word_id >= outer.begin_word_id
+            inside &= inner.end_word_id <= outer.end_word_id
+        else:
+            index = indexes.by_level(level)
+            items = self._markable_items((index("least", row.id), index("greatest", row.id)))
+            head = Row(self._read("markable", items.item, "head_word_id"))
+            owner = self._read("word", head, "sentence_id")
+            if level == "paragraph":
+                owner = self._read("sentence", Row(owner), "paragraph_id")
+            inside = owner == row.id
+        return items._replace(query=items.query.where(inside))
+
+    def _markables_between(self, node: Node, first: Row, last: Row) -> Items:
+        index = self.corpus.markables.by_id
+        items = self._markable_items(
+            (index("least_beginning_later", first.id), index("greatest_beginning_earlier", last.id))
+        )
+        between = items.order.between(self._mrknum(first.id) + 1, self._mrknum(last.id) - 1)
+        return items._replace(query=items.query.where(between))
+
+    def _sum(self, node: Node, items: Items) -> Any:
+        total = self.dialect.sum(_as_float(items.item), items.order)
+        return _scalar(items.query.with_only_columns(sa.func.coalesce(total, 0)))
+
+    def _min(self, node: Node, items: Items) -> Any:
+        extreme = sa.Function(node.op, items.item, type_=items.item.type)
+        return _scalar(items.query.with_only_columns(extreme))
+
+    _max = _min
 
     def _count(self, node: Node, items: Items) -> Any:
         return _scalar(items.query.with_only_columns(sa.func.count()))
@@ -286,6 +378,15 @@ class Translator:
     def _substring(self, node: Node, part: Any, whole: Any) -> Any:
         return self.dialect.find(part, whole) > 0
 
+    def _morphology(self, node: Node, feats: Any) -> Any:
+        return self.dialect.feature_value(feats, str(node.value))
+
+    def _has_value(self, node: Node, value: Any, feature: Any) -> Any:
+        if isinstance(feature, Items):
+            feature = sa.func.coalesce(self._join(node, feature), "")
+        part, whole = (sa.literal(",").concat(text).concat(",") for text in (value, feature))
+        return self.dialect.find(part, sa.func.replace(whole, " ", ",")) > 0
+
     def _path(self, node: Node, first: Row, second: Row) -> Any:
         sentences = [self._read("word", row, "sentence_id") for row in (first, second)]
         path = _scalar(path_query(first.id, second.id, labels=node.op == "path"))
@@ -296,7 +397,7 @@ class Translator:
     def _python(self, node: Any, *args: Any) -> Any:
         name, function = node.value
         if self.dialect.calls_python:
-            return sa.Function(name, *args, type_=SQL_TYPES[function.result])
+            return sa.Function(PLUGIN_PREFIX + name, *args, type_=SQL_TYPES[function.result])
         if function.sql is None:
             raise SucreError(f"the function '{name}' has no SQL form; use --engine numpy")
         return function.sql(*args)

@@ -1,11 +1,11 @@
-"""The dependency path between two words, as a recursive query."""
+"""Dependency paths, ancestors and subtrees, as recursive queries."""
 
 from typing import Any
 
 import sqlalchemy as sa
 
 from sucre.db import schema
-from sucre.fdl.tree import MAX_PATH_STEPS
+from sucre.fdl.tree import MAX_ANCESTORS, MAX_PATH_STEPS
 
 
 def _ancestors(word_id: Any, upwards: bool) -> Any:
@@ -28,3 +28,19 @@ def path_query(first_id: Any, second_id: Any, labels: bool) -> Any:
     steps = up.c.steps + down.c.steps
     query = sa.select(up.c.leg + down.c.leg if labels else steps)
     return query.where(up.c.id == down.c.id, steps <= MAX_PATH_STEPS).order_by(steps).limit(1)
+
+
+def relatives(word_id: Any, upwards: bool) -> Any:
+    """The word and the words above or below it in its sentence: each `id` once, and its `steps`."""
+    word, other = schema.word.alias(), schema.word.alias()
+    columns = "id", "governor_id", "sentence_id"
+    first = sa.select(*(word.c[name] for name in columns), sa.literal(0).label("steps"))
+    start = first.where(word.c.id == word_id).correlate(None).cte(recursive=True, nesting=True)
+    step = sa.select(*(other.c[name] for name in columns), start.c.steps + 1).where(
+        other.c.id == start.c.governor_id if upwards else other.c.governor_id == start.c.id,
+        other.c.sentence_id == start.c.sentence_id,
+        start.c.steps < MAX_ANCESTORS,
+    )
+    reached = start.union_all(step)
+    steps = sa.func.min(reached.c.steps).label("steps")  # a cycle reaches a word many times
+    return sa.select(reached.c.id, steps).group_by(reached.c.id).subquery()

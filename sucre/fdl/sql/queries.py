@@ -12,13 +12,21 @@ from sucre.db import schema
 from sucre.db.user_columns import extended_table
 from sucre.fdl.program import Admission, Feature
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
-from sucre.fdl.sql.expressions import Outer, Row, Translator
+from sucre.fdl.sql.expressions import Corpus, Outer, Row, Translator
+from sucre.fdl.sql.markables import MarkableIndexes
 from sucre.fdl.tree import M1, M2, NUMBER, Node, each
 
 _MAX_NESTING = 110
 _MAX_TERMS = 20_000
 # The operations whose SQL repeats its arguments, and those whose SQL nests only one level deep.
-_REPEAT_ARGUMENTS = ("member", "dependents", "path", "path_length")
+_REPEAT_ARGUMENTS = (
+    "member",
+    "dependents",
+    "path",
+    "path_length",
+    "markables",
+    "markables_between",
+)
 _FLAT = ("and", "or", "not", "equal", "if", "same", "concatenate", "filter")
 
 
@@ -28,7 +36,7 @@ class Queries:
     def __init__(
         self, dialect: SQLite | PostgreSQL, user_columns: UserColumns, corpus_id: int
     ) -> None:
-        self._dialect, self._user_columns = dialect, user_columns
+        self._user_columns = user_columns
         document = extended_table("document", user_columns)
         firsts = (
             sa.select(sa.func.min(table.c.id + 0))  # + 0 keeps the planner on the document's index
@@ -47,6 +55,8 @@ class Queries:
         numbered = numbered.where(in_corpus, markable.source == schema.GOLD)
         self._numbered = numbered.cte("numbered").prefix_with("MATERIALIZED")
         self._earlier, self._later = self._numbered.alias("earlier"), self._numbered.alias("later")
+        markables = MarkableIndexes(dialect, self._numbered)
+        self._corpus = Corpus(dialect, user_columns, self._documents, markables)
 
     def links(
         self, features: Sequence[Feature], window: int, admissions: Sequence[Admission]
@@ -79,8 +89,7 @@ class Queries:
         return sa.select(table.c.id, *values).select_from(translator.source).order_by(*order)
 
     def _translator(self, source: Any, document_id: Any) -> Translator:
-        source = source.join(self._documents, self._documents.c.id == document_id)
-        return Translator(self._dialect, self._user_columns, source, self._documents)
+        return Translator(self._corpus, source, document_id)
 
     def _within_window(self, window: int) -> Any:
         """Each anaphor's links to the `window` markables before it.

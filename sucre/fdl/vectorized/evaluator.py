@@ -165,6 +165,10 @@ class Frame:
                 labels = np.append(entities.labels, -1)  # for a word that heads no markable
                 ours, theirs = (labels[evaluator.rows.headed[self[arg]]] for arg in node.args)
                 return truth(ours == theirs, (ours < 0) | (theirs < 0))
+            case "per_word" if isinstance(node.value, Node):
+                words = self[node.args[0]]
+                values = evaluator.for_all_rows("word", node.value, entities)[words]
+                return np.where(words < 0, missing_value(node.type.kind), values)
             case "if" if _is_costly(node.args[1]):
                 return self._only_where_needed(node)
             case "filter" | "map":
@@ -189,6 +193,8 @@ class Frame:
         sequences, body = self[node.args[0]], node.args[1]
         variables = {}
         if node.op == "filter" and (sides := _lookup_sides(body, node.bound)):
+            if sequences.lengths().sum() < len(sequences.items.values):  # fewer keys to sort
+                sequences, _ = sequences.unshared()
             items = sequences.items.values
             keys = Frame(self.evaluator, len(items), {node.bound: items}, self._entities)[sides[0]]
             return sequences.where_equal(keys, self[sides[1]])

@@ -1,7 +1,7 @@
 """The NumPy implementation of each operation of the typed tree, on arrays as in `values.py`."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,11 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from sucre.corpus.table import Array, objects
+from sucre.fdl.morphology import feature_value, has_value
 from sucre.fdl.patterns import matcher
 from sucre.fdl.plugins import call_function
 from sucre.fdl.tree import Node
+from sucre.fdl.vectorized.aggregates import extremes, sums
 from sucre.fdl.vectorized.rows import Rows
 from sucre.fdl.vectorized.sequences import Sequences
 from sucre.fdl.vectorized.values import (
@@ -70,7 +72,8 @@ def _ordinal(rows: Rows, node: Node, indices: Array) -> Array:
 
 def _between(rows: Rows, node: Node, first: Array, last: Array) -> Sequences:
     valid = (first >= 0) & (last > first)
-    return Sequences(rows.all_words, np.where(valid, first + 1, 0), np.where(valid, last, 0))
+    items = rows.all_words if node.type.kind == "word" else rows.all_markables
+    return Sequences(items, np.where(valid, first + 1, 0), np.where(valid, last, 0))
 
 
 def _join(rows: Rows, node: Node, sequences: Sequences) -> Array:
@@ -100,11 +103,12 @@ def _on_strings(function: Callable[..., Any]) -> Operation:
 def _on_each_string(make: Callable[..., Callable[[str], Any]]) -> Operation:
     """An operation on one string, memoised for the document.
 
-    `make` takes the call's other arguments, which are constants, and returns the function.
+    `make` takes the node's value, or else its other arguments, and returns the function.
     """
 
     def operation(rows: Rows, node: Node, codes: Array, *_: Array) -> Any:
-        constants, kind = [arg.value for arg in node.args[1:]], node.type.kind
+        constants = [node.value] if node.value else [arg.value for arg in node.args[1:]]
+        kind = node.type.kind
 
         def compute(strings: Array) -> Array:
             return rows.strings.to_array(objects(map(make(*constants), strings)), kind)
@@ -120,6 +124,13 @@ def _edit_distance(a: Array, b: Array) -> Array:
 
 def _substring(parts: Array, wholes: Array) -> Array:
     return np.fromiter(map(str.__contains__, wholes, parts), bool, len(parts))
+
+
+def _has_value(rows: Rows, node: Node, value: Array, feature: Any) -> Any:
+    if node.args[1].type.many:
+        feature = _join(rows, node, feature)
+        feature = np.where(feature < 0, rows.strings.code(""), feature)
+    return _on_strings(np.frompyfunc(has_value, 2, 1))(rows, node, value, feature)
 
 
 def _call_plugin(rows: Rows, node: Any, *arguments: Array) -> Array:
@@ -161,7 +172,15 @@ OPERATIONS: dict[str, Operation] = {
     "link": lambda rows, node, first, second: rows.links(first, second),
     "all": lambda rows, node, indices: rows.words_of(node.args[0].type.kind)[indices],
     "dependents": lambda rows, node, indices: rows.dependents[indices],
+    "ancestors": lambda rows, node, indices: rows.ancestry.ancestors[indices],
+    "subtree": lambda rows, node, indices: rows.ancestry.subtrees[indices],
+    "markable": lambda rows, node, indices: rows.headed[indices],
+    "markables": lambda rows, node, indices: rows.markables_of(node.args[0].type.kind)[indices],
     "between": _between,
+    "markables_between": _between,
+    "sum": _simple(sums),
+    "min": _simple(partial(extremes, np.fmin)),
+    "max": _simple(partial(extremes, np.fmax)),
     "count": _simple(lambda sequences: sequences.lengths().astype(float)),
     "distinct": _simple(lambda sequences: sequences.overlap(sequences)),
     "first": lambda rows, node, items: items.pick(items.starts, node.type.kind),
@@ -174,6 +193,8 @@ OPERATIONS: dict[str, Operation] = {
     "prefix": _on_each_string(lambda count: lambda string: string[: int(count)]),
     "suffix": _on_each_string(lambda count: lambda string: string[-int(count) :]),
     "matches": _on_each_string(matcher),
+    "morphology": _on_each_string(lambda name: partial(feature_value, name=name)),
+    "has_value": _has_value,
     "concatenate": _on_strings(np.add),
     "substring": _on_strings(_substring),
     "edit_distance": _on_strings(_edit_distance),

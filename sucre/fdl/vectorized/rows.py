@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.table import Array, Table, integers, objects
+from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
+from sucre.fdl.vectorized.ancestry import Ancestry
 from sucre.fdl.vectorized.paths import DependencyTrees
 from sucre.fdl.vectorized.sequences import Items, Sequences, grouped
 from sucre.fdl.vectorized.values import NONE, Strings, padded
@@ -28,6 +29,7 @@ class Rows:
         }
         self._columns: dict[tuple[str, str], Array] = {}
         self._words_of: dict[str, Sequences] = {}
+        self._markables_of: dict[str, Sequences] = {}
 
     def column(self, level: str, name: str, kind: str) -> Array:
         """A feature column or, if `kind` is a level, row indices such as the markables' heads."""
@@ -61,6 +63,10 @@ class Rows:
         return Items(np.arange(len(self.document.words)))
 
     @cached_property
+    def all_markables(self) -> Items:
+        return Items(np.arange(len(self.document.markables)))
+
+    @cached_property
     def headed(self) -> Array:
         """For each word, the shortest markable that it heads, or -1."""
         markables, headed = self.document.markables, np.full(len(self.document.words) + 1, NONE)
@@ -80,13 +86,34 @@ class Rows:
         return self._words_of[level]
 
     def _group_words(self, level: str) -> Sequences:
-        document = self.document
         if level == "markable":
             return self._markable_words()
-        owners = document.words["sentence"]
+        return self._by_owner(level, self.document.words["sentence"])
+
+    def _by_owner(self, level: str, sentences: Array) -> Sequences:
+        """Group the rows that lie in these sentences by their sentence, paragraph or document."""
+        owners = sentences
         if level != "sentence":
-            owners = document.sentences["paragraph"][owners] * (level == "paragraph")
+            owners = self.document.sentences["paragraph"][sentences] * (level == "paragraph")
         return grouped(owners, len(self.tables[level]))
+
+    def markables_of(self, level: str) -> Sequences:
+        """The markables inside each markable, or headed in each sentence, paragraph or document."""
+        if level not in self._markables_of:
+            sentences = self.document.words["sentence"][self.document.markables["head"]]
+            self._markables_of[level] = (
+                self._nested() if level == "markable" else self._by_owner(level, sentences)
+            )
+        return self._markables_of[level]
+
+    def _nested(self) -> Sequences:
+        begins, ends = self.document.markables["begin"], self.document.markables["end"]
+        order = np.lexsort((-ends, begins))  # a detector's candidates are not in text order
+        starts = np.searchsorted(begins[order], begins)
+        outer, places = expand_ranges(starts, np.searchsorted(begins[order], ends, side="right"))
+        inner = order[places]
+        inside = (ends[inner] <= ends[outer]) & (inner != outer)
+        return grouped(outer[inside], len(begins), inner[inside])
 
     def _markable_words(self) -> Sequences:
         """Ranges of the text. Discontinuous markables get copies of their words after its end."""
@@ -99,6 +126,11 @@ class Rows:
             starts[gapped] = stops[gapped] - lengths
             items = Items(np.concatenate([items.values, *words]))
         return Sequences(items, starts, stops)
+
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        governors = self.column("word", "governor", "word")
+        return Ancestry(governors, self.column("word", "sentence", "sentence"))
 
     @cached_property
     def trees(self) -> DependencyTrees:

@@ -148,8 +148,9 @@ def concatenated(parts: Sequence[Sequences]) -> Sequences:
     return Sequences(Items(values), starts + offsets, stops + offsets)
 
 
-def grouped(owners: Array, count: int) -> Sequences:
-    """Group indices by owner: row i lists those whose owner is i. An extra row, -1, is empty."""
+def grouped(owners: Array, count: int, values: Array | None = None) -> Sequences:
+    """Row i lists the values, or else the indices, whose owner is i. An extra row, -1, is empty."""
     order = np.argsort(owners, kind="stable")
     bounds = np.searchsorted(owners[order], np.arange(count + 1))
-    return Sequences(Items(order), np.append(bounds[:-1], 0), np.append(bounds[1:], 0))
+    items = Items(order if values is None else values[order])
+    return Sequences(items, np.append(bounds[:-1], 0), np.append(bounds[1:], 0))
