@@ -110,6 +110,10 @@ class Database:
             self._note(f"Cannot upgrade {error}. It is read as it is.")
             return revision
 
+    def is_outdated(self) -> bool:
+        """Whether it is from an older release, and could not be upgraded."""
+        return self.has_schema() and self._revision != schema.REVISION
+
     def absence(self) -> str:
         """What to tell the user when it has no schema."""
         if self.is_missing():
@@ -163,17 +167,17 @@ class Database:
             raise SucreError(self.absence())
         if self._file and not sqlite.is_writable(self._file):
             raise SucreError(f"database {self.name} is read-only, or its folder is")
-        is_current = self._revision == schema.REVISION
-        if not is_current and not any_tables:
+        has_all_tables = (self._revision or "") >= schema.TABLES_REVISION
+        if not has_all_tables and not any_tables:
             raise SucreError(
                 f"database {self.name} is from an older release, and can only be read until it is "
                 "upgraded, which happens when its owner opens it"
             )
         with self._locked(only_adds) as connection:
-            if is_current:
+            if has_all_tables:
                 ids.remember(connection)  # those that another program has added
             yield connection
-            if is_current:
+            if has_all_tables:
                 ids.remember(connection)
 
     @contextmanager
@@ -239,4 +243,6 @@ class Database:
         with self._locked() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+        for note in config.attributes.get("notes", ()):
+            self._note(note)
         return schema.REVISION

@@ -19,7 +19,7 @@ Value: TypeAlias = bool | int | float | str | bytes | None
 _INTEGERS = range(-(2**63), 2**63)
 _PLACEHOLDER = r"""
     (?P<membership> (?P<negated>NOT\s+)? IN \s* (?P<bracket>\(\s*)? )?
-    (?P<placeholder> \?\d* | (?<![\w:]):[^\W\d]\w* )
+    (?P<placeholder> \?\d* | (?<!:):[^\W\d]\w* )
     (?(bracket)\s*\))"""
 _QUOTED = r""" '[^']*' | "[^"]*" | --[^\n]* """
 _WORD = r"\w[\w$]*"
@@ -27,9 +27,11 @@ _SQLITE_TOKEN, _POSTGRESQL_TOKEN = (
     re.compile(f"{_PLACEHOLDER} | {_QUOTED} | {own} | {_WORD}", re.VERBOSE | re.DOTALL | re.I)
     for own in (
         r"`[^`]*` | \[[^]]*] | /\*.*?(?:\*/|\Z)",
+        r"\[\w+:\w+] | "  # a slice of an array
         r"E'(?:[^'\\]|\\.|'')*' | (?P<tag>\$\w*\$).*?(?-i:(?P=tag)) | (?P<comment>/\*)",
     )
 )
+_is_decimal = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?").fullmatch
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
@@ -49,6 +51,22 @@ class Untyped(str):
             if "." in self and str(float(self)) == self and len(self) <= 16:
                 return float(self)
         return str(self)
+
+
+def numbers_left_as_text(statement: str, params: object) -> Iterator[str]:
+    """Notes for SQLite, where any text is greater than any computed number."""
+    if not isinstance(params, Mapping):
+        return
+    for name, value in params.items():
+        if isinstance(value, Untyped) and _is_decimal(value) and value.for_sqlite() == value:
+            mark = rf":{re.escape(name)}\b"
+            if re.search(
+                rf"(<|(?<!<)>|[<>]=|BETWEEN|AND)\s*{mark}|{mark}\s*(>|<(?!>))", statement, re.I
+            ):
+                yield (
+                    f"{value} is passed as text, to keep its spelling. To compare it with a "
+                    f"computed number on SQLite, write CAST(:{name} AS float)."
+                )
 
 
 def placeholders(text: str, is_sqlite: bool) -> Iterator[re.Match[str]]:
@@ -93,13 +111,17 @@ class Parameters:
     def __len__(self) -> int:
         return len(self._values)
 
-    def _placeholders(self, text: str) -> Iterator[re.Match[str]]:
-        for found in placeholders(text, self._is_sqlite) if self._values else ():
-            # Among named parameters, ? may be PostgreSQL's operator for JSON.
-            if self._is_sqlite or not self._named or found["placeholder"].startswith(":"):
-                yield found
+    def _placeholders(self, text: str) -> list[re.Match[str]]:
+        found = list(placeholders(text, self._is_sqlite)) if self._values else []
+        if self._named and not self._is_sqlite:
+            # Beside named parameters, ? may be PostgreSQL's operator for JSON.
+            return [each for each in found if each["placeholder"].startswith(":")] or found
+        return found
 
     def _check(self, wanted: list[str]) -> None:
+        for name in self._values:
+            if name.startswith("::"):
+                raise SucreError(f"give the name of {name[1:]} without its colon")
         for each in wanted:
             if each.startswith("?") and each != "?":
                 raise SucreError(f"{each} is not supported; write ? or :name")
@@ -118,8 +140,6 @@ class Parameters:
                 f"but {count} {'value is' if count == 1 else 'values are'} given"
             )
         if self._named and (unused := [name for name in self._values if name not in wanted]):
-            if unused[0].startswith("::"):
-                raise SucreError(f"give the name of {unused[0][1:]} without its colon")
             raise SucreError(
                 f"a value is given for {', '.join(unused)}, which the statement does not have "
                 "outside quotes and comments"
@@ -137,7 +157,8 @@ class Parameters:
 
     def substitute(self, text: str, spell: Callable[[Value], str]) -> str:
         """The text with each placeholder replaced by the SQL that `spell` gives for its value."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for found in self._placeholders(text):
             pieces += text[position : found.start()], self._replacement(found, spell)
             position = found.end()

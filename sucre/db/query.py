@@ -27,7 +27,7 @@ _READ_ONLY_ERRORS = (
     "read-only transaction",
     "query as cursor",
 )
-_is_unbound = re.compile(r'number of bindings|syntax error at or near "[:?]"').search
+_may_lack_values = re.compile(r"number of bindings|syntax error|operator does not .*\?").search
 _is_blank = re.compile(r"(?>[\s;]|--[^\n]*|/\*.*?\*/)*+", re.DOTALL).fullmatch
 
 
@@ -120,9 +120,9 @@ def run_sql(
                 "this statement is not a plain query; pass --write to run it"
             ) from None
         unbound = next(placeholders(text, database.is_sqlite), None)
-        if unbound and not parameters and _is_unbound(str(error)):
-            raise SucreError(
-                f"{unbound['placeholder']} has no value; give --param NAME=VALUE for each :NAME, "
-                "or params in Python"
+        if unbound and not parameters and _may_lack_values(str(error)):
+            raise DatabaseError(
+                f"{error}\n{unbound['placeholder']} has no value; give --param NAME=VALUE for each "
+                ":NAME, or params in Python"
             ) from None
         raise

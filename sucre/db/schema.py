@@ -6,8 +6,11 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. A database that has it is opened without importing Alembic."""
+
+TABLES_REVISION = "0002"
+"""The newest migration that changed a table. An older database cannot be written to."""
 
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""

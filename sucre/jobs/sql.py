@@ -8,11 +8,14 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import corpus_listing
 from sucre.db.database import Database, DatabaseError
+from sucre.db.parameters import numbers_left_as_text
 from sucre.db.query import run_sql
 from sucre.db.runs import RUN_LISTING, Run, all_runs, run_listing
 from sucre.fdl.sql.dialects import register_functions
 
-_reads_runs = re.compile(r"\b(link|link_text|chain_text|run_markable)\b", re.IGNORECASE).search
+_reads_runs = re.compile(
+    r"\b(link|link_text|chain_text|mention_text(_\d+)?|run_markable)\b", re.IGNORECASE
+).search
 
 
 class Rows(NamedTuple):
@@ -26,13 +29,23 @@ def sql(
     database: Database, statement: str, params: object, write: bool, progress: Progress
 ) -> Rows:
     """A query's rows are streamed. A change is committed before this returns."""
+    for note in numbers_left_as_text(statement, params) if database.is_sqlite else ():
+        progress.note(note)
     if write and not database.table_names():
         progress.note(f"There was nothing in {database.name}; making SUCRE's tables there.")
         database.create()
     if not database.has_schema():
         return _on_other_tables(database, statement, params, write, progress)
     stale = _stale_runs(database)
-    rows = _rows(database, statement, params, write)
+    try:
+        rows = _rows(database, statement, params, write)
+    except DatabaseError as error:
+        if database.is_outdated() and "mention_text" in str(error).lower():
+            raise SucreError(
+                f"{error}\nIt is from an older release, and gets that view when it is upgraded, "
+                "which happens when its owner opens it"
+            ) from None
+        raise
     if write:
         concerned = [run for run in _stale_runs(database) if run not in stale]
     else:
