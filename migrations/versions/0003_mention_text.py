@@ -49,10 +49,15 @@ NUMBERED = f"""
         PARTITION BY {PARTITION} ORDER BY begin_word_id, end_word_id DESC, id) AS number
     FROM ({MARKABLES}) a"""
 
+# SQLite expects so few rows from these windows that it joins the view to itself pair by pair. This
+# is one row, but it expects many from any recursion, and so builds an index for the join.
+MANY_ROWS = """CROSS JOIN (
+    WITH RECURSIVE one (x) AS (SELECT 1 UNION ALL SELECT x FROM one WHERE 0) SELECT x FROM one)"""
+
 CHAINED = f"""
     SELECT n.*, row_number() OVER in_chain AS place, count(*) OVER in_chain AS size,
            lag(id) OVER in_chain AS previous_id, lag(number) OVER in_chain AS previous_number
-    FROM ({NUMBERED}) n
+    FROM ({NUMBERED}) n {{estimate}}
     WHERE run IS NULL OR entity IS NOT NULL
     WINDOW in_chain AS (
         PARTITION BY {PARTITION}, entity, CASE WHEN entity IS NULL THEN id END ORDER BY number
@@ -72,6 +77,7 @@ def _text(markable: str, postgresql: bool) -> str:
 
 def _query(postgresql: bool) -> str:
     """The casts give the columns types on SQLite, which then converts what they are compared to."""
+    chained = CHAINED.format(estimate="" if postgresql else MANY_ROWS)
     return f"""
         SELECT t.id AS markable_id, t.corpus, t.document, t.run, t.entity,
                CAST({_text("t", postgresql)} AS TEXT) AS text, h.string AS head,
@@ -83,7 +89,7 @@ def _query(postgresql: bool) -> str:
                CAST(h.sentence_id - ph.sentence_id AS INTEGER) AS sentence_distance,
                CAST(t.number - t.previous_number AS INTEGER) AS markable_distance,
                CAST(t.head_word_id - p.head_word_id AS INTEGER) AS word_distance
-        FROM ({CHAINED}) t
+        FROM ({chained}) t
         LEFT JOIN word h ON h.id = t.head_word_id
         LEFT JOIN markable p ON p.id = t.previous_id
         LEFT JOIN word ph ON ph.id = p.head_word_id"""

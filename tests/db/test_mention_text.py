@@ -172,6 +172,17 @@ def test_postgresql_filters_before_it_numbers(sucre, postgres_url):
         assert "wanted" in below and "wanted" not in above
 
 
+def test_sqlite_joins_the_view_to_itself_by_an_index(tmp_path):
+    db = str(tmp_path / "test.db")
+    with closing(Database(db)) as database:
+        database.create()
+    query = """EXPLAIN QUERY PLAN SELECT a.text, b.text FROM mention_text a
+               JOIN mention_text b ON b.markable_id = a.markable_id
+               WHERE a.run = 'r' AND b.run IS NULL AND b.corpus = 'c'"""
+    steps = [row["detail"] for row in execute(db, query) if row["parent"] == 0]
+    assert any("AUTOMATIC" in step and "id=?" in step for step in steps)
+
+
 @pytest.fixture(params=["0001", "0002"])
 def old(request, db, tmp_path, monkeypatch):
     """The address of a released database, at each earlier revision."""
