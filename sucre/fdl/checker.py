@@ -10,13 +10,26 @@ from sucre.fdl import plugins
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes, read_unreserved, unreserved_names
 from sucre.fdl.errors import FeatureError, Place
-from sucre.fdl.parser import place_of, unquote
+from sucre.fdl.hints import value_hint
+from sucre.fdl.lexicons import Lexicon
+from sucre.fdl.morphology import UNIVERSAL_FEATURES
+from sucre.fdl.parser import LEXICON_HEADINGS, LEXICON_HINT, place_of, unquote
 from sucre.fdl.scope import Definition, Scope, row_variables
-from sucre.fdl.tree import BOOLEAN, CATEGORY, LEVELS, Node, Type, constant, each, node, variable
+from sucre.fdl.tree import (
+    BOOLEAN,
+    CATEGORY,
+    LEVELS,
+    MAX_NUMBER,
+    Node,
+    Type,
+    constant,
+    each,
+    node,
+    variable,
+)
 
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
-MAX_NUMBER = 1e15
 
 
 class Checker:
@@ -193,6 +206,9 @@ class Checker:
                 return self._morphology(row, str(name), name, scope)
             if row.type.many:
                 return rules.map_items(row, read)
+            table = row.value if row.op == "lexicon" else None
+            if isinstance(table, Lexicon) and table.kind == "category":
+                return constant(str(name))
             level = row.type.kind
             if level not in self.attributes.columns:
                 raise rules.TypeMismatchError(f"{row.type} has no attributes", f"remove .{name}")
@@ -230,6 +246,9 @@ class Checker:
     def _attribute_hint(self, level: str, name: str, scope: Scope) -> str:
         if level == "markable" and name in self._attribute_names("word", scope):
             return f"did you mean its head's? Write m1h.{name} or m1.head.{name}"
+        if level in ("word", "markable") and name in UNIVERSAL_FEATURES:
+            own = f", or m1h.{name.lower()}" * (name.lower() in self.attributes.columns["word"])
+            return f"it is a morphological feature: write m1h.feats.{name}{own}"
         return suggest(name, self._attribute_names(level, scope), "It has")
 
     def _category_value(self, tree: Any, scope: Scope) -> Node | None:
@@ -243,7 +262,7 @@ class Checker:
         lists = [column.type.category.values for column in columns if column.type.category]
         values = [value for listed in lists for value in listed]
         if all(lists) and value not in values:
-            hint = suggest(value, values, "Values", f"{name}.")
+            hint = value_hint(name, value, values)
             raise self._error(value, scope, f"'{name}' has no value '{value}'", hint)
         # Only the warnings see this node. They have the database's values of an open category.
         self._record(node("category_value", CATEGORY, *columns, value=str(value)), tree, scope)
@@ -284,9 +303,8 @@ class Checker:
             return len(function.arguments), rule
         defined = [key.removesuffix("()") for key in scope.definitions if key.endswith("()")]
         known = sorted([*rules.FUNCTIONS, *defined, *self._plugin_names])
-        raise self._error(
-            name, scope, f"unknown function '{name}'", suggest(name, known, "Functions")
-        )
+        hint = LEXICON_HINT if name in LEXICON_HEADINGS else suggest(name, known, "Functions")
+        raise self._error(name, scope, f"unknown function '{name}'", hint)
 
     def _yields_to_plugin(self, name: str, scope: Scope) -> bool:
         if name not in plugins.UNRESERVED_FUNCTIONS or scope.source.is_prelude:
@@ -305,6 +323,8 @@ class Checker:
         scope: Scope,
     ) -> Node:
         """The typed tree of a definition's body, with `args` for its parameters."""
+        if isinstance(body := definition.body, Node) and isinstance(body.value, Lexicon):
+            return rules.look_up(body.value, *args) if args else body
         # Memoised: a chain of definitions that each use the previous one twice is exponential.
         key = definition, args, tuple(variables.values()), scope.filter_depth
         if key not in self._inlined:

@@ -1,6 +1,5 @@
 """Compiles a feature file to a `Program`, following its includes and collecting its errors."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -13,20 +12,24 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.fdl import typing_rules as rules
 from sucre.fdl.attributes import Attributes
 from sucre.fdl.checker import Checker
-from sucre.fdl.errors import MAX_ERRORS, PRELUDE, FeatureError, Source
-from sucre.fdl.parser import parse, place_of, unquote
+from sucre.fdl.errors import MAX_ERRORS, PRELUDE, FeatureError, Place, Source
+from sucre.fdl.lexicons import MAX_LEXICON_BYTES, QUOTES, read_lexicon, written_in
+from sucre.fdl.parser import LEXICON_HEADINGS, LEXICON_HINT, parse, place_of, unquote
 from sucre.fdl.program import Admission, Feature, Program, Rule, RuleKind
 from sucre.fdl.scope import LINK_VARIABLES, Definition, Scope, row_variables
-from sucre.fdl.tree import LEVELS, M1, WORD, Node, each
+from sucre.fdl.sources import locate, locate_included, locate_lexicon, read_source, read_text
+from sucre.fdl.tree import LEVELS, M1, WORD, Node, Type, each, node
 from sucre.resources import FEATURES_FOLDER
 
-MAX_BYTES = 200_000
 MAX_INCLUDE_DEPTH = 20
 MAX_STATEMENTS = 2_000
 RESERVED_NAMES = ("first_markable_id", "second_markable_id", "status")
 """The columns that precede the link features in extracted tables."""
 
 _RULES = tuple(map(str, RuleKind))
+_VARIABLES = LINK_VARIABLES | {
+    name: row for level in LEVELS for name, row in row_variables(each(level)).items()
+}
 
 
 def shipped_names() -> list[str]:
@@ -34,52 +37,32 @@ def shipped_names() -> list[str]:
     return sorted(path.stem for path in FEATURES_FOLDER.glob("*.fdl"))
 
 
-def _locate(name: str, folder: Path) -> Path | None:
-    """The feature file `name` or `name.fdl` in `folder`, or else among the shipped sets."""
-    options = (base / file for base in (folder, FEATURES_FOLDER) for file in (name, f"{name}.fdl"))
-    # Path.is_file raises on a name that is too long.
-    return next((path for path in options if os.path.isfile(path)), None)  # noqa: PTH113
-
-
-def _locate_included(name: str, including: Path | None) -> Path | None:
-    path = _locate(name, including.parent if including else Path())
-    if including and path and path.samefile(including):
-        return _locate(name, FEATURES_FOLDER) or path  # your en.fdl may build on the shipped one
-    return path
-
-
-def _read(path: Path) -> Source:
-    if path.stat().st_size > MAX_BYTES:
-        raise SucreError(f"{path}: a feature file may hold {MAX_BYTES:,} bytes; split it up")
-    try:
-        text = path.read_text("utf-8-sig")
-    except OSError as error:
-        raise SucreError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise SucreError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-    is_shipped = path.parent == FEATURES_FOLDER
-    return Source(path.name if is_shipped else str(path), text, is_shipped)
-
-
 def feature_files(name: str | Path) -> list[Path]:
-    """The files that compiling `name` reads: itself and its includes, as far as they exist."""
-    pending, found = [_locate(str(name), Path())], dict[Path, Path]()
+    """The files that compiling `name` reads: itself, its includes and their lists and tables.
+
+    Those that do not exist are left out.
+    """
+    pending, found = [locate(str(name), Path())], dict[Path, Path]()
+    lexicons: list[Path | None] = []
     while pending:
         if (path := pending.pop()) and path.resolve() not in found:
             found[path.resolve()] = path
-            includes: list[Any] = [each for each in parse(_read(path)) if each.data == "include"]
-            pending += (_locate_included(unquote(each.children[0]), path) for each in includes)
-    return list(found.values())
+            for statement in list[Any](parse(read_source(path))):
+                named = statement.children[-1]
+                if statement.data == "include":
+                    pending.append(locate_included(unquote(named), path))
+                elif statement.data == "lexicon" and named.type == "STRING":
+                    lexicons.append(locate_lexicon(unquote(named), path))
+    return list((found | {path.resolve(): path for path in lexicons if path}).values())
 
 
 def compile_file(name: str | Path, user_columns: UserColumns | None = None) -> Program:
     """Compile a file, or a shipped feature set by its name."""
-    path = _locate(str(name), Path())
+    path = locate(str(name), Path())
     if path is None:
         hint = suggest(Path(name).stem, shipped_names(), "Shipped")
         raise SucreError(f"there is no feature file '{name}'; {hint}")
-    return _Compiler(user_columns, trusted=None).compile(_read(path), path)
+    return _Compiler(user_columns, trusted=None).compile(read_source(path), path)
 
 
 def compile_shipped(name: str, user_columns: UserColumns) -> Program:
@@ -97,7 +80,7 @@ def compile_text(
 
     `trusted` is None for the user's own source. For source read from a model file it is the
     packages named by --trust: the source may then call plug-in functions of those packages only,
-    and may include no file.
+    and may name no file.
     """
     return _Compiler(user_columns, trusted).compile(Source(name, text.removeprefix("\ufeff")), None)
 
@@ -117,7 +100,7 @@ def with_admission(program: Program, condition: str | None, user_columns: UserCo
     added = compile_text(statement, user_columns, "--admit")
     return replace(
         program,
-        text=f"{program.text}\n{statement}\n",
+        text=f"{program.text}\n{added.text}\n",
         admissions=[*program.admissions, *added.admissions],
         places=added.places | program.places,
     )
@@ -148,8 +131,18 @@ def _as_feature(value: Node) -> Node:
         return rules.as_text(value)
     if not value.type.is_value:
         hint = "read one of its attributes, or use count(…) or text(…)"
+        if value.op == "lexicon":
+            rules.as_single(value)
+        elif value.type.many and value.type.kind in ("number", "boolean"):
+            hint = "use sum(…), mean(…), min(…), max(…) or first(…)"
         raise rules.TypeMismatchError(f"a feature cannot be {value.type}", hint)
     return value
+
+
+def _check_lexicon_size(size: int, place: Place) -> None:
+    if size > MAX_LEXICON_BYTES:
+        cause = f"the lists and tables may hold {MAX_LEXICON_BYTES:,} bytes together"
+        raise FeatureError(place, cause, "leave out the rare entries")
 
 
 class _Compiler:
@@ -161,8 +154,8 @@ class _Compiler:
         self.program = Program("", places=self.checker.places)
         self.errors: dict[str, None] = {}  # an ordered set of messages
         self.included: set[Path] = set()
-        self.group = ""
-        self.statements = 0
+        self.groups = [""]
+        self.statements = self.lexicon_bytes = 0
 
     def compile(self, source: Source, path: Path | None) -> Program:
         self.program.name = source.name
@@ -173,7 +166,7 @@ class _Compiler:
         return self.program
 
     def _file(self, source: Source, chain: list[Path]) -> str:
-        """Compile one file, and return its text with the included files inlined.
+        """Compile one file, and return its text with the files that it names written in.
 
         `chain` is the stack of files being compiled, with this one last if it has a path.
         """
@@ -188,23 +181,23 @@ class _Compiler:
                     _, start, stop = place_of(source, statement)
                     pieces += [source.text[done:start], self._include(source, statement, chain)]
                     done = stop
+                elif statement.data == "lexicon":
+                    _, start, stop = place_of(source, statement.children[-1])
+                    pieces += [source.text[done:start], self._lexicon(source, statement, chain)]
+                    done = stop
                 else:
                     getattr(self, f"_{statement.data}")(source, statement)
             except FeatureError as error:
                 self.errors[str(error)] = None
-                if len(self.errors) >= MAX_ERRORS or statement.data == "include":
+                if len(self.errors) >= MAX_ERRORS or statement.data in ("include", "lexicon"):
                     break
         return "".join([*pieces, source.text[done:]])
 
     def _include(self, source: Source, statement: Any, chain: list[Path]) -> str:
         token = statement.children[0]
         name, place = unquote(token), place_of(source, token)
-        if self.checker.trusted is not None:
-            raise SucreError(
-                f"its features would include the file {name!r}, but a model must hold all their "
-                "source; train it again"
-            )
-        path = _locate_included(name, chain[-1] if chain else None)
+        self._refuse_in_model(f"include the file {name!r}")
+        path = locate_included(name, chain[-1] if chain else None)
         if path is None:
             raise FeatureError(
                 place, f"no file '{name}'", suggest(name, shipped_names(), "Shipped")
@@ -218,7 +211,53 @@ class _Compiler:
         if path.resolve() in self.included:
             return ""
         self.included.add(path.resolve())
-        return self._file(_read(path), [*chain, path]) + "\n"
+        return self._file(read_source(path), [*chain, path]) + "\n"
+
+    def _refuse_in_model(self, action: str) -> None:
+        if self.checker.trusted is not None:
+            raise SucreError(
+                f"its features would {action}, but a model must hold all their source; "
+                "train it again"
+            )
+
+    def _lexicon(self, source: Source, statement: Any, chain: list[Path]) -> str:
+        """Define a list or table, and return its entries as they stand in the program's text."""
+        *words, name, token = statement.children
+        heading, place = " ".join(words), place_of(source, token)
+        if heading not in LEXICON_HEADINGS:
+            cause = f"'{' '.join([*words, name])} =' is not a statement"
+            hint = f"a feature is written NAME: EXPRESSION; for a word list, {LEXICON_HINT}"
+            raise FeatureError(place_of(source, words[0]), cause, hint)
+        if name.type != "NAME":
+            raise FeatureError(place_of(source, name), "a name belongs here", LEXICON_HINT)
+        if name in _VARIABLES:
+            raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
+        if token.type == "STRING":
+            entries, first_line = self._lexicon_file(unquote(token), place, chain), 1
+            written = written_in(entries.text)
+        elif token.endswith(f"\n{QUOTES}"):
+            entries, first_line = source._replace(text=token[3:-3]), token.line
+            written = str(token)
+        else:
+            hint = f"end them with {QUOTES} at the very start of a line"
+            raise FeatureError(place, "these entries are never closed", hint)
+        self.lexicon_bytes += len(written.encode())
+        _check_lexicon_size(self.lexicon_bytes, place)
+        if (lexicon := read_lexicon(heading, str(name), entries, first_line)) is None:
+            raise FeatureError(place, f"'{name}' has no entries", "write one on each line")
+        body = node("lexicon", Type("list"), value=lexicon)
+        self._define(str(name), source, body)
+        self._define(f"{name}()", source, body, ["key"])
+        return written
+
+    def _lexicon_file(self, name: str, place: Place, chain: list[Path]) -> Source:
+        self._refuse_in_model(f"read the file {name!r}")
+        path = locate_lexicon(name, chain[-1] if chain else None)
+        if path is None:
+            where = f"beside {chain[-1]}" if chain else "in the current folder"
+            raise FeatureError(place, f"no file '{name}'", f"it is looked for {where}")
+        _check_lexicon_size(path.stat().st_size, place)
+        return Source(str(path), read_text(path))
 
     def _check(self, source: Source, body: Any, level: str, rule: Callable[[Node], Node]) -> Node:
         names = LINK_VARIABLES if level == "link" else row_variables(each(level))
@@ -230,13 +269,10 @@ class _Compiler:
 
     def _let(self, source: Source, statement: Any) -> None:
         name, parameters, body = statement.children
-        names = dict(LINK_VARIABLES)
-        for level in LEVELS:
-            names |= row_variables(each(level))
         params = list(parameters.children) if parameters else []
-        scope = Scope(source, self.definitions, names, dict.fromkeys(map(str, params), M1))
+        scope = Scope(source, self.definitions, _VARIABLES, dict.fromkeys(map(str, params), M1))
         self._define(f"{name}()" if params else str(name), source, body, params)
-        if not params and name in names:
+        if not params and name in _VARIABLES:
             raise FeatureError(place_of(source, name), f"'{name}' is a variable", "rename it")
         if len(set(params)) < len(params):
             raise FeatureError(place_of(source, parameters), "a parameter is repeated", "rename it")
@@ -244,12 +280,20 @@ class _Compiler:
 
     def _group(self, source: Source, statement: Any) -> None:
         keyword, name = statement.children
+        if (keyword, name) == ("end", "group"):
+            if len(self.groups) == 1:
+                hint = "begin one with: group NAME"
+                raise FeatureError(place_of(source, statement), "there is no group to end", hint)
+            self.groups.pop()
+            return
         if keyword != "group":
             hint = "a feature is written NAME: EXPRESSION, and a group as: group NAME"
             if keyword == "not":
                 hint = "write ! for 'not'"
+            elif keyword in LEXICON_HEADINGS:
+                hint = LEXICON_HINT
             raise FeatureError(place_of(source, name), f"unexpected '{name}'", hint)
-        self.group = str(name)
+        self.groups.append(str(name))
 
     def _feature(self, source: Source, statement: Any) -> None:
         """A link feature with no name, which is named by its position."""
@@ -265,7 +309,7 @@ class _Compiler:
             tree = self._check(source, body, level, _as_feature)
         finally:  # defined even if faulty, so that its uses do not add an "unknown name" error
             self._define(name if level == "link" else f"{level}.{name}", source, body)
-        features.append(Feature(name, tree, self.group, place_of(source, body).text))
+        features.append(Feature(name, tree, self.groups[-1], place_of(source, body).text))
 
     def _headed(self, source: Source, statement: Any) -> None:
         """`HEADING: EXPRESSION`, which is a named feature, an `admit` statement or a rule."""

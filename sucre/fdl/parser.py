@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -12,6 +12,9 @@ from lark.lark import PostLex
 
 from sucre.corpus.errors import SucreError
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Place, Source
+
+LEXICON_HEADINGS = ("list", "table", "category table")
+LEXICON_HINT = 'write list NAME = "FILE", or table NAME = "FILE"'
 
 _INFIX = {"&&", "||", "==", "!=", "<=", ">=", *"<>+-−*/.,:=", "in", "then", "else"}
 # A statement goes on after a line that ends in one of these, or before one that starts in _INFIX.
@@ -109,11 +112,22 @@ def _diagnose(source: Source, error: Any, tokens: list[Token], opened: list[Toke
         if word in ("and", "or", "not") and word.start_pos <= token.start_pos:
             token = word
             break
+    if error.expected == {"STRING", "ENTRIES"} and not _begins_lexicon(tokens):
+        token = next(word for word in tokens if word == "=")
     hint = _HINTS.get(token) or _hint_from_context(token, error.expected, tokens)
+    if _begins_lexicon(tokens) or token.type == "ENTRIES":
+        hint = LEXICON_HINT
     cause = "the statement ends too early" if token.type == "$END" else f"unexpected '{token}'"
-    if not token.isprintable():
+    if token.type == "ENTRIES":
+        cause = 'unexpected """'
+    elif not token.isprintable():
         cause = f"unexpected {str(token)!r}"
     return FeatureError(place_of(source, token), cause, hint)
+
+
+def _begins_lexicon(tokens: Sequence[Token]) -> bool:
+    names = list(takewhile(lambda token: token.type == "NAME", tokens))
+    return ":" not in tokens[: len(names) + 1] and " ".join(names[:-1]) in LEXICON_HEADINGS
 
 
 def _hint_from_context(token: Token, expected: set[str], words: Sequence[str]) -> str:

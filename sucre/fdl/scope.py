@@ -40,7 +40,10 @@ LINK_VARIABLES = {
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """A `let` or a named feature, as a parse tree. It can use only the `earlier` definitions."""
+    """A `let` or a named feature, as a parse tree. It can use only the `earlier` definitions.
+
+    The body of a list or table is its `lexicon` node.
+    """
 
     source: Source
     body: Any

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sucre.corpus.columns import Column
 
 LEVELS = ("word", "markable", "sentence", "paragraph", "document")
+MAX_NUMBER = 1e15
 MAX_PATH_STEPS = 30
 """A dependency path with more steps than this is a missing value."""
 MAX_ANCESTORS = 100

@@ -7,7 +7,8 @@ A rule takes typed operands and returns the operation's node, or raises `TypeMis
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sucre.corpus.errors import suggest
+from sucre.fdl.hints import value_hint
+from sucre.fdl.lexicons import Lexicon
 from sucre.fdl.patterns import pattern_problem
 from sucre.fdl.tree import (
     BOOLEAN,
@@ -88,6 +89,8 @@ def as_sequence(given: Node) -> Node:
     """A markable converts to the sequence of its words."""
     if given.type == MARKABLE:
         return node("all", WORDS, given)
+    if given.op == "lexicon":
+        raise _mismatch(given, "a sequence", "filter by it, as in m1a[w.lemma in NAME]")
     if not given.type.many:
         raise _mismatch(given, "a sequence", "m1a is all the words of m1")
     return given
@@ -124,6 +127,8 @@ def as_single(given: Node) -> Node:
     """Anything but a sequence, a list or the link."""
     if given.type.many:
         raise _mismatch(given, "one value", "use text(…), count(…), first(…) or `in`")
+    if given.op == "lexicon":
+        raise _mismatch(given, "a value", "write x in NAME for a list, and NAME(x) for a table")
     if given.type.kind in ("list", "link"):
         raise _mismatch(given, "a value", "write x in [a, b] for a list, and link.NAME for a link")
     return given
@@ -153,7 +158,7 @@ def _check_comparable(left: Type, right: Node) -> None:
         return
     ours = left.category
     if ours and ours.values and right.op == "constant" and right.value not in ours.values:
-        hint = suggest(str(right.value), ours.values, "Values", f"{ours.name}.")
+        hint = value_hint(ours.name, str(right.value), ours.values)
         raise TypeMismatchError(f"'{ours.name}' has no value '{right.value}'", hint, right)
 
 
@@ -183,7 +188,9 @@ def binary(operator: str, left: Node, right: Node) -> Node:
 
 
 def member(item: Node, collection: Node) -> Node:
-    """`item in collection`, for a list of constants or a sequence."""
+    """`item in collection`, for a list of constants, a word list, a table's keys or a sequence."""
+    if collection.op == "lexicon":
+        return node("is_key", BOOLEAN, as_text(as_single(item)), value=collection.value)
     if collection.op == "list":
         for choice in collection.args:
             item, _ = _comparable(as_single(item), choice)
@@ -198,6 +205,14 @@ def member(item: Node, collection: Node) -> Node:
     _check_comparable(as_single(item).type, sequence)
     _check_comparable(sequence.type.item, item)
     return node("member", BOOLEAN, item, sequence)
+
+
+def look_up(lexicon: Lexicon, key: Node) -> Node:
+    """`table(key)`, or whether a list holds the key. Of a sequence, that of each item."""
+    if key.type.many:
+        return map_items(key, lambda item: look_up(lexicon, item))
+    op = "is_key" if lexicon.kind == "boolean" else "look_up"
+    return node(op, Type(lexicon.kind), as_text(key), value=lexicon)
 
 
 def is_feats(given: Node) -> bool:

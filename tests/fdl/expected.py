@@ -134,6 +134,9 @@ LINKS = {
     "count(markables_between(m2, m1)) + count(markables_between(m1.previous, m2))": {(0, 5): 0},
     "last(markables_between(m1, m2)[mh.lemma == m2h.lemma]).mrknum": {(0, 5): 4, (3, 5): None},
     "d.markables[any(m.markables[any(ma[w == m2b])])].begin": {(0, 3): "The", (0, 2): None},
+    "count(markables_between(m1, m2)[m.words <= m1.words && mh.pos == m2h.pos && m.words > 1])": {
+        **{(0, 5): 1, (2, 5): 1, (3, 5): 0},
+    },
     "m2 in m1.markables": {(2, 3): True, (2, 4): False},
     # Morphology
     "m1h.feats.Number": {(0, 1): "Sing", (1, 2): None, (4, 5): None},
@@ -254,4 +257,37 @@ C_COMMAND = {
     "and/CCONJ/8/cc Ann/PROPN/8/nsubj wept/VERB/2/conj": {
         **{("She", "Bob"): True, ("him", "Bob"): False, ("She", "Ann"): False},
     },
+}
+
+TABLES = f'''
+list pets = """
+dog
+old dog
+{AWKWARD.strip()}
+"""
+table size = """
+dog\t0.1
+thing\t1.0000000000000002
+Émile\t-3
+"""
+category table code = """
+dog-N\t007
+Smith-N\tnull
+"""
+let among(word, words) = word.lemma in words
+'''
+
+# As LINKS, after TABLES.
+LOOK_UPS = {
+    "m1h.lemma in pets": {(2, 3): True, (0, 1): False},
+    "m2 in pets": {(2, 3): True, (0, 5): False},
+    "m1h.gender in pets": {(4, 5): None},
+    "among(m1h, size)": {(0, 1): True, (1, 2): False},
+    f"prefix({QUOTED}, {len(AWKWARD) - 1}) in pets": {(0, 1): True},
+    "m1a[w.lemma in pets]": {(2, 3): "dog"},
+    "sum(pets(m1a))": {(2, 3): 1, (0, 1): 0},
+    "size(m1h)": {(0, 1): -3, (2, 3): 0.1, (1, 2): None},
+    "max(size(m1a.lemma))": {(2, 3): 1.0000000000000002},
+    'code(m1h + "-" + m1h.pos)': {(2, 3): "007", (4, 5): "null", (0, 1): None},
+    'code(m1h + "-N") == code.null': {(2, 3): False, (4, 5): True},
 }

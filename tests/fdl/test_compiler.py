@@ -1,6 +1,8 @@
 import pytest
 
+from sucre.corpus.columns import Column
 from sucre.corpus.errors import SucreError
+from sucre.fdl.attributes import Attributes
 from sucre.fdl.compiler import compile_after, compile_file, compile_text, feature_files
 
 CLEAN = "group basic\n# a comment\nlet n = 2\na: m1.words > n  # why\n  && true\nb: 'é'\n"
@@ -56,6 +58,31 @@ def test_a_file_that_is_not_utf8(tmp_path):
 def test_a_feature_may_take_the_name_of_a_function():
     first, second = compile_text("alias: alias(m1, m2)\nalias && alias(m1, m2)").at("link")
     assert second.tree.args == (first.tree, first.tree)
+
+
+@pytest.mark.parametrize("name", ["list", "table", "end", "sum", "clause", "subject", "markables"])
+def test_a_name_of_the_language_is_free(name):
+    source = "let N = 1\nN\nN: 2\nlet N(N) = N\nN(3)\nword N: 4\nm1h.N\nmarkable N: 5\nm1.N"
+    assert [f.tree.value for f in compile_text(source.replace("N", name)).at("link")] == [
+        *range(1, 6)
+    ]
+
+
+def test_a_column_hides_an_attribute_only_from_the_user():
+    names = ("ancestors", "subject", "object", "markable")
+    columns = {"word": tuple(Column(name, "number") for name in names)}
+    assert not set(names) & set(
+        Attributes({}).names("word")
+    )  # or import-features would refuse them
+    for name in names:
+        assert compile_text(f"m1h.{name}", columns).at("link")[0].tree.op == "column"
+    source = "c_commands(m1, m2) && dominates(m1, m2) && any(m1h.clause.arguments)"
+    assert trees(compile_text(source, columns)) == trees(compile_text(source))
+
+
+def test_a_group_ends():
+    program = compile_text("group a\ngroup b\n1\nend group\n2\nend group\n3")
+    assert [feature.group for feature in program.at("link")] == ["b", "a", ""]
 
 
 def test_a_file_is_included_once_and_the_text_stands_alone(tmp_path):

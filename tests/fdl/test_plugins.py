@@ -17,8 +17,10 @@ backwards = Function(lambda text: text[::-1], ("text",), "category")
 broken = Function(lambda text: 1 / 0, ("text",), "number")
 undefined = Function(lambda text: float("nan"), ("text",), "number")
 bare = len
+sum = Function(lambda text: len(text), ("text",), "number")
+dominates = Function(lambda a, b: a < b, ("text", "text"), "boolean")
 """
-NAMES = ("longer", "backwards", "broken", "undefined", "bare", "absent")
+NAMES = ("longer", "backwards", "broken", "undefined", "bare", "absent", "sum", "dominates")
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +50,13 @@ def test_only_postgresql_needs_the_sql_form(engines):
     else:
         with pytest.raises(SucreError, match="'backwards' has no SQL form"):
             engines.sql(program)
+
+
+def test_a_function_hides_an_unreserved_built_in(engines):
+    program = engines.compile("sum(m2h)\ndominates(m2h, m1h)\nmean(m1.sentence.all.weight)")
+    assert engines.numpy(program)[0] == (7, True, 1.25)
+    if engines.connection.dialect.name == "sqlite":
+        assert engines.sql(program)[0] == (7, True, 1.25)
 
 
 def test_a_failing_function_is_named_with_its_arguments(engines):

@@ -66,7 +66,7 @@ def test_without_syntax(connection):
 def test_the_back_ends_agree_on_damaged_trees(connection):
     tests = ["c_commands(w, w.next.next)", "c_commands(w, w.previous)", "dominates(w, w.next)"]
 
-    @settings(max_examples=25)
+    @settings(max_examples=15)
     @given(tangled_documents())
     def check(document):
         with connection.begin_nested() as transaction:

@@ -13,6 +13,8 @@ from rapidfuzz.distance import OSA
 from sucre.corpus.errors import suggest
 from sucre.corpus.progress import Progress
 from sucre.fdl.errors import MAX_ERRORS, FeatureError, Place
+from sucre.fdl.hints import value_hint
+from sucre.fdl.lexicons import Lexicon
 from sucre.fdl.lint.values import (
     Basis,
     StoredValues,
@@ -68,6 +70,8 @@ class _Linter:
             yield from self._unknown_feature(tree, tree.value)
         elif tree.op == "has_value" and tree.args[0].op == "constant":
             yield from self._one_of_several(tree, *tree.args)
+        elif tree.op in ("is_key", "look_up"):
+            yield from self._keys_in_other_case(tree, tree.value)
         elif tree.op == "and":
             yield from self._contradictions(tree)
         elif tree.op == "one_of" and tree.args[0].type.is_string:
@@ -132,7 +136,10 @@ class _Linter:
             }[basis]
             misspelt = near and not values.may_be_of_other_scheme(value)
             certain = basis is Basis.CLOSED or (basis is Basis.STANDARD and misspelt)
-            yield from self._warn(tree, cause, suggest(value, known, "Values"), certain, value)
+            hint = suggest(value, known, "Values")
+            if column in ("case", "upos"):
+                hint = value_hint(column, value, known)
+            yield from self._warn(tree, cause, hint, certain, value)
 
     def _unknown_feature(self, tree: Node, name: str) -> Iterator[FeatureWarning]:
         stored = self._stored("word", "feats")
@@ -154,6 +161,13 @@ class _Linter:
             single = sorted({part for each in values.strings for part in each.split(",")})
             values = values._replace(strings=tuple(single))
             yield from self._unknown_values(tree, values, [str(value.value)])
+
+    def _keys_in_other_case(self, tree: Node, lexicon: Lexicon) -> Iterator[FeatureWarning]:
+        if origin(tree.args[0]).op == "lower":
+            keys = lexicon.entries
+            if lost := next((key for key in keys if key.lower() not in keys), None):
+                cause = f"lower(…) never gives '{lost}', which is a key of '{lexicon.name}'"
+                yield from self._warn(tree, cause, "write the keys in lower case", False)
 
     def _contradictions(self, tree: Node) -> Iterator[FeatureWarning]:
         required: dict[Node, Node] = {}

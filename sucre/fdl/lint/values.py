@@ -5,6 +5,7 @@ from enum import IntEnum
 from math import inf
 from typing import NamedTuple
 
+from sucre.fdl.lexicons import Lexicon
 from sucre.fdl.morphology import feature_value
 from sucre.fdl.tree import M1, M2, NUMBER, Node, node, origin
 
@@ -67,6 +68,8 @@ def string_values(tree: Node, stored: StoredValues) -> Values | None:
         return Values((str(tree.value),), Basis.CLOSED)
     if tree.op == "column":
         return _column_values(tree, stored)
+    if tree.op == "look_up" and isinstance(table := tree.value, Lexicon):
+        return Values(tuple(dict.fromkeys(table.entries.values())), Basis.CLOSED, table.name)
     if tree.op == "morphology":
         return _feature_values(str(tree.value), stored)
     if tree.op in ("if", "coalesce"):

@@ -20,6 +20,7 @@ _SQLITE_FUNCTIONS = {
     "edit_distance": (2, Levenshtein.distance),
     "matches": (2, lambda text, pattern: matcher(pattern)(text)),
     "feature_value": (2, feature_value),
+    "to_number": (1, float),
 }
 PLUGIN_PREFIX = "plugin_"
 """Before a plug-in's name in SQLite, so that it does not replace a function of the database."""
@@ -105,6 +106,15 @@ class SQLite:
 
         return look_up
 
+    def text_index(self, as_json: str) -> Callable[[Any], Any]:
+        """Gives the text that a JSON object has for a key."""
+        pairs = sa.func.json_each(as_json).table_valued("key", "value")
+        columns = (sa.cast(column, sa.Text).label(column.name) for column in pairs.c)
+        return partial(self.index(sa.select(*columns)), "value")
+
+    def to_number(self, text: Any) -> Any:
+        return sa.func.to_number(text, type_=sa.Double)  # a cast may get the last bit wrong
+
 
 class PostgreSQL:
     calls_python = False
@@ -147,6 +157,14 @@ class PostgreSQL:
             return _materialized(pairs.where(rows.c[column].is_not(None)))
 
         return lambda column, key: self._member(as_object(column), key, rows.c[column].type)
+
+    def text_index(self, as_json: str) -> Callable[[Any], Any]:
+        whole = sa.cast(sa.literal(as_json, sa.Text), postgresql.JSONB)
+        holder = _materialized(sa.select(whole.label("object")))
+        return lambda key: self._member(holder, key, sa.Text)
+
+    def to_number(self, text: Any) -> Any:
+        return sa.cast(text, sa.Double)
 
     @staticmethod
     def _member(holder: Any, key: Any, type: Any) -> Any:

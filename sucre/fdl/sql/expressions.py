@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -13,10 +14,11 @@ from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
 from sucre.db.user_columns import SQL_TYPES, extended_table
+from sucre.fdl.lexicons import Lexicon
 from sucre.fdl.sql.dialects import PLUGIN_PREFIX, Index, PostgreSQL, SQLite
 from sucre.fdl.sql.markables import MarkableIndexes
 from sucre.fdl.sql.paths import path_query, relatives
-from sucre.fdl.tree import LEVELS, Node, each
+from sucre.fdl.tree import LEVELS, Node, each, substitute, walk
 
 _FOREIGN_KEYS = {
     **{end: f"{end}_word_id" for end in ("begin", "end", "head")},
@@ -64,8 +66,9 @@ class Corpus:
     documents: Any
     """The documents, with their `first_…_id` columns."""
     markables: MarkableIndexes
-    indexes: dict[object, Index] = field(default_factory=dict)
-    """By the `value` of the nodes that read them."""
+    indexes: dict[Node, Index] = field(default_factory=dict)
+    """Of the trees that are computed once for all words or markables."""
+    lexicons: dict[Lexicon, Callable[[Any], Any]] = field(default_factory=dict)
 
 
 def _scalar(query: Any) -> Any:
@@ -108,6 +111,19 @@ def _is_in_markable(word: Any, markable: Any) -> Any:
     return in_span & (
         ~parts.correlate(None).exists() | parts.where(in_part).correlate(None).exists()
     )
+
+
+@cache
+def _scanning_markable(tree: Node) -> Node | None:
+    """The tree's only variable, if it is a markable and the tree scans the markables around it.
+
+    Such a tree is computed once for each markable, and not for each link.
+    """
+    reduces = not (tree.type.many or tree.type.is_string) and any(a.type.many for a in tree.args)
+    if not reduces or [variable.type.kind for variable in tree.variables] != ["markable"]:
+        return None
+    scans = any(part.op == "markables" for part in walk([tree]))
+    return next(iter(tree.variables)) if scans else None
 
 
 _SIMPLE_OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -159,6 +175,30 @@ class Translator:
         return table
 
     def translate(self, node: Node, variables: Mapping[Node, Any]) -> Any:
+        if (markable := _scanning_markable(node)) and markable in self.variables:
+            value = self._for_all_rows("markable", substitute(node, markable, each("markable")))
+            found = value("value", self.variables[markable].id)
+            return Row(found) if node.type.kind in LEVELS else found
+        return self._translate(node, variables)
+
+    def _for_all_rows(self, level: str, tree: Node) -> Index:
+        """The tree's `value` for each word or markable of the corpus, computed once."""
+        if tree not in self.corpus.indexes:
+            if level == "word":
+                table = self.tables["word"].alias()
+                inner = Translator(self.corpus, table, table.c.document_id)
+                inner.variables[each(level)] = Row(Outer(table.c.id), table)
+            else:
+                numbered = self.corpus.markables.numbered
+                inner = Translator(self.corpus, numbered, numbered.c.document_id)
+                table = inner.join_markable(each(level), "m", numbered.c.id, numbered.c.mrknum)
+            value = _unwrap(inner._translate(tree, inner.variables))
+            value = sa.cast(value, SQL_TYPES.get(tree.type.kind, sa.Integer))
+            query = sa.select(table.c.id.label("key"), value.label("value"))
+            self.corpus.indexes[tree] = self.dialect.index(query.select_from(inner.source))
+        return self.corpus.indexes[tree]
+
+    def _translate(self, node: Node, variables: Mapping[Node, Any]) -> Any:
         if node.op == "variable":
             return variables[node]
         if node.op == "constant":
@@ -268,14 +308,7 @@ class Translator:
         return self._words(lambda w: w.c.id == found.c.id)
 
     def _per_word(self, node: Any, row: Row) -> Any:
-        if node.value not in self.corpus.indexes:
-            word = self.tables["word"].alias()
-            inner = Translator(self.corpus, word, word.c.document_id)
-            value = inner.translate(node.value, {each("word"): Row(Outer(word.c.id), word)})
-            value = sa.cast(_unwrap(value), SQL_TYPES.get(node.type.kind, sa.Integer))
-            query = sa.select(word.c.id.label("key"), value.label("value"))
-            self.corpus.indexes[node.value] = self.dialect.index(query.select_from(inner.source))
-        return self.corpus.indexes[node.value]("value", row.id)
+        return self._for_all_rows("word", node.value)("value", row.id)
 
     def _markable(self, node: Node, row: Row) -> Any:
         return self.corpus.markables.by_head("value", row.id)
@@ -377,6 +410,16 @@ class Translator:
 
     def _substring(self, node: Node, part: Any, whole: Any) -> Any:
         return self.dialect.find(part, whole) > 0
+
+    def _look_up(self, node: Any, key: Any) -> Any:
+        if node.value not in self.corpus.lexicons:
+            self.corpus.lexicons[node.value] = self.dialect.text_index(node.value.as_json)
+        found = self.corpus.lexicons[node.value](key)
+        if node.op == "is_key":
+            return sa.case((Grouping(key).is_not(None), found.is_not(None)))
+        return self.dialect.to_number(found) if node.type.kind == "number" else found
+
+    _is_key = _look_up
 
     def _morphology(self, node: Node, feats: Any) -> Any:
         return self.dialect.feature_value(feats, str(node.value))

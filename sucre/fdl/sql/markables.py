@@ -17,7 +17,7 @@ class MarkableIndexes:
     """`numbered` has the `id` and `mrknum` of every markable."""
 
     def __init__(self, dialect: SQLite | PostgreSQL, numbered: Any) -> None:
-        self._dialect, self._number = dialect, numbered.c.mrknum
+        self._dialect, self.numbered, self._number = dialect, numbered, numbered.c.mrknum
         self._table = table = schema.markable.alias()
         self._source = numbered.join(table, table.c.id == numbered.c.id)
         self._by_level: dict[str, Index] = {}

@@ -19,14 +19,8 @@ from sucre.fdl.tree import M1, M2, NUMBER, Node, each
 _MAX_NESTING = 110
 _MAX_TERMS = 20_000
 # The operations whose SQL repeats its arguments, and those whose SQL nests only one level deep.
-_REPEAT_ARGUMENTS = (
-    "member",
-    "dependents",
-    "path",
-    "path_length",
-    "markables",
-    "markables_between",
-)
+_REPEAT_ARGUMENTS = {"member", "dependents", "path", "path_length", "is_key"}
+_REPEAT_ARGUMENTS |= {"markables", "markables_between"}
 _FLAT = ("and", "or", "not", "equal", "if", "same", "concatenate", "filter")
 
 

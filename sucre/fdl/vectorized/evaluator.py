@@ -12,6 +12,7 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, objects
 from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute, walk
+from sucre.fdl.tree import node as make_node
 from sucre.fdl.vectorized.operations import OPERATIONS
 from sucre.fdl.vectorized.rows import Rows
 from sucre.fdl.vectorized.sequences import ITEMS_AT_ONCE, Items, Sequences, concatenated
@@ -171,6 +172,8 @@ class Frame:
                 return np.where(words < 0, missing_value(node.type.kind), values)
             case "if" if _is_costly(node.args[1]):
                 return self._only_where_needed(node)
+            case "filter" if (staged := _in_stages(node)) is not node:
+                return self[staged]
             case "filter" | "map":
                 return self._over_items(node)
         return OPERATIONS[node.op](evaluator.rows, node, *[self[arg] for arg in node.args])
@@ -224,7 +227,26 @@ def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
 def _is_costly(tree: Node) -> bool:
     """Whether it scans a sequence or a text for each row, so that rows are worth skipping."""
     parts = (part for part in walk([tree]) if part.variables == tree.variables)
-    return tree.type.is_value and any(part.op in ("join", "overlap", "substring") for part in parts)
+    scans = "join", "overlap", "substring", "markables_between"
+    return tree.type.is_value and any(part.op in scans for part in parts)
+
+
+@cache
+def _in_stages(tree: Node) -> Node:
+    """A filter `a && b` on the markables between two others, as a filter for each condition.
+
+    Those on the item alone and the index look-ups come first, so a far link need not scan them all.
+    """
+    sequence, condition = tree.args
+    if sequence.op != "markables_between" or condition.op != "and":
+        return tree
+
+    def cost(part: Node) -> int:
+        return 0 if part.variables <= {tree.bound} else 1 if _lookup_sides(part, tree.bound) else 2
+
+    for part in sorted(condition.args, key=cost):
+        sequence = make_node("filter", tree.type, sequence, part, value=tree.value)
+    return sequence
 
 
 def _lookup_sides(condition: Node, item: Node) -> tuple[Node, Node] | None:

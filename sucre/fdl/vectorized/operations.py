@@ -195,6 +195,8 @@ OPERATIONS: dict[str, Operation] = {
     "matches": _on_each_string(matcher),
     "morphology": _on_each_string(lambda name: partial(feature_value, name=name)),
     "has_value": _has_value,
+    "is_key": _on_each_string(lambda lexicon: lexicon.entries.__contains__),
+    "look_up": _on_each_string(lambda lexicon: lexicon.entries.get),
     "concatenate": _on_strings(np.add),
     "substring": _on_strings(_substring),
     "edit_distance": _on_strings(_edit_distance),

@@ -36,6 +36,8 @@ def test_the_whole_message():
         ("coalesce(m1h.deprel, deprel.rot)", "deprel.rot", "root?"),
         ('include "universal"\ndependent(m1, "dett").lemma', '"dett"', "det?"),
         ('m1h.lemma == "noun" || m1h.upos == "noun" ', '"noun"', "NOUN?"),
+        ("m1h.feats.Definit", "Definit", "Definite?"),
+        ('table t = """\nA\tyes\n"""\nt(m1h) == "yse"', '"yse"', "yes?"),
         ("m1h.case == case.nomnative", "case.nomnative", "nominative?"),
         ('m1.semantic_class == "persn"', '"persn"', "person?"),
         ('coalesce(m1h.number, "none") == "plurl"', '"plurl"', "plural?"),
@@ -71,6 +73,12 @@ def test_a_mistake_is_underlined(source, underlined, advice):
         ('d.genre == "poetry"', {"genre": ["news"]}),
         ("m1h.xpos == m2h.gender", {"xpos": ["NN"]}),
         ("m1h.lemma == m1h.lemma", {}),
+        ("m1h.case == case.Nom", {}),
+        ("m1a.feats.Case", {"feats": ["Number=Sing"]}),
+        ("m1h.feats.Number[psr]", {"feats": ["Number[psor]=Sing"]}),
+        ('m1h.feats.Number == "Sng"', {"feats": ["Number=Sing"]}),
+        ('"Rell" in m1h.feats.PronType', {"feats": ["PronType=Int,Rel"]}),
+        ('list x = """\nParis\n"""\nlower(m1h) in x', {}),
     ],
 )
 def test_what_may_suit_another_corpus_is_no_mistake(source, stored):
@@ -90,6 +98,9 @@ def test_what_may_suit_another_corpus_is_no_mistake(source, stored):
         ('let f(how) = if how == "a" then 1 else 2\nf("b")', {}),
         ("m2.mrknum - m1.mrknum <= 1 && m1h.person < 2 && m1h == m2h && count(m1a) <= 0", {}),
         ("m1h.pos == pos.N && m2h.pos == pos.V", {}),
+        ('m1h.feats.Case == "Nom" && m1h.feats.Style == "Coll"', {}),
+        ('"Rel" in m1h.feats.PronType', {"feats": ["PronType=Int,Rel"]}),
+        ('let f(x) = x.feats.Number[psor]\nf(m1h) == "Sing"', {"feats": ["Number[psor]=Sing"]}),
     ],
 )
 def test_no_false_alarm(source, stored):
