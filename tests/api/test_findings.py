@@ -77,6 +77,30 @@ def test_ablate(bench, same):
     assert bench.ablate(**SOON, only=["distance"], folds=2).json == found.json
 
 
+def test_experiment(bench, same):
+    found = bench.experiment("soon", "universal", corpus="demo-train", classifier="tree", seeds=1)
+    same(found, "experiment soon universal --corpus demo-train --classifier tree --seeds 1")
+    assert found["metrics"].loc["conll", "difference"] == found.json["difference"]
+    assert found["seeds"].to_dict("records") == found.json["by_seed"]
+
+
+def test_try(bench, same):
+    found = same(bench.try_("m2h.pos", run="demo"), "try m2h.pos --run demo")
+    for name in ("values", "examples"):
+        assert found[name].to_dict("records") == found.json[name] != []
+    assert found["figures"].loc["gain"].to_dict() == found.json["gain"]
+
+
+def test_suggest(bench, same):
+    Path("poor.fdl").write_text("m2.mrknum - m1.mrknum")
+    bench.train(corpus="demo-train", features="poor.fdl", classifier="maxent", out="poor.sucre")
+    bench.decode(corpus="demo-train", model="poor.sucre", run="poor")
+    found = bench.suggest(run="poor", out="a.fdl", count=2)
+    same(found, "suggest --run poor --out b.fdl --count 2")
+    assert Path("a.fdl").read_bytes() == Path("b.fdl").read_bytes()
+    assert [*bench.check("a.fdl")["name"][1:]] == [*found["features"]["name"]] != []
+
+
 def test_report_and_view(bench, sucre):
     bench.report(run="demo", testbed=False, reasons=False, match="head")
     sucre.ok("report --run demo --no-testbed --no-reasons --match head --out other.html")

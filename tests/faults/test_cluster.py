@@ -53,6 +53,12 @@ def test_workers_unpack_once_and_store_the_run(
     assert 0 < len(pids) == len(set(pids))
 
 
+def test_an_experiment_gives_the_same_figures_and_needs_no_server(sucre, cluster, client, in_file):
+    Path("near.fdl").write_text("m2.mrknum - m1.mrknum")
+    line = f"experiment soon near.fdl --corpus c --classifier tree --db {quote(in_file)}"
+    assert sucre.ok(line, "--scheduler", cluster.address) == sucre.ok(line)
+
+
 def test_a_worker_is_killed_midway(
     run, cluster, on_server, contents, untroubled, folder, monkeypatch
 ):

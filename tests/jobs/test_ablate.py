@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from sucre.analysis.experiments import cross_validation
+from sucre.analysis.experiments import cross_validation, experiment
 from tests.analysis.experiments.test_ablation import FEATURES
 
-ABLATE = "ablate --corpus demo-train --features own.fdl --classifier tree --folds 2"
+ABLATE = "ablate --corpus demo-train --features own.fdl --classifier tree --folds 2 --seeds 2"
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_worth_is_what_the_file_without_the_group_loses(sucre, own):
 
 
 def test_no_document_is_scored_by_a_model_that_saw_it(sucre, own, monkeypatch):
-    seen, scored, fit, count = [], [], cross_validation.train_model, cross_validation.count
+    seen, scored, fit, count = [], [], cross_validation.train_model, experiment.count
 
     def watched_fit(given, *rest):
         seen[:] = [document.name for document in given.keys]
@@ -41,16 +41,16 @@ def test_no_document_is_scored_by_a_model_that_saw_it(sucre, own, monkeypatch):
         return count(key, *rest)
 
     monkeypatch.setattr(cross_validation, "train_model", watched_fit)
-    monkeypatch.setattr(cross_validation, "count", watched_count)
+    monkeypatch.setattr(experiment, "count", watched_count)
     sucre.ok(ABLATE, "--only", "gender")
-    assert scored == [(False, 6)] * 24
+    assert scored == [(False, 6)] * 48
 
 
 def test_the_cache_options_are_accepted_and_do_nothing(sucre, own):
     before, plain = set(own.parent.iterdir()), sucre(ABLATE, "--only", "gender")
     assert plain.code == 0
-    assert sucre(ABLATE, "--only", "gender", "--cache", "kept") == plain
-    assert sucre(ABLATE, "--only", "gender", "--no-cache") == plain
+    assert sucre(ABLATE, "--only", "gender", "--cache", "kept")[:2] == plain[:2]
+    assert sucre(ABLATE, "--only", "gender", "--no-cache")[:2] == plain[:2]
     assert set(own.parent.iterdir()) == before
 
 

@@ -11,6 +11,8 @@ from sucre.learning.encoding.encoder import NO_KEY
 MISSING = 0
 """The class of a missing value."""
 
+_FEWEST_LINKS = 3
+
 
 class Classes(NamedTuple):
     """A class for each string, and for each range of numbers that a model tells apart."""
@@ -28,6 +30,16 @@ def classify(values: Array) -> Classes:
     (edges,) = bin_edges(values[:, None], ())
     ranges = np.where(np.isnan(values), MISSING, 1 + np.searchsorted(edges, values))
     return Classes(_compact(ranges, len(edges) + 2), len(edges) + 2, edges)
+
+
+def without_rare(classes: Classes) -> Classes:
+    """A string that too few links have to learn from counts as missing, as it does in a model."""
+    if classes.edges is not None:
+        return classes
+    common = np.bincount(classes.of_links, minlength=classes.size) >= _FEWEST_LINKS
+    common[MISSING] = False
+    size = int(common.sum()) + 1
+    return Classes(_compact(np.cumsum(common) * common, size)[classes.of_links], size)
 
 
 def _compact(classes: Array, size: int) -> Array:

@@ -91,7 +91,7 @@ _OF_MARKABLES = (
 _ORDINALS = {"markable": "@.mrknum", "word": "@.head.wrdnum", "paragraph": "@.parnum"}
 _ORDINALS |= {"sentence": "@.stcnum", "turn": "@.head.quotation"}
 _OF_PAIRS = ("contains", "dominates", "c_commands")
-_SYMMETRIC = ("path", "path_length", "alias", "word_relation")
+_SYMMETRIC = ("path", "path_length", "alias")
 _OF_TEXTS = ("edit_distance", "substring_match")
 
 
@@ -210,6 +210,7 @@ class Grammar:
             yield Expression(joined(name, "distance"), f"{part.of('m2')} - {part.of('m1')}")
         yield Expression("word_gap", "m2b.wrdnum - m1e.wrdnum")
         yield from (Expression(f"link_{name}", f"{name}(m1, m2)") for name in _SYMMETRIC)
+        yield Expression("head_relation", "word_relation(m1h, m2h)")
         for name, (end, ends) in product(_OF_PAIRS, zip(_ENDS, ("m1, m2", "m2, m1"), strict=True)):
             yield Expression(joined(end, name), f"{name}({ends})")
         for path in self._paths:

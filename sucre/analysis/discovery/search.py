@@ -1,6 +1,6 @@
 """Greedy forward selection of features, by what each adds to a resolver's scores.
 
-Every expression of the grammar is screened once. Each round then screens the most promising again,
+Every expression of the grammar is screened once. Each step then screens the most promising again,
 joins their best tests by `&&`, fits a shortlist exactly, and adds the winner to the scores, so that
 the next feature must explain other errors. One fold of the documents takes no part in that. It only
 confirms or rejects each winner, since the best of a thousand always looks good where it was chosen.
@@ -9,11 +9,12 @@ confirms or rejects each winner, since the best of a thousand always looks good 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sucre.analysis.discovery.classes import MISSING, Classes, classify, label
+from sucre.analysis.discovery.classes import MISSING, Classes, classify, label, without_rare
 from sucre.analysis.discovery.grammar import Expression, joined
 from sucre.analysis.discovery.judged_links import Quotation
 from sucre.analysis.discovery.residuals import FOLDS, Residuals, Stage
@@ -26,7 +27,7 @@ from sucre.learning.listwise import softmax
 _RESERVED, _SEARCHED = 0, range(1, FOLDS)
 _AT_ONCE, _KEPT, _SHORTLIST = 100, 300, 6
 _TESTED, _CONJUNCTIONS = 40, 10
-_COST_OF_TERM = 0.004
+_COST_OF_TERM = 0.01
 """The share of its gain that an expression gives up for each term, so that short ones win ties."""
 _CONFIRMING_P = 0.1
 """Two-sided, so a useless feature passes one time in twenty."""
@@ -79,10 +80,13 @@ class Suggestions:
         return {**vars(self), "features": [each.as_dict() for each in self.features]}
 
 
-class _Candidate(NamedTuple):
+@dataclass
+class _Candidate:
     expression: Expression
     tree: Node
     classes: Classes
+    promise: float = 0.0
+    """Its gain as it was last screened."""
 
     def discounted(self, gain: float) -> float:
         return gain / (1 + _COST_OF_TERM * self.tree.size)
@@ -103,23 +107,17 @@ class Search:
         """Keeps the most promising, whose values then stay in memory."""
         listed = list(expressions)
         with self._progress.stage("Trying expressions", len(listed)) as advance:
-            ranked: list[tuple[float, _Candidate]] = []
             for start in range(0, len(listed), _AT_ONCE):
                 batch = listed[start : start + _AT_ONCE]
-                ranked += [(self._promise(each), each) for each in self._evaluate(batch)]
-                ranked = nlargest(_KEPT, ranked, key=lambda each: each[0])
+                self._admit(batch)
                 for _ in batch:
                     advance()
-        self._pool = [each for _, each in ranked]
 
     def select(self) -> Iterator[Suggestion]:
         """The best feature, then the best one given that, and so on while they are confirmed."""
         rejections = 0
         while self._pool and rejections < _REJECTIONS:
-            self._pool.sort(key=self._promise, reverse=True)
-            if conjunctions := list(self._evaluate(self._conjunctions())):
-                front = [*conjunctions, *self._pool[:_SHORTLIST]]
-                self._pool[:_SHORTLIST] = sorted(front, key=self._promise, reverse=True)
+            self._admit(list(self._conjunctions()))
             shortlist = self._pool[:_SHORTLIST]
             stages = [self._residuals.stage(each.classes, _RESERVED) for each in shortlist]
             gains = [self._residuals.gain(stage, _SEARCHED).value for stage in stages]
@@ -128,27 +126,41 @@ class Search:
             gain = self._residuals.gain(stage, [_RESERVED])
             if min(gains[best], gain.value) > 0 and gain.p is not None and gain.p < _CONFIRMING_P:
                 yield self._describe(winner, stage, gain)
-                self._residuals.add(stage)
             else:
                 rejections += 1
+            # Even if it was rejected, or its near-duplicates would each get another chance.
+            self._residuals.add(stage)
+            self._screen_again()
 
-    def _evaluate(self, expressions: Iterable[Expression]) -> Iterator[_Candidate]:
-        """Those that compile, are new, and vary."""
+    def _admit(self, expressions: Iterable[Expression]) -> None:
+        """Screen those that compile, are new and vary, and keep the pool in order of promise."""
         trees: dict[Node, Expression] = {}
         for expression in expressions:
             if (tree := self._compile(expression.source)) and tree not in self._seen:
                 self._seen.add(tree)
                 trees[tree] = expression
         self.tried += len(trees)
-        for (tree, expression), values in zip(
-            trees.items(), self._table.values(list(trees)), strict=True
-        ):
-            classes = classify(values)
+        for tree, values in zip(trees, self._table.values(list(trees)), strict=True):
+            classes = without_rare(classify(values))
             if np.ptp(classes.of_links):
-                yield _Candidate(expression, tree, classes)
+                self._pool.append(candidate := _Candidate(trees[tree], tree, classes))
+                self._update(candidate)
+        self._pool = nlargest(_KEPT, self._pool, key=attrgetter("promise"))
 
-    def _promise(self, candidate: _Candidate) -> float:
-        return candidate.discounted(self._residuals.screen(candidate.classes, _RESERVED))
+    def _update(self, candidate: _Candidate) -> None:
+        candidate.promise = candidate.discounted(
+            self._residuals.screen(candidate.classes, _RESERVED)
+        )
+
+    def _screen_again(self) -> None:
+        """Lazily: a new feature seldom raises another's gain, so the old one is an upper bound."""
+        best: list[float] = []
+        for candidate in self._pool:
+            if len(best) == 2 * _SHORTLIST and candidate.promise < best[-1]:
+                break
+            self._update(candidate)
+            best = nlargest(2 * _SHORTLIST, [*best, candidate.promise])
+        self._pool.sort(key=attrgetter("promise"), reverse=True)
 
     def _conjunctions(self) -> Iterator[Expression]:
         """The pairs of tests that explain more together than either does alone."""
@@ -170,8 +182,8 @@ class Search:
 
     def _tests(self, candidate: _Candidate) -> Iterator[tuple[Expression, Array]]:
         """A condition that picks the candidate's most telling links, and where it holds."""
-        (name, source), tree, classes = candidate
-        if tree.op == "and":
+        (name, source), tree, classes = candidate.expression, candidate.tree, candidate.classes
+        if tree.op in ("and", "concatenate"):  # longer lines would be hard to read
             return
         number = self._most_mistaken(classes, self._searched)
         holds = classes.of_links == number
@@ -198,7 +210,7 @@ class Search:
         return 1 + int(gains[1:].argmax()) if gains[1:].any() else MISSING
 
     def _describe(self, winner: _Candidate, stage: Stage, gain: Difference) -> Suggestion:
-        residuals, (expression, tree, classes) = self._residuals, winner
+        residuals, tree, classes = self._residuals, winner.tree, winner.classes
         of_class = classes.of_links == self._most_mistaken(classes, slice(None))
         before, after = (
             softmax(scores, residuals.loss.starts)
@@ -217,7 +229,7 @@ class Search:
             np.argmax(change + errors + 2 * (residuals.loss.labels == corefers) + 8 * of_class)
         )
         return Suggestion(
-            *expression,
+            *winner.expression,
             gain,
             Evidence(value, round(found), round(expected)),
             self._table.quote(row),

@@ -30,7 +30,7 @@ def held_out_links(
     workers: Workers,
     progress: Progress,
 ) -> list[JudgedLinks]:
-    """Of the documents that the model has not seen; if they are few, of all, by cross-validation."""
+    """Of the documents that the model has not seen, or if they are few, by cross-validation."""
     model = opened.model
     assert model is not None
     fetcher = fetcher_for(opened.resolver.trees(), bool(model.description.encoder))

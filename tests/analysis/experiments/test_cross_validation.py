@@ -1,7 +1,7 @@
 import pytest
 
 from sucre.analysis.experiments import cross_validation
-from sucre.analysis.experiments.cross_validation import FoldOptions, make_folds
+from sucre.analysis.experiments.cross_validation import FoldOptions, make_folds, make_splits
 from sucre.corpus.errors import SucreError
 from tests.evaluation.documents import labelled
 
@@ -21,6 +21,14 @@ def test_the_quick_setting_takes_two_folds_of_a_sample(monkeypatch):
     assert list(
         map(len, make_folds([labelled("aa")] * 20, FoldOptions(quick=True), "full", 0))
     ) == [3, 3]
+
+
+def test_each_seed_divides_one_sample_in_its_own_way():
+    options = FoldOptions(documents=9, seeds=4)
+    splits, other = (make_splits([labelled("aa")] * 20, options, "full", seed) for seed in (0, 1))
+    assert len(splits.documents) == 9 and not {*splits.seeds} & {*other.seeds}
+    assert [sorted(row) for row in splits.folds.tolist()] == [[0, 0, 0, 1, 1, 1, 2, 2, 2]] * 4
+    assert len({tuple(row) for row in splits.folds.tolist()}) == 4
 
 
 def test_too_few_documents_are_refused():
