@@ -26,7 +26,7 @@ def warm_decoding(
         with database.read() as connection:
             found = find_corpus(connection, corpus)
             spec = ResolverSpec(model=str(model), prune=prune)
-            resolver, spec, fetcher = open_resolver(found, spec, (), Progress())
+            resolver, spec, fetcher, *_ = open_resolver(found, spec, (), Progress())
         wanted = Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), False)
         compute = partial(decode_document, resolver, False)
 

@@ -1,9 +1,10 @@
 """Making Typer commands from the methods of `Workbench`."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import typer
 from typer.core import TyperCommand
@@ -21,6 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 progress = TerminalProgress()
+
+Bench: TypeAlias = Any
+"""A `Workbench` whose methods return their jobs' records, and not frames."""
+
+
+def print_record(record: Any, as_json: bool, text: Callable[[Any], str]) -> None:
+    print(json.dumps(record.as_dict(), indent=2) if as_json else text(record))
 
 
 class _TerminalWorkbench(Workbench):

@@ -85,7 +85,7 @@ class Model:
 
     def has_seen(self, document: Document) -> bool | None:
         """Whether it was trained on the document, or None if it does not say."""
-        return self.training and fingerprint(document) in self.training.fingerprints
+        return fingerprint(document) in self.training.fingerprints if self.training else None
 
     def write(self, out: IO[bytes]) -> None:
         state = {

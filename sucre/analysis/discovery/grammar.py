@@ -102,7 +102,8 @@ def _commonest(values: Iterable[object], count: int) -> list[str]:
 
 def _columns(user_columns: UserColumns, program: Program, level: str) -> list[Part]:
     """The user's own columns and atomic features."""
-    named = {each.name: each.kind for each in (*user_columns.get(level, ()), *program.at(level))}
+    named: dict[str, str] = {each.name: each.kind for each in user_columns.get(level, ())}
+    named |= {each.name: each.kind for each in program.at(level)}
     return [Part(name, f"@.{name}", kind) for name, kind in named.items()]
 
 

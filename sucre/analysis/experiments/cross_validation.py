@@ -105,7 +105,7 @@ class CrossValidation(Generic[Result]):
 
     def __call__(self, number: int) -> list[Result]:
         """Train and tune one model, and measure it on the fold that it left out."""
-        variant, repeat, fold = np.unravel_index(number, self._shape)
+        variant, repeat, fold = map(int, np.unravel_index(number, self._shape))
         given, held_out = self.variants[variant], self.splits.folds[repeat] == fold
         seen, unseen = (
             [given.keys[each] for each in np.compress(mask, self.splits.documents)]

@@ -1,0 +1,58 @@
+"""Commands that train and decode."""
+
+from pathlib import Path
+from typing import Any
+
+from sucre.api.workbench import Workbench
+from sucre.cli.app import Bench, command, progress
+from sucre.cli.options import Option
+from sucre.cli.parameters import parse_parameters
+
+
+@command(Workbench.demo)
+def demo(bench: Bench) -> None:
+    """Load, train, decode and score a small corpus that ships with SUCRE."""
+    bench.demo()
+
+
+@command(
+    Workbench.train,
+    out=Option(Path, "The model file to write.", "MODEL"),
+    mode="Which anaphors to learn to resolve.",
+    markables="With `detected`, learn a detector too.",
+    singletons="Whether the model writes entities of one markable.",
+    vectors=Option(bool, "Let the ranker read the corpus's vectors."),
+)
+def train(bench: Bench, param: list[str] | None, **options: Any) -> None:
+    """Train a model on a corpus."""
+    from sucre.report.terminal.results import trained_text
+
+    print(trained_text(bench.train(param=parse_parameters(param), **options)))
+
+
+@command(Workbench.decode, mode="Which anaphors to resolve.")
+def decode(bench: Bench, **options: Any) -> None:
+    """Resolve a corpus, and store the links and entities as a run."""
+    bench.decode(**options)
+
+
+@command(
+    paths="Text files, folders, or - for standard input.",
+    model="A model file or a shipped name; by default, en.",
+    format="chains, resolved, jsonlines, conllu or another format.",
+    out="The file; by default, standard output.",
+)
+def resolve(
+    paths: list[Path],
+    *,
+    model: str | None = None,
+    pipeline: str | None = None,
+    format: str = "chains",
+    out: Path | None = None,
+    trust: list[str] | None = None,
+    encoding: str | None = None,
+) -> None:
+    """Find the chains of plain text. It needs no database."""
+    from sucre.jobs.resolve import resolve_files
+
+    resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding)
