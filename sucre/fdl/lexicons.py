@@ -74,7 +74,7 @@ def _field(text: str) -> str:
     text = text.strip()
     if text[0] == '"' and (quoted := _QUOTED.fullmatch(text)):
         return quoted[1].replace('""', '"')
-    return _GAP.sub(" ", text)
+    return " ".join(text.split())
 
 
 def _shown(text: str) -> str:
@@ -122,7 +122,7 @@ class _Reader:
                 if ends_in_value and " ".join(words[-2:]) not in known:
                     fields = line.rsplit(maxsplit=1)
             if len(fields) != 2 or (len(fields[0]) > 1 and fields[0][-1] in ",;:=|"):
-                cause = f"{_shown(line)} needs a tab between its key and its value"
+                cause = f"{_shown(line)} needs a tab between a key and a value"
                 raise FileError(self._path, number, f"{cause}; for keys alone, write `list`")
         elif len(fields) != 2:
             cause = f"this line has {len(fields)} columns, but a table has two: a key and a value"

@@ -42,6 +42,7 @@ def test_values(engines, back_end):
         CLEAN.rstrip(),
         f"# word\tclass\n{CLEAN}\ufeff{CLEAN}",
         CLEAN.replace("dog\t", "dog "),
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("prime minister", '"prime minister"'),
         *(CLEAN.replace("\t", gap) for gap in (" ", "    ", "\t\t", " \t ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "  \n", "\t\n", "\n\n", "\n\t\n")),

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.spacy_pipeline import needs_spacy
+
 FEATURES = """
 include "soon"
 include "binding"
@@ -31,8 +33,8 @@ def files(workspace):
     Path("animacy.tsv").write_text("he\tanimate\nshe\tanimate\nit\tinanimate\n")
 
 
+@needs_spacy
 def test_a_model_needs_no_file(sucre):
-    pytest.importorskip("en_core_web_sm")
     options = "--features mine.fdl --detector-features detect.fdl --markables detected"
     sucre.ok(f"train --corpus demo-train {options} --classifier tree --out mine.sucre")
     for name in ("mine.fdl", "detect.fdl", "people.txt", "animacy.tsv"):

@@ -227,7 +227,7 @@ def _of_one_row(tree: Node) -> tuple[Node, Node] | None:
 def _is_costly(tree: Node) -> bool:
     """Whether it scans a sequence or a text for each row, so that rows are worth skipping."""
     parts = (part for part in walk([tree]) if part.variables == tree.variables)
-    scans = "join", "overlap", "substring", "markables_between"
+    scans = "join", "overlap", "substring", "markables_between", "per_word"
     return tree.type.is_value and any(part.op in scans for part in parts)
 
 
