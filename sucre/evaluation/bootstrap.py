@@ -29,6 +29,10 @@ class Difference(NamedTuple):
     p: float | None = None
     """Two-sided: the probability of a difference this large under the null hypothesis."""
 
+    @property
+    def is_significant(self) -> bool:
+        return self.p is not None and self.p < LEVEL
+
 
 Statistic: TypeAlias = Callable[[Array], float]
 """A figure from counts that were added up over documents."""

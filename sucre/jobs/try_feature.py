@@ -78,7 +78,8 @@ def _compile(
 ) -> Feature:
     columns = run.corpus.user_columns
     if options.features is not None:
-        more = compile_file(options.features, columns).definitions
+        defined = compile_file(options.features, columns).definitions
+        more = {name: each for name, each in defined.items() if not each.source.is_prelude}
         known = replace(known, definitions=known.definitions | more)
     program = compile_after(known, expression, columns, "expression")
     if not program.at("link"):

@@ -6,12 +6,10 @@ import numpy as np
 
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_edges
-from sucre.learning.encoding.encoder import NO_KEY
+from sucre.learning.encoding.encoder import NO_KEY, VOCABULARY_SIZE, learn_statistic
 
 MISSING = 0
 """The class of a missing value."""
-
-_FEWEST_LINKS = 3
 
 
 class Classes(NamedTuple):
@@ -32,14 +30,19 @@ def classify(values: Array) -> Classes:
     return Classes(_compact(ranges, len(edges) + 2), len(edges) + 2, edges)
 
 
-def without_rare(classes: Classes) -> Classes:
-    """A string that too few links have to learn from counts as missing, as it does in a model."""
-    if classes.edges is not None:
+def as_encoded(values: Array, kind: str, labels: Array, folds: Array) -> Classes:
+    """Only what a model can tell apart: the commonest categories, and the statistics of texts."""
+    if kind == "text":
+        rows, statistics = np.flatnonzero(values != NO_KEY), np.full(len(values), np.nan)
+        statistics[rows] = learn_statistic(values[rows], labels[rows], folds[rows])[2]
+        return classify(statistics)
+    classes = classify(values)
+    if classes.size <= VOCABULARY_SIZE:
         return classes
-    common = np.bincount(classes.of_links, minlength=classes.size) >= _FEWEST_LINKS
-    common[MISSING] = False
-    size = int(common.sum()) + 1
-    return Classes(_compact(np.cumsum(common) * common, size)[classes.of_links], size)
+    counts = np.bincount(classes.of_links, minlength=classes.size)[1:]
+    ranks = np.minimum(np.argsort(np.argsort(-counts, kind="stable")), VOCABULARY_SIZE)
+    size = VOCABULARY_SIZE + 2
+    return Classes(_compact(np.append(MISSING, 1 + ranks), size)[classes.of_links], size)
 
 
 def _compact(classes: Array, size: int) -> Array:

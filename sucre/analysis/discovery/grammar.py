@@ -167,6 +167,8 @@ class Grammar:
         first, second = part.of("m1"), part.of("m2")
         for end, source in zip(_ENDS, (first, second), strict=True):
             yield Expression(joined(end, part.name), source)
+            if part.kind == "text":  # a model learns more of its commonest values this way
+                yield Expression(joined(end, "common", part.name), f"category({source})")
         yield Expression(joined("same", part.name), f"{first} == {second}")
         if part.kind == "number":
             yield Expression(joined(part.name, "difference"), f"{second} - {first}")
@@ -179,7 +181,10 @@ class Grammar:
         pairs += [pair for each in strings for pair in ((lemma, each), (each, lemma))]
         for ours, theirs in pairs:
             name = (ours.name, "pair") if ours is theirs else (ours.name, "before", theirs.name)
-            yield Expression(joined(*name), f'{ours.of("m1")} + " " + {theirs.of("m2")}')
+            source = f'{ours.of("m1")} + " " + {theirs.of("m2")}'
+            yield Expression(joined(*name), source)
+            if ours is theirs:
+                yield Expression(joined("common", *name), f"category({source})")
 
     def _overlaps(self) -> Iterator[Expression]:
         """What the words of the two markables, or those around them, have in common."""

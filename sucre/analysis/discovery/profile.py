@@ -10,7 +10,7 @@ import numpy as np
 from sucre.analysis.discovery.classes import MISSING, classify, label
 from sucre.analysis.discovery.judged_links import JudgedLinks, LinkTable
 from sucre.analysis.discovery.residuals import Residuals
-from sucre.evaluation.bootstrap import LEVEL, Difference
+from sucre.evaluation.bootstrap import Difference
 from sucre.fdl.program import Feature
 
 OUTCOMES = {
@@ -57,7 +57,7 @@ class FeatureProfile:
     @property
     def separates(self) -> bool:
         """Whether it tells the run's errors from its right decisions, beyond the run's scores."""
-        return self.gain.value > 0 and self.gain.p is not None and self.gain.p < LEVEL
+        return self.gain.value > 0 and self.gain.is_significant
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -117,7 +117,7 @@ def profile_feature(
     """Counts are of all the links. The test against the run's scores takes a sample of them."""
     links, random = _Links(feature, LinkTable(documents)), np.random.default_rng(0)
     residuals = Residuals(LinkTable(each.sample(random) for each in documents))
-    classes = classify(*residuals.table.values([feature.tree]))
+    (classes,) = residuals.encode([feature.tree])
     return FeatureProfile(
         expression=feature.source,
         kind=feature.kind,

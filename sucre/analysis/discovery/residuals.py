@@ -6,21 +6,22 @@ the log loss that this removes, on documents that the weights were not fitted to
 model already uses well gains nothing, however well it predicts coreference.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sucre.analysis.discovery.classes import Classes, classify
+from sucre.analysis.discovery.classes import Classes, as_encoded, classify
 from sucre.analysis.discovery.judged_links import JudgedLinks, LinkTable
 from sucre.analysis.errors import FORMS, form_numbers
 from sucre.corpus.links import entities_of
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Difference
 from sucre.evaluation.repeated_folds import t_test
+from sucre.fdl.tree import Node
+from sucre.learning.encoding.encoder import FOLDS
 from sucre.learning.listwise import ListwiseLoss
 
-FOLDS = 4
 _PASSAGES = 16
 """Documents are the units of the test. A few long ones are cut into about this many passages."""
 
@@ -101,6 +102,10 @@ class Residuals:
     def _set_scores(self, scores: Array) -> None:
         self.scores, self._losses = scores, self.loss.by_group(scores)
         self.gradient, self.hessian = self.loss.derivatives(scores)
+
+    def encode(self, trees: Sequence[Node]) -> Iterator[Classes]:
+        for tree, values in zip(trees, self.table.values(trees), strict=True):
+            yield as_encoded(values, tree.type.kind, self.loss.labels, self.folds)
 
     def add(self, stage: Stage) -> None:
         self._set_scores(self.scores + stage.shifts)

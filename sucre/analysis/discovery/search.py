@@ -14,14 +14,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sucre.analysis.discovery.classes import MISSING, Classes, classify, label, without_rare
+from sucre.analysis.discovery.classes import MISSING, Classes, classify, label
 from sucre.analysis.discovery.grammar import Expression, joined
 from sucre.analysis.discovery.judged_links import Quotation
-from sucre.analysis.discovery.residuals import FOLDS, Residuals, Stage
+from sucre.analysis.discovery.residuals import Residuals, Stage
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Difference
 from sucre.fdl.tree import Node
+from sucre.learning.encoding.encoder import FOLDS
 from sucre.learning.listwise import softmax
 
 _RESERVED, _SEARCHED = 0, range(1, FOLDS)
@@ -29,8 +30,6 @@ _AT_ONCE, _KEPT, _SHORTLIST = 100, 300, 6
 _TESTED, _CONJUNCTIONS = 40, 10
 _COST_OF_TERM = 0.01
 """The share of its gain that an expression gives up for each term, so that short ones win ties."""
-_CONFIRMING_P = 0.1
-"""Two-sided, so a useless feature passes one time in twenty."""
 _REJECTIONS = 5
 
 Compile = Callable[[str], Node | None]
@@ -123,8 +122,8 @@ class Search:
             gains = [self._residuals.gain(stage, _SEARCHED).value for stage in stages]
             best = int(np.argmax([*map(_Candidate.discounted, shortlist, gains)]))
             winner, stage = self._pool.pop(best), stages[best]
-            gain = self._residuals.gain(stage, [_RESERVED])
-            if min(gains[best], gain.value) > 0 and gain.p is not None and gain.p < _CONFIRMING_P:
+            gain, overall = self._residuals.gain(stage, [_RESERVED]), self._residuals.gain(stage)
+            if min(gains[best], gain.value) > 0 and overall.is_significant:
                 yield self._describe(winner, stage, gain)
             else:
                 rejections += 1
@@ -140,8 +139,7 @@ class Search:
                 self._seen.add(tree)
                 trees[tree] = expression
         self.tried += len(trees)
-        for tree, values in zip(trees, self._table.values(list(trees)), strict=True):
-            classes = without_rare(classify(values))
+        for tree, classes in zip(trees, self._residuals.encode(list(trees)), strict=True):
             if np.ptp(classes.of_links):
                 self._pool.append(candidate := _Candidate(trees[tree], tree, classes))
                 self._update(candidate)
@@ -183,7 +181,7 @@ class Search:
     def _tests(self, candidate: _Candidate) -> Iterator[tuple[Expression, Array]]:
         """A condition that picks the candidate's most telling links, and where it holds."""
         (name, source), tree, classes = candidate.expression, candidate.tree, candidate.classes
-        if tree.op in ("and", "concatenate"):  # longer lines would be hard to read
+        if tree.op in ("and", "same") or tree.type.kind == "text":  # too long, or of rare values
             return
         number = self._most_mistaken(classes, self._searched)
         holds = classes.of_links == number
@@ -210,7 +208,8 @@ class Search:
         return 1 + int(gains[1:].argmax()) if gains[1:].any() else MISSING
 
     def _describe(self, winner: _Candidate, stage: Stage, gain: Difference) -> Suggestion:
-        residuals, tree, classes = self._residuals, winner.tree, winner.classes
+        residuals, tree = self._residuals, winner.tree
+        classes = classify(values := self._table.values([tree])[0])
         of_class = classes.of_links == self._most_mistaken(classes, slice(None))
         before, after = (
             softmax(scores, residuals.loss.starts)
@@ -218,7 +217,7 @@ class Search:
         )
         expected = before[of_class].sum()
         found = expected - residuals.gradient[of_class].sum()
-        value = self._table.describe(tree, self._table.values([tree])[0], of_class)
+        value = self._table.describe(tree, values, of_class)
         # The example is a missed link that the feature raises most, or a wrong one that it lowers.
         if corefers := found > expected:
             errors, change = self._table.column(lambda each: each.missed), after - before

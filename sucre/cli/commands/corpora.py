@@ -12,6 +12,12 @@ from sucre.cli.parameters import named_values
 from sucre.report.terminal.tables import table
 
 
+@command(Workbench.demo)
+def demo(bench: Bench) -> None:
+    """Load, train, decode and score a small corpus that ships with SUCRE."""
+    bench.demo()
+
+
 @command(Workbench.load)
 def load(bench: Bench, **options: Any) -> None:
     """Load files into the tables, as one corpus."""

@@ -9,12 +9,6 @@ from sucre.cli.options import Option
 from sucre.cli.parameters import parse_parameters
 
 
-@command(Workbench.demo)
-def demo(bench: Bench) -> None:
-    """Load, train, decode and score a small corpus that ships with SUCRE."""
-    bench.demo()
-
-
 @command(
     Workbench.train,
     out=Option(Path, "The model file to write.", "MODEL"),

@@ -23,7 +23,7 @@ FOLDS = 4
 RARE = 0
 """The number of every category value outside the vocabulary."""
 
-_VOCABULARY_SIZE = 120
+VOCABULARY_SIZE = 120
 _MIN_COUNT = 2
 _PRIOR_WEIGHT = 4.0
 _LARGEST = 1e30
@@ -177,7 +177,7 @@ class TrainingMatrix:
             elif feature.kind == "text":
                 keys = np.concatenate([np.zeros(0, np.uint64), *self._keys.pop(feature.name)])
                 rows = np.flatnonzero(keys != NO_KEY)
-                learned = _learn_statistic(keys[rows], labels[rows], documents[rows] % FOLDS)
+                learned = learn_statistic(keys[rows], labels[rows], documents[rows] % FOLDS)
                 statistics[feature.name], self._held_out_statistics[feature.name], column[rows] = (
                     learned
                 )
@@ -191,13 +191,13 @@ class TrainingMatrix:
 def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Array]:
     counts = np.bincount(codes, minlength=len(strings))
     ranked = sorted(np.flatnonzero(counts >= _MIN_COUNT), key=lambda c: (-counts[c], strings[c]))
-    kept = ranked[:_VOCABULARY_SIZE]
+    kept = ranked[:VOCABULARY_SIZE]
     numbers = np.full(len(strings), RARE)
     numbers[kept] = RARE + 1 + np.arange(len(kept))
     return [strings[code] for code in kept], numbers[codes]
 
 
-def _learn_statistic(
+def learn_statistic(
     keys: Array, labels: Array, folds: Array
 ) -> tuple[dict[str, Array], dict[str, Array], Array]:
     """Target encoding: its table, the same without the first fold, and the training rows' values.

@@ -2,7 +2,6 @@
 
 from sucre.analysis.experiments.ablation import Ablation
 from sucre.analysis.experiments.experiment import Experiment
-from sucre.evaluation.bootstrap import LEVEL
 from sucre.report.terminal.figures import (
     INTERVAL,
     counted,
@@ -29,8 +28,8 @@ def _coverage(seeds: int) -> str:
 
 
 def _verdict(result: Experiment) -> str:
-    value, low, high, p = result.metrics["conll"].difference
-    if p is not None and p < LEVEL:
+    value, low, high, _ = difference = result.metrics["conll"].difference
+    if difference.is_significant:
         verb = "better" if value > 0 else "worse"
         return f"{result.features} is {verb} than {result.other}, by {abs(value):.2f} of CoNLL F1."
     if low == high:
