@@ -20,7 +20,7 @@ from sucre.evaluation.bootstrap import Difference
 from sucre.evaluation.repeated_folds import t_test
 from sucre.fdl.tree import Node
 from sucre.learning.encoding.encoder import FOLDS
-from sucre.learning.listwise import ListwiseLoss
+from sucre.learning.listwise import ListwiseLoss, softmax
 
 _PASSAGES = 16
 """Documents are the units of the test. A few long ones are cut into about this many passages."""
@@ -99,7 +99,25 @@ class Residuals:
         for _ in range(2):
             self._set_scores(self.scores + self.fit(Classes(ranges, int(ranges.max()) + 1)))
 
+    def _centred(self, scores: Array) -> Array:
+        """With the right odds of "new entity" for each form, or any feature would gain by them.
+
+        `fit` is slow to find those: its steps ignore that an anaphor's links rise together.
+        """
+        starts, forms = self.loss.starts, self._contexts % len(FORMS)
+        anaphoric = np.maximum.reduceat(self.loss.labels, starts)
+        for _ in range(_STEPS):
+            linked = np.add.reduceat(softmax(scores, starts), starts)
+            surplus, curvature = (
+                np.bincount(forms[starts], each, len(FORMS))
+                for each in (linked - anaphoric, linked * (1 - linked))
+            )
+            step = np.clip(surplus / (curvature + _PENALTY), -_LONGEST_STEP, _LONGEST_STEP)
+            scores = scores - step[forms]
+        return scores
+
     def _set_scores(self, scores: Array) -> None:
+        scores = self._centred(scores)
         self.scores, self._losses = scores, self.loss.by_group(scores)
         self.gradient, self.hessian = self.loss.derivatives(scores)
 

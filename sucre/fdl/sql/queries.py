@@ -12,8 +12,9 @@ from sucre.db import schema
 from sucre.db.user_columns import extended_table
 from sucre.fdl.program import Admission, Feature
 from sucre.fdl.sql.dialects import PostgreSQL, SQLite
-from sucre.fdl.sql.expressions import Corpus, Outer, Row, Translator
+from sucre.fdl.sql.expressions import Translator
 from sucre.fdl.sql.markables import MarkableIndexes
+from sucre.fdl.sql.rows import Corpus, Outer, Row
 from sucre.fdl.tree import M1, M2, NUMBER, Node, each
 
 _MAX_NESTING = 110
