@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from sucre.analysis.discovery import judged_links
+from sucre.analysis.discovery.residuals import Residuals
 from sucre.analysis.experiments import cross_validation
 from sucre.resolver.archive import read_archive, write_archive
 from tests.jobs import clans
@@ -33,6 +34,22 @@ def test_it_proposes_nothing_where_there_is_nothing_to_find(sucre, tmp_path, mon
     retrain(sucre, "placed.fdl")
     assert "None held up" in sucre.ok("suggest --run new --out new.fdl")
     assert Path("new.fdl").read_text() == f"{clans.BASE}m2.mrknum\n"
+
+
+def test_a_long_search_does_not_spoil_the_scores(sucre, clan_workspace, monkeypatch):
+    losses, add = [], Residuals.add
+
+    def add_often(residuals, *feature):
+        for _ in range(12):
+            add(residuals, *feature)
+            losses.append(residuals.loss.mean(residuals.scores))
+
+    monkeypatch.setattr(Residuals, "add", add_often)
+    clans.write_corpus("plain.conllu", 16, seed=2, marked=False)
+    sucre.ok("load plain.conllu --corpus plain")
+    sucre.ok("decode --corpus plain --model base.sucre --run plain")
+    sucre.ok("suggest --run plain --out new.fdl")
+    assert len(losses) >= 60 and max(losses) < 1.1 * losses[0]
 
 
 def test_no_document_is_judged_by_a_model_that_saw_it(sucre, clan_workspace, monkeypatch):

@@ -71,7 +71,7 @@ _WORD_PATHS = (
     Part("clause_subject", "@.head.clause.subject"),
     Part("previous_markable", "@.previous.head"),
 )
-_FORM, _LEMMA = Part("word", "lower(@)", "text"), Part("lemma", "lower(@.lemma)", "text")
+_FORM, _LEMMA = Part("form", "lower(@)", "text"), Part("lemma", "lower(@.lemma)", "text")
 _TAGS = ("pos", "deprel", "type", "number", "gender")
 _OF_HEADS = ("xpos", "case", "natural_gender", "ner", "name_part")
 _OF_MARKABLES = (

@@ -68,7 +68,7 @@ def _contexts(judged: JudgedLinks) -> Array:
 
 
 class Residuals:
-    """The scores of a table's links, which stages can be added to."""
+    """The scores of a table's links, which features can be added to."""
 
     def __init__(self, table: LinkTable) -> None:
         self.table = table
@@ -125,8 +125,9 @@ class Residuals:
         for tree, values in zip(trees, self.table.values(trees), strict=True):
             yield as_encoded(values, tree.type.kind, self.loss.labels, self.folds)
 
-    def add(self, stage: Stage) -> None:
-        self._set_scores(self.scores + stage.shifts)
+    def add(self, classes: Classes, reserved: int) -> None:
+        """With the same weights in every fold. A stage's would drive the folds apart."""
+        self._set_scores(self.scores + self.fit(classes, self.folds != reserved))
 
     def fit(self, classes: Classes, rows: Array | slice = slice(None)) -> Array:
         """The weight of each link's class and context, fitted to these rows."""

@@ -128,7 +128,7 @@ class Search:
             else:
                 rejections += 1
             # Even if it was rejected, or its near-duplicates would each get another chance.
-            self._residuals.add(stage)
+            self._residuals.add(winner.classes, _RESERVED)
             self._screen_again()
 
     def _admit(self, expressions: Iterable[Expression]) -> None:
