@@ -2,8 +2,8 @@
 
 Every expression of the grammar is screened once. Each step then screens the most promising again,
 joins their best tests by `&&`, fits a shortlist exactly, and adds the winner to the scores, so that
-the next feature must explain other errors. One fold of the documents takes no part in that. A winner
-must gain there too, since the best of a thousand always looks good where it was chosen.
+the next feature must explain other errors. One fold of the documents takes no part in that. Each
+winner must gain there too, since the best of a thousand always looks good where it was chosen.
 """
 
 from collections.abc import Callable, Iterable, Iterator
