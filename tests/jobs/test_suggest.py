@@ -4,8 +4,12 @@ from pathlib import Path
 import pytest
 
 from sucre.analysis.discovery import judged_links
+from sucre.analysis.discovery.judged_links import Quotation
 from sucre.analysis.discovery.residuals import Residuals
+from sucre.analysis.discovery.search import Evidence, Suggestion, Suggestions
 from sucre.analysis.experiments import cross_validation
+from sucre.evaluation.bootstrap import Difference
+from sucre.report.terminal.discovery import suggested_source, suggestions_text
 from sucre.resolver.archive import read_archive, write_archive
 from tests.jobs import clans
 
@@ -23,7 +27,23 @@ def test_it_finds_a_rule_that_no_shipped_file_knows(sucre, clan_workspace):
     text = Path("new.fdl").read_text("utf-8")
     assert text.startswith(clans.BASE) and text.endswith(f"\nsame_head_clan: {clans.RULE}\n")
     assert f"#   m2: {found[0]['example']['anaphor']}\n" in text
+    assert "chance" not in text
     assert retrain(sucre, "new.fdl") > 99 > 60 > sucre.f1("dev")
+
+
+def test_a_gain_that_the_reserved_documents_leave_in_doubt_is_marked():
+    example = Quotation("tale", 1, "[tam] go", "[ori] go")
+    feature = Suggestion(
+        "clan",
+        clans.RULE,
+        Difference(5, -1, 11, 0.2),
+        Evidence("true", 9, 4),
+        example,
+        "true",
+        True,
+    )
+    result = Suggestions("dev", 4, 100, [feature])
+    assert "chance" in suggestions_text(result) and "may be chance" in suggested_source("", result)
 
 
 def test_it_proposes_nothing_where_there_is_nothing_to_find(sucre, tmp_path, monkeypatch):

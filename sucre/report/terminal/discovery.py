@@ -72,16 +72,14 @@ def suggestions_text(result: Suggestions) -> str:
             "features only. With more documents, smaller gains can be confirmed.",
         )
     rows = ((each.name, *with_interval(each.gain)[:2], each.expression) for each in result.features)
-    return "\n\n".join(
-        [
-            paragraph(_search_text(result)),
-            table(("Feature", "Gain", INTERVAL, "Expression"), rows),
-            paragraph(
-                "A gain is the percentage of the remaining loss that the feature removes, on",
-                "documents that were kept back from the search.",
-            ),
-        ]
-    )
+    meaning = [
+        "A gain is the percentage of the remaining loss that the feature removes, on documents",
+        "that were kept back from the search.",
+    ]
+    if not all(each.gain.is_significant for each in result.features):
+        meaning.append("Where its interval holds 0, it may be chance; `sucre experiment` tests it.")
+    gains = table(("Feature", "Gain", INTERVAL, "Expression"), rows)
+    return "\n\n".join([paragraph(_search_text(result)), gains, paragraph(*meaning)])
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
@@ -94,9 +92,10 @@ def _comment(text: str, indent: str = "") -> list[str]:
 def _statement(feature: Suggestion) -> list[str]:
     (value, found, expected), example = feature.evidence, feature.example
     error = "a true link" if feature.example_corefers else "a false link"
+    doubt = "" if feature.gain.is_significant else ", which may be chance"
     return [
         *_comment(
-            f"Removes {feature.gain.value:.1f}% of the remaining loss. Where it is {value}, "
+            f"Removes {feature.gain.value:.1f}% of the remaining loss{doubt}. Where it is {value}, "
             f"{counted(found, 'link')} led to the antecedent, and the model expected {expected:,}."
         ),
         *_comment(f"For example, it is {feature.example_value} on {error} in {example.document}:"),
