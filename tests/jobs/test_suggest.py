@@ -33,15 +33,8 @@ def test_it_finds_a_rule_that_no_shipped_file_knows(sucre, clan_workspace):
 
 def test_a_gain_that_the_reserved_documents_leave_in_doubt_is_marked():
     example = Quotation("tale", 1, "[tam] go", "[ori] go")
-    feature = Suggestion(
-        "clan",
-        clans.RULE,
-        Difference(5, -1, 11, 0.2),
-        Evidence("true", 9, 4),
-        example,
-        "true",
-        True,
-    )
+    gain, evidence = Difference(5, -1, 11, 0.2), Evidence("true", 9, 4)
+    feature = Suggestion("clan", clans.RULE, gain, evidence, example, "true", True)
     result = Suggestions("dev", 4, 100, [feature])
     assert "chance" in suggestions_text(result) and "may be chance" in suggested_source("", result)
 
