@@ -11,7 +11,7 @@ _FIRES = {"boolean": "is true", "number": "is not 0"}
 
 
 def _percent(part: int, whole: int) -> str:
-    return f"{part / whole:.1%}"
+    return "<0.1%" if 0 < part / whole < 0.001 else f"{part / whole:.1%}"
 
 
 def _verdict(result: FeatureProfile) -> str:
