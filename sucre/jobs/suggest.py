@@ -93,6 +93,7 @@ def _with_includes(program: Program, columns: UserColumns, folder: Path) -> str:
     text = program.text
     shipped = {name: compile_shipped(name, columns).text for name in shipped_names()}
     for name in sorted(shipped, key=lambda name: -len(shipped[name])):
-        if not any((folder / file).is_file() for file in (name, f"{name}.fdl")):
-            text = text.replace(shipped[name], f'include "{name}"\n', 1)
+        before, found, after = text.partition(shipped[name])
+        if found and not any((folder / file).is_file() for file in (name, f"{name}.fdl")):
+            text = f'{before}include "{name}"\n\n{after.lstrip()}'
     return text
