@@ -14,6 +14,7 @@ from tests.command_line import CommandLine
 
 DEV = DEMO_FOLDER / "dev.conllu"
 COMMANDS = {each.name.replace("-", "_"): each.callback for each in app.registered_commands}
+COMMANDS["try_"] = COMMANDS.pop("try")  # a keyword of Python
 OF_THE_TERMINAL = {"db", "as_json", "as_csv"}
 # `sucre.resolve` takes a text and returns objects, where the command reads and writes files.
 OF_FILES = {"paths", "format", "out", "encoding"}

@@ -6,7 +6,7 @@ import pytest
 
 import sucre as package
 from sucre.corpus.errors import SucreError
-from sucre.jobs import train
+from sucre.jobs.inputs import training
 from sucre.resolver.model import read_model
 
 FILES = {
@@ -76,7 +76,7 @@ def test_a_model_of_gold_markables_needs_its_column(sucre):
 
 
 def test_a_model_that_learned_without_the_column_goes_on_working(sucre, monkeypatch):
-    monkeypatch.setattr(train, "gold_only_columns", lambda trees: set())
+    monkeypatch.setattr(training, "gold_only_columns", lambda trees: set())
     sucre.ok(f"{TRAIN} --features capital.fdl --classifier tree {DETECTED}")
     code, _, err = sucre(f"{DEV} --model m.sucre")
     assert code == 0 and "Only gold markables have markable.capital" in err
