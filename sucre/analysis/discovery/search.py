@@ -91,6 +91,11 @@ class _Candidate:
         return gain / (1 + _COST_OF_TERM * self.tree.size)
 
 
+def _weight_gains(gradient: Array, hessian: Array) -> Array:
+    """Roughly, what one weight would gain on each set of links, from their summed derivatives."""
+    return np.asarray(gradient**2 / (hessian + abs(gradient) / 2 + 1))
+
+
 class Search:
     def __init__(
         self, residuals: Residuals, compile: Compile, known: Iterable[Node], progress: Progress
@@ -170,7 +175,7 @@ class Search:
             (holds * each[self._searched].astype(np.float32)) @ holds.T
             for each in (self._residuals.gradient, self._residuals.hessian)
         )
-        gains = gradient**2 / (hessian + abs(gradient) / 2 + 1)
+        gains = _weight_gains(gradient, hessian)
         together = np.triu(gains - np.maximum.outer(gains.diagonal(), gains.diagonal()), 1)
         for place in np.argsort(-together, axis=None, kind="stable")[:_CONJUNCTIONS]:
             if together.flat[place] > 0:
@@ -204,7 +209,7 @@ class Search:
             np.bincount(classes.of_links[rows], each[rows], classes.size)
             for each in (self._residuals.gradient, self._residuals.hessian)
         )
-        gains = gradient**2 / (hessian + abs(gradient) / 2 + 1)
+        gains = _weight_gains(gradient, hessian)
         return 1 + int(gains[1:].argmax()) if gains[1:].any() else MISSING
 
     def _describe(self, winner: _Candidate, stage: Stage, gain: Difference) -> Suggestion:

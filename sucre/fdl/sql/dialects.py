@@ -29,6 +29,10 @@ Index = Callable[[str, Any], Any]
 """Gives a column's value in the row of a key, without a scan. The rows are computed once."""
 
 
+def scalar(query: Any) -> Any:
+    return query.correlate(None).scalar_subquery()
+
+
 class _OrderedSum:
     """An aggregate for SQLite, whose own sum rounds differently from one version to the next."""
 
@@ -101,8 +105,7 @@ class SQLite:
 
         def look_up(column: str, key: Any) -> Any:
             found = rows.alias()
-            query = sa.select(found.c[column]).where(found.c.key == key)
-            return query.correlate(None).scalar_subquery()
+            return scalar(sa.select(found.c[column]).where(found.c.key == key))
 
         return look_up
 
@@ -168,7 +171,7 @@ class PostgreSQL:
 
     @staticmethod
     def _member(holder: Any, key: Any, type: Any) -> Any:
-        whole = sa.select(holder.c.object).correlate(None).scalar_subquery()
+        whole = scalar(sa.select(holder.c.object))
         return sa.cast(sa.func.jsonb_object_field_text(whole, sa.cast(key, sa.Text)), type)
 
 

@@ -10,9 +10,9 @@ from sqlalchemy.sql.elements import Grouping
 
 from sucre.corpus.errors import SucreError
 from sucre.db.user_columns import SQL_TYPES
-from sucre.fdl.sql.dialects import PLUGIN_PREFIX, Index
+from sucre.fdl.sql.dialects import PLUGIN_PREFIX, Index, scalar
 from sucre.fdl.sql.paths import path_query
-from sucre.fdl.sql.rows import FOREIGN_KEYS, Items, Navigator, Outer, Row, scalar
+from sucre.fdl.sql.rows import FOREIGN_KEYS, Items, Navigator, Outer, Row
 from sucre.fdl.tree import LEVELS, Node, each, substitute, walk
 
 

@@ -12,7 +12,7 @@ from sucre.corpus.columns import UserColumns
 from sucre.db import schema
 from sucre.db.user_columns import extended_table
 from sucre.fdl.lexicons import Lexicon
-from sucre.fdl.sql.dialects import Index, PostgreSQL, SQLite
+from sucre.fdl.sql.dialects import Index, PostgreSQL, SQLite, scalar
 from sucre.fdl.sql.markables import MarkableIndexes
 from sucre.fdl.sql.paths import relatives
 from sucre.fdl.tree import Node
@@ -66,10 +66,6 @@ class Corpus:
     indexes: dict[Node, Index] = field(default_factory=dict)
     """Of the trees that are computed once for all words or markables."""
     lexicons: dict[Lexicon, Callable[[Any], Any]] = field(default_factory=dict)
-
-
-def scalar(query: Any) -> Any:
-    return query.correlate(None).scalar_subquery()
 
 
 def _is_in_markable(word: Any, markable: Any) -> Any:
