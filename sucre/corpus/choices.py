@@ -12,6 +12,13 @@ Engine: TypeAlias = Literal["numpy", "sql"]
 Markables: TypeAlias = Literal["gold", "detected"]
 DetectorName: TypeAlias = Literal["learned", "dependencies", "trees"]
 Level: TypeAlias = Literal["link", "word", "markable", "sentence", "paragraph", "document"]
+Unjudged: TypeAlias = Literal["singletons", "entities", "mentions"]
+"""What a partly annotated corpus leaves unmarked. A fully annotated one has None.
+
+`singletons`: all chains are marked, but singletons are not (OntoGUM).
+`entities`: only some entities are marked, each with all its mentions (LitBank).
+`mentions`: only some mentions are marked, and are judged only against each other (GAP).
+"""
 
 WINDOW = 100
 """By default, this many earlier markables are an anaphor's candidates."""

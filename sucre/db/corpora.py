@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast, get_args
 
 import sqlalchemy as sa
 
+from sucre.corpus.choices import Unjudged
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
 from sucre.db.ids import next_id
+from sucre.db.revision import has_schemes_and_attention
 from sucre.db.schema import GOLD, corpus, document, markable, word
 from sucre.db.user_columns import find_user_columns
 
@@ -17,12 +19,29 @@ _TEXT_TABLES = "document, paragraph, sentence, word, markable, markable_part"
 
 @dataclass(frozen=True)
 class StoredCorpus:
-    """A corpus as one transaction sees it. Only its id, name and language outlive that."""
+    """A corpus as one transaction sees it. Only its row of the table `corpus` outlives that."""
 
     connection: sa.Connection
     id: int
     name: str
     language: str | None
+    stored_scheme: str | None = None
+    stored_unjudged: str | None = None
+
+    @property
+    def scheme(self) -> str:
+        """The name of its annotation scheme: the stored one, or else its own name."""
+        return str(self.stored_scheme or self.name)
+
+    @property
+    def unjudged(self) -> Unjudged | None:
+        """What its annotation leaves unmarked. None if it is fully annotated."""
+        if self.stored_unjudged not in (None, *get_args(Unjudged)):
+            raise SucreError(
+                f"corpus.unjudged is {self.stored_unjudged!r} for the corpus '{self.name}'; UPDATE "
+                f"it to one of {', '.join(get_args(Unjudged))}, or to NULL for full annotation"
+            )
+        return cast(Unjudged | None, self.stored_unjudged)
 
     def document_ids(self, name: str | None = None) -> list[int]:
         """Of all its documents, or of the one with this name."""
@@ -104,8 +123,16 @@ class StoredCorpus:
         return find_user_columns(self.connection)
 
 
+def _corpus_rows(connection: sa.Connection) -> sa.Select[Any]:
+    """The fields of `StoredCorpus` that this database has."""
+    if has_schemes_and_attention(connection):
+        return sa.select(corpus)
+    return sa.select(corpus.c.id, corpus.c.name, corpus.c.language)
+
+
 def find_corpus(connection: sa.Connection, name: str) -> StoredCorpus:
-    rows = {row.name: row for row in connection.execute(sa.select(corpus).order_by(corpus.c.name))}
+    query = _corpus_rows(connection).order_by(corpus.c.name)
+    rows = {row.name: row for row in connection.execute(query)}
     if name not in rows:
         hint = suggest(name, rows, "Corpora") if rows else "add one with `sucre load`"
         raise SucreError(f"there is no corpus named '{name}'; {hint}")
@@ -113,17 +140,30 @@ def find_corpus(connection: sa.Connection, name: str) -> StoredCorpus:
 
 
 def corpus_with_id(connection: sa.Connection, corpus_id: int) -> StoredCorpus:
-    row = connection.execute(sa.select(corpus).where(corpus.c.id == corpus_id)).first()
+    row = connection.execute(_corpus_rows(connection).where(corpus.c.id == corpus_id)).first()
     if row is None:
         raise SucreError("the corpus was dropped or replaced while it was in use")
     return StoredCorpus(connection, *row)
 
 
 def create_corpus(
-    connection: sa.Connection, name: str, language: str | None, replace: bool
+    connection: sa.Connection,
+    name: str,
+    language: str | None,
+    replace: bool,
+    scheme: str | None = None,
+    unjudged: str | None = None,
 ) -> StoredCorpus:
     if not name.strip():
         raise SucreError("a corpus needs a name")
+    if scheme is not None and not scheme.strip():
+        raise SucreError("a scheme needs a name")
+    annotation = {"scheme": scheme, "unjudged": unjudged} if scheme or unjudged else {}
+    if annotation and not has_schemes_and_attention(connection):
+        raise SucreError(
+            "the database is from an older release, and cannot hold --scheme or --unjudged until "
+            "it is upgraded, which happens when its owner opens it"
+        )
     if connection.scalar(sa.select(corpus.c.id).where(corpus.c.name == name)) is not None:
         if not replace:
             raise SucreError(
@@ -135,8 +175,8 @@ def create_corpus(
         "name": name,
         "language": language,
     }
-    connection.execute(corpus.insert().values(row))
-    return StoredCorpus(connection, **row)
+    connection.execute(corpus.insert().values(row | annotation))
+    return StoredCorpus(connection, **row, stored_scheme=scheme, stored_unjudged=unjudged)
 
 
 def drop_corpus(connection: sa.Connection, name: str) -> None:

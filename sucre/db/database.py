@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from sucre.corpus.errors import SucreError
 from sucre.db import ids, schema, sqlite
 from sucre.db.address import parse_address, without_password
+from sucre.db.revision import stored_revision
 from sucre.resources import MIGRATIONS_FOLDER
 
 _WRITE_LOCK = 0x5C2E  # the key of PostgreSQL's advisory lock; arbitrary, but unlikely to clash
@@ -27,7 +28,7 @@ _NESTING_ERRORS = ("parser stack overflow", "Expression tree is too large", "Rec
 
 _OUR_TABLES = {"alembic_version", "corpus", "word", "markable"}
 """Every release has these, and other programs that use Alembic have only the first."""
-_REVISION = sa.text("SELECT version_num FROM alembic_version")
+_NAME_IS_TAKEN = re.compile(r"duplicate column name|already exists")
 _MAY_UPGRADE = """
     SELECT pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE')
            AND NOT current_setting('default_transaction_read_only')::boolean
@@ -94,7 +95,7 @@ class Database:
     def _open_schema(self) -> str | None:
         """Upgrade it where we can. Returns its revision, or None if that is another program's."""
         with self.read(any_tables=True) as connection:
-            revision = str(connection.scalar(_REVISION))
+            revision = stored_revision(connection)
             if not re.fullmatch(r"\d{4}", revision):
                 return None
             if revision > schema.REVISION:
@@ -107,7 +108,8 @@ class Database:
         try:
             return self._upgrade()
         except DatabaseError as error:
-            self._note(f"Cannot upgrade {error}. It is read as it is.")
+            hint = "; rename yours" if _NAME_IS_TAKEN.search(str(error)) else ""
+            self._note(f"Cannot upgrade {error}{hint}. It is read as it is.")
             return revision
 
     def is_outdated(self) -> bool:

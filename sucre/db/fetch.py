@@ -12,6 +12,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
+from sucre.db.revision import has_schemes_and_attention
 from sucre.db.user_columns import extended_table, find_user_columns
 
 EXPORT_COLUMNS = frozenset({"comments", "deps", "misc", "multiword", "other_columns", "attributes"})
@@ -117,12 +118,14 @@ class Fetcher:
     """Reads documents with the user's columns, less the columns named in `without`.
 
     Users may edit the tables, so the references between a document's rows are checked.
+    With `vectors`, the words have `vector`, and `attention` if every sentence has it stored.
     """
 
     def __init__(
         self, connection: sa.Connection, without: Collection[str] = (), vectors: bool = False
     ) -> None:
         self.connection, self._with_vectors = connection, vectors
+        self._with_attention = vectors and has_schemes_and_attention(connection)
         self.user_columns = find_user_columns(connection)
         self._queries = _build_queries(tuple(self.user_columns.items()), frozenset(without))
 
@@ -151,19 +154,23 @@ class Fetcher:
         if self._queries.columns["link"]:
             document.links = self._link_features(document)
         if self._with_vectors:
-            words["vector"] = self._vectors(document)
+            vectors = self._word_rows(document, "vectors")
+            if vectors is None:
+                raise SucreError(f"document '{name}' lacks vectors; run `sucre annotate --vectors`")
+            words["vector"] = vectors
+        if self._with_attention and (rows := self._word_rows(document, "attention")) is not None:
+            words["attention"] = rows
         return document
 
-    def _vectors(self, document: Document) -> Array:
+    def _word_rows(self, document: Document, column: str) -> Array | None:
+        """A column of `sentence_vector` as a row for each word. None unless it is whole."""
         table, ids = schema.sentence_vector, document.sentences["id"].tolist()
-        query = sa.select(table.c.vectors).where(table.c.sentence_id.between(ids[0], ids[-1]))
+        query = sa.select(table.c[column]).where(table.c.sentence_id.between(ids[0], ids[-1]))
         stored = list(self.connection.scalars(query.order_by(table.c.sentence_id)))
-        values = np.frombuffer(b"".join(stored), dtype="<f2")
-        if len(stored) != len(ids) or len(values) % len(document.words):
-            raise SucreError(
-                f"document '{document.name}' lacks vectors; run `sucre annotate --vectors`"
-            )
-        return values.reshape(len(document.words), -1)
+        if len(stored) != len(ids) or not all(isinstance(each, bytes) for each in stored):
+            return None
+        data, size = b"".join(stored), len(document.words)
+        return None if len(data) % (2 * size) else np.frombuffer(data, "<f2").reshape(size, -1)
 
     def markables(self, document: Document, run_id: int | None = None) -> Table:
         """The gold markables, or those that a run detected."""

@@ -6,11 +6,14 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0003"
+REVISION = "0004"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 TABLES_REVISION = "0002"
-"""The newest migration that changed a table. An older database cannot be written to."""
+"""The newest migration that all writing needs. An older database cannot be written to."""
+
+SCHEMES_REVISION = "0004"
+"""The migration that added `corpus.scheme`, `corpus.unjudged` and `sentence_vector.attention`."""
 
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""
@@ -47,6 +50,8 @@ corpus = sa.Table(
     _id(),
     sa.Column("name", sa.Text, nullable=False, unique=True),
     sa.Column("language", sa.Text),
+    sa.Column("scheme", sa.Text),
+    sa.Column("unjudged", sa.Text),
 )
 
 document = sa.Table(
@@ -84,11 +89,13 @@ word = sa.Table(
 )
 
 # The vectors of a sentence's words, one after another, as little-endian 16-bit floats.
+# `attention` holds a row for each word in the same way.
 sentence_vector = sa.Table(
     "sentence_vector",
     metadata,
     _reference("sentence_id", "sentence", key=True),
     sa.Column("vectors", sa.LargeBinary, nullable=False),
+    sa.Column("attention", sa.LargeBinary),
 )
 
 run = sa.Table(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import pairwise
 
 import numpy as np
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, integers, missing, objects
 from sucre.db import bulk, schema
 from sucre.db.ids import next_id
+from sucre.db.revision import has_schemes_and_attention
 from sucre.db.user_columns import extended_table
 
 _ADD_DOCUMENT = schema.document.insert()
@@ -142,15 +144,27 @@ def update_document(connection: sa.Connection, document: Document) -> None:
     """Write the annotation of a fetched document back. Its tokens and spans stay as they are."""
     for level, ids, columns in _annotation(document):
         bulk.update(connection, schema.LEVEL_TABLES[level], ids, columns)
-    if "vector" in document.words:
+    if _is_matrix(document.words["vector"]):
         _store_vectors(connection, document)
 
 
+def _is_matrix(column: Array) -> bool:
+    """An encoder's columns are. An absent one is not, nor is a user's column of the same name."""
+    return column.ndim == 2
+
+
 def _store_vectors(connection: sa.Connection, document: Document) -> None:
+    """Replace the vectors and the attention together, so that both come from one encoder."""
     table, ids = schema.sentence_vector, document.sentences["id"].tolist()
     connection.execute(table.delete().where(table.c.sentence_id.between(ids[0], ids[-1])))
-    pieces = np.split(document.words["vector"].astype("<f2"), document.sentence_bounds()[1:-1])
-    rows = zip(ids, pieces, strict=True)
-    connection.execute(
-        table.insert(), [{"sentence_id": i, "vectors": v.tobytes()} for i, v in rows]
-    )
+    matrices = {"vectors": document.words["vector"]}
+    if _is_matrix(document.words["attention"]) and has_schemes_and_attention(connection):
+        matrices["attention"] = document.words["attention"]
+    rows = [
+        {"sentence_id": sentence_id}
+        | {name: values[start:stop].astype("<f2").tobytes() for name, values in matrices.items()}
+        for sentence_id, (start, stop) in zip(
+            ids, pairwise(document.sentence_bounds()), strict=True
+        )
+    ]
+    connection.execute(table.insert(), rows)

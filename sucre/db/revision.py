@@ -1,0 +1,19 @@
+"""Which migration a database has reached. One that could not be upgraded lacks some columns."""
+
+import sqlalchemy as sa
+
+from sucre.db import schema
+
+_REVISION = sa.text("SELECT version_num FROM alembic_version")
+
+
+def stored_revision(connection: sa.Connection) -> str:
+    return str(connection.scalar(_REVISION))
+
+
+def has_schemes_and_attention(connection: sa.Connection) -> bool:
+    """Whether it has `corpus.scheme`, `corpus.unjudged` and `sentence_vector.attention`.
+
+    Their names would not tell, since an older database may have the user's own columns so named.
+    """
+    return stored_revision(connection) >= schema.SCHEMES_REVISION
