@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import File, Session, optional_path, optional_text
+from sucre.corpus.choices import Unjudged
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +33,8 @@ class CorpusMethods(Session):
         skip_invalid: bool = False,
         setting: str = "gold",
         encoding: str | None = None,
+        scheme: str | None = None,
+        unjudged: Unjudged | None = None,
     ) -> pd.DataFrame:
         """Load files or folders as one corpus. Returns its row of `corpora()`."""
         from sucre.formats.registry import ReadOptions
@@ -40,7 +43,17 @@ class CorpusMethods(Session):
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
         options = ReadOptions(format, columns, skip_invalid, setting, encoding=encoding)
         return self._present(
-            load(self._database, listed, corpus, language, options, replace, self._progress)
+            load(
+                self._database,
+                listed,
+                corpus,
+                language,
+                options,
+                replace,
+                self._progress,
+                scheme,
+                unjudged,
+            )
         )
 
     def annotate(

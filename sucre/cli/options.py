@@ -12,6 +12,7 @@ from sucre.corpus.choices import (
     Mode,
     Purpose,
     Sampling,
+    Unjudged,
 )
 
 FLAG = "flag"
@@ -49,6 +50,8 @@ OPTIONS = {
     "setting": Option(str, "Read a SemEval file's gold or predicted columns.", "gold|regular"),
     "language": Option(str, "The language, such as en or de.", "CODE"),
     "encoding": Option(str, "The text's encoding, such as cp1252; by default, UTF-8.", "NAME"),
+    "scheme": Option(str, "Its annotation scheme; by default, the corpus's name.", "NAME"),
+    "unjudged": Option(Unjudged, "What its annotation leaves unmarked; by default, nothing."),
     "heads": Option(FLAG, "Write each markable's head, as head matching needs."),
     "skip_invalid": Option(FLAG, "Leave out broken mentions."),
     "out": Option(Path),

@@ -22,6 +22,8 @@ from sucre.formats.round_trip import ReportLoss
 from sucre.formats.source import DOCUMENT_CHARACTERS, Source, visible_files
 from sucre.formats.tables.files import LEVELS, NAMING, table_sets
 from sucre.formats.tables.reader import read_tables
+from sucre.formats.text.gap import recognise_gap
+from sucre.formats.text.registry import TEXT_FORMATS
 from sucre.formats.text.resolved import write_resolved
 from sucre.formats.text.writer import write_text
 
@@ -119,6 +121,21 @@ def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> I
             yield from _read_file(source, name, options)
 
 
+def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
+    """The format of running text that the options give, or gap if the files are all GAP's."""
+    if options.format or options.columns:
+        return options.format if options.format in TEXT_FORMATS else None
+
+    def is_gap(path: Path) -> bool:
+        if not path.is_dir():
+            return path.is_file() and recognise_gap(options.source(path, lambda _: None))
+        files = visible_files(path)
+        tables = [each for each in files if each.suffix.lower() == ".tsv"]
+        return bool(tables) and all(map(is_gap, tables)) and not any(map(formats_by_suffix, files))
+
+    return "gap" if paths and all(map(is_gap, paths)) else None
+
+
 def write_documents(
     documents: Iterable[Document], format: str, out: TextIO, warn: Warn | None = None
 ) -> None:
@@ -153,7 +170,10 @@ def _readable_names() -> list[str]:
 
 
 def _format_list() -> str:
-    return f"Formats: {', '.join(_readable_names())}; and text, which load reads through spaCy"
+    return (
+        f"Formats: {', '.join(_readable_names())}; and {', '.join(TEXT_FORMATS)}, which load "
+        "reads through spaCy"
+    )
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
@@ -216,7 +236,10 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
 def _read_file(source: Source, name: str, options: ReadOptions) -> Iterator[Document]:
     read = FORMATS[name].read if name in FORMATS else None
     if read is None:
-        raise SucreError(f"cannot read the format '{name}'; {suggest(name, _readable_names())}")
+        hint = suggest(name, [*_readable_names(), *TEXT_FORMATS])
+        if name in TEXT_FORMATS:
+            hint = "only `sucre load` reads it, through spaCy"
+        raise SucreError(f"cannot read the format '{name}'; {hint}")
     return _checked(read(source), [source], name, options)
 
 

@@ -14,6 +14,8 @@ SENTENCE_ROWS = 2 * SENTENCE_WORDS
 """The lines of one sentence, with room for its multiword tokens."""
 MARKABLE_WORDS = 2_000
 TREE_DEPTH = 1_000
+MARK_DEPTH = 100
+"""Marks within marks, in marked text."""
 DOCUMENT_CHARACTERS = 50_000_000
 """A line of JSON Lines, which is a whole document."""
 TABLE_COLUMNS = 500

@@ -1,9 +1,10 @@
 """`sucre load`: files into the tables, as one corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from sucre.corpus.choices import Unjudged, check_choice
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
@@ -12,8 +13,11 @@ from sucre.db.database import Database
 from sucre.db.runs import all_runs
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
-from sucre.formats.registry import ReadOptions, read_documents
-from sucre.formats.text.reader import read_texts, text_files
+from sucre.formats.registry import ReadOptions, read_documents, text_format
+from sucre.formats.source import MARKABLE_WORDS
+from sucre.formats.text.marked import MarkedText
+from sucre.formats.text.registry import read_running_text
+from sucre.preprocess.annotators.spacy.alignment import align_mentions
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
 from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.prepare import prepare
@@ -30,14 +34,24 @@ def load(
     options: ReadOptions,
     replace: bool,
     progress: Progress,
+    scheme: str | None = None,
+    unjudged: str | None = None,
 ) -> dict[str, Any]:
     """Add a corpus, whole or not at all. Returns its row of the listing."""
+    check_choice("--unjudged", unjudged, Unjudged)
+    if format := text_format(paths, options):
+        if format == "gap":
+            language, unjudged = language or "en", unjudged or "mentions"
+        documents = _parsed(paths, format, language, options, progress)
+    else:
+        read = read_documents(paths, options, progress.note)
+        documents = (prepare(document, language) for document in read)
     database.create()
     with database.write(only_adds=not replace) as connection:
         old_runs = all_runs(connection)
-        corpus = create_corpus(connection, name, language, replace)
+        corpus = create_corpus(connection, name, language, replace, scheme, unjudged)
         user_columns, files = find_user_columns(connection), dict[str, str | None]()
-        for document in progress.track(_prepared(paths, language, options, progress), "Loading"):
+        for document in progress.track(documents, "Loading"):
             if document.name in files:
                 raise _same_name(document, files[document.name])
             files[document.name] = document.features.get("path")
@@ -47,7 +61,7 @@ def load(
                     user_columns[level] += (column,)
             store_document(connection, corpus.id, document, user_columns)
         update_statistics(connection)
-        if options.format != "text":
+        if format != "text":
             _warn_of_emptiness(corpus, progress)
         summary, dropped = corpus.summary(), old_runs.keys() - all_runs(connection)
     if dropped:
@@ -77,19 +91,35 @@ def _warn_of_emptiness(corpus: StoredCorpus, progress: Progress) -> None:
         )
 
 
-def _prepared(
-    paths: Sequence[Path], language: str | None, options: ReadOptions, progress: Progress
+def _parsed(
+    paths: Sequence[Path],
+    format: str,
+    language: str | None,
+    options: ReadOptions,
+    progress: Progress,
 ) -> Iterator[Document]:
-    if options.format != "text":
-        for document in read_documents(paths, options, progress.note):
-            yield prepare(document, language)
-        return
-    files = text_files(paths)
+    """Running text, parsed as `resolve` parses it, with its marked mentions as gold markables."""
+    if not paths:
+        raise SucreError("nothing to read; name a file or a folder")
+    records: Iterable[MarkedText] = read_running_text(paths, format, options.encoding)
     if not language:
         raise SucreError("running text needs its language, as in --language en")
+    if format != "text":
+        if options.columns:
+            raise SucreError(f"--columns describes a conll2012 file; leave it out for {format}")
+        if options.skip_invalid:
+            progress.note(f"--skip-invalid has no effect on the format {format}.")
+        records = list(records)  # so that a mistake in a file is found before the slow parsing
     nlp = load_pipeline(default_pipeline(language))
-    for name, text in read_texts(files, options.encoding):
-        document = parse_text(nlp, text, name, Progress())
+    for record in records:
+        document = parse_text(nlp, record.text, record.name, Progress())
         if not len(document.words):
-            raise SucreError(f"{name}: the file holds no words")
+            raise SucreError(f"{record.name}: the file holds no words")
+        if record.mentions:
+            align_mentions(document, record.mentions)
+            if document.markables["words"].max() > MARKABLE_WORDS:
+                raise SucreError(
+                    f"{record.name}: the limit for a mention is {MARKABLE_WORDS:,} words"
+                )
+        document.features.update(format=format, genre=record.genre)
         yield document

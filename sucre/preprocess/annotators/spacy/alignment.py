@@ -1,0 +1,28 @@
+"""Turning mentions that are given as character offsets into markables of a parsed text."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from sucre.corpus.document import Document, Markable, Span, markable_table
+from sucre.corpus.errors import SucreError
+from sucre.preprocess.prepare import describe_markables
+
+
+def align_mentions(document: Document, mentions: Iterable[tuple[int, int, str]]) -> None:
+    """Give a document from `parse_text` a markable for each (start, end, entity).
+
+    A markable is the words that its characters overlap. Of two on the same words, the first stays.
+    """
+    words = document.words
+    markables: dict[Span, Markable] = {}
+    for start, end, entity in mentions:
+        first = int(np.searchsorted(words["end_char"], start, side="right"))
+        last = int(np.searchsorted(words["begin_char"], end)) - 1
+        if first > last:
+            raise SucreError(
+                f"{document.name}: the mention at characters {start}:{end} holds no words"
+            )
+        markables.setdefault((first, last), Markable(first, last, entity=entity))
+    document.markables = markable_table(markables.values())
+    describe_markables(document)
