@@ -123,27 +123,28 @@ class StoredCorpus:
         return find_user_columns(self.connection)
 
 
-def _corpus_rows(connection: sa.Connection) -> sa.Select[Any]:
-    """The fields of `StoredCorpus` that this database has."""
+def _stored_corpora(connection: sa.Connection, *conditions: Any) -> list[StoredCorpus]:
+    """By name. The columns that an older database lacks are None."""
+    columns = [corpus.c.id, corpus.c.name, corpus.c.language]
     if has_schemes_and_attention(connection):
-        return sa.select(corpus)
-    return sa.select(corpus.c.id, corpus.c.name, corpus.c.language)
+        columns += [corpus.c.scheme, corpus.c.unjudged]
+    query = sa.select(*columns).where(*conditions).order_by(corpus.c.name)
+    return [StoredCorpus(connection, *row) for row in connection.execute(query)]
 
 
 def find_corpus(connection: sa.Connection, name: str) -> StoredCorpus:
-    query = _corpus_rows(connection).order_by(corpus.c.name)
-    rows = {row.name: row for row in connection.execute(query)}
-    if name not in rows:
-        hint = suggest(name, rows, "Corpora") if rows else "add one with `sucre load`"
+    corpora = {each.name: each for each in _stored_corpora(connection)}
+    if name not in corpora:
+        hint = suggest(name, corpora, "Corpora") if corpora else "add one with `sucre load`"
         raise SucreError(f"there is no corpus named '{name}'; {hint}")
-    return StoredCorpus(connection, *rows[name])
+    return corpora[name]
 
 
 def corpus_with_id(connection: sa.Connection, corpus_id: int) -> StoredCorpus:
-    row = connection.execute(_corpus_rows(connection).where(corpus.c.id == corpus_id)).first()
-    if row is None:
+    found = _stored_corpora(connection, corpus.c.id == corpus_id)
+    if not found:
         raise SucreError("the corpus was dropped or replaced while it was in use")
-    return StoredCorpus(connection, *row)
+    return found[0]
 
 
 def create_corpus(
