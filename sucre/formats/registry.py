@@ -67,6 +67,7 @@ FORMATS = {
 }
 
 _NOT_CORPUS = ("license", "licence", "readme")
+_GAP_ALONE = "only `sucre load` reads GAP's files, and only as a corpus of their own"
 _LINES_TO_RECOGNISE = 200
 _CHARACTERS_TO_RECOGNISE = 10_000
 _LISTED_PROBLEMS = 1_000
@@ -116,6 +117,8 @@ def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> I
         else:
             source = options.source(path, warn)
             name = _format_name(source, options)
+            if name is None and recognise_gap(source):
+                raise SucreError(f"{path}: {_GAP_ALONE}")
             if name is None:
                 raise SucreError(f"{path}: cannot tell its format; give --format. {_format_list()}")
             yield from _read_file(source, name, options)
@@ -126,12 +129,20 @@ def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
     if options.format or options.columns:
         return options.format if options.format in TEXT_FORMATS else None
 
+    def has_format(path: Path) -> bool:
+        try:
+            return bool(_format_name(options.source(path, lambda _: None), options))
+        except SucreError:
+            return False
+
     def is_gap(path: Path) -> bool:
         if not path.is_dir():
             return path.is_file() and recognise_gap(options.source(path, lambda _: None))
-        files = visible_files(path)
-        tables = [each for each in files if each.suffix.lower() == ".tsv"]
-        return bool(tables) and all(map(is_gap, tables)) and not any(map(formats_by_suffix, files))
+        files = {each for each in visible_files(path) if each.stem.lower() not in _NOT_CORPUS}
+        tables = {each for each in files if each.suffix.lower() == ".tsv"}
+        return (
+            bool(tables) and all(map(is_gap, tables)) and not any(map(has_format, files - tables))
+        )
 
     return "gap" if paths and all(map(is_gap, paths)) else None
 
@@ -190,7 +201,8 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Doc
             found = True
             yield from _read_file(source, name, options)
         else:
-            warn(f"passed over {path}: cannot tell its format")
+            cause = _GAP_ALONE if recognise_gap(source) else "cannot tell its format"
+            warn(f"passed over {path}: {cause}")
     if not found:
         raise SucreError(f"{folder}: no corpus files in this folder. {_format_list()}")
 
