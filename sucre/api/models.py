@@ -24,7 +24,7 @@ class ModelMethods(Session):
     def train(
         self,
         *,
-        corpus: str,
+        corpus: Names,
         out: File,
         features: File | None = None,
         classifier: str = "ranker",
@@ -39,10 +39,14 @@ class ModelMethods(Session):
         sampling: Sampling = "paper",
         seed: int = 0,
         memory: float = 3.0,
+        weight: Mapping[str, float] | None = None,
+        tune_on: str | None = None,
+        from_: File | None = None,
+        trust: Names = (),
         cache: Cache = None,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
-        from sucre.jobs.train import train
+        from sucre.jobs.train import TrainingSources, train
         from sucre.learning.candidates import LinkOptions
         from sucre.resolver.training import TrainOptions
 
@@ -58,7 +62,10 @@ class ModelMethods(Session):
             seed=seed,
             memory=memory,
         )
-        return self._present(train(self._database, corpus, Path(out), options, self._progress))
+        sources = TrainingSources(
+            repeated(corpus), dict(weight or {}), tune_on, optional_text(from_), repeated(trust)
+        )
+        return self._present(train(self._database, sources, Path(out), options, self._progress))
 
     def decode(
         self,

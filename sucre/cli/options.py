@@ -81,6 +81,9 @@ OPTIONS = {
     "param": Option(list[str], "For the classifier.", "NAME=VALUE"),
     "detector_features": Option(str, "The detector's feature file."),
     "seed": Option(int, "The same seed gives the same model."),
+    "weight": Option(list[str], "How much a corpus counts; by default, 1.", "CORPUS=NUMBER"),
+    "tune_on": Option(str, "The corpus that sets the thresholds; by default, the first.", "NAME"),
+    "from_": Option(str, "Adapt this model file or shipped model.", "MODEL", "--from"),
     "memory": Option(float, "Sample to stay within this.", "GB"),
     # Decoding
     "model": Option(str, "A model file, or a shipped name such as en.", "MODEL"),

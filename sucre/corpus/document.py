@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from sucre.corpus.supervision import Supervision
 from sucre.corpus.table import Array, Table, integers, objects
 
 NO_ROW = -1
@@ -56,6 +57,7 @@ class Document:
     features: dict[str, Any] = field(default_factory=dict)
     links: Table = field(default_factory=lambda: Table(0))
     """The user's link features. The columns `first` and `second` are indices of markables."""
+    supervision: Supervision = field(default_factory=Supervision)
 
     def with_markables(self, markables: Table) -> "Document":
         return replace(self, markables=markables, links=Table(0))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import sqlalchemy as sa
 
+from sucre.corpus.attention import ATTENTION
 from sucre.corpus.columns import COLUMNS, Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
@@ -159,7 +160,7 @@ class Fetcher:
                 raise SucreError(f"document '{name}' lacks vectors; run `sucre annotate --vectors`")
             words["vector"] = vectors
         if self._with_attention and (rows := self._word_rows(document, "attention")) is not None:
-            words["attention"] = rows
+            words[ATTENTION] = rows
         return document
 
     def _word_rows(self, document: Document, column: str) -> Array | None:

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import sqlalchemy as sa
 
+from sucre.corpus.attention import ATTENTION
 from sucre.corpus.columns import COLUMNS, UserColumns
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, integers, missing, objects
@@ -158,8 +159,8 @@ def _store_vectors(connection: sa.Connection, document: Document) -> None:
     table, ids = schema.sentence_vector, document.sentences["id"].tolist()
     connection.execute(table.delete().where(table.c.sentence_id.between(ids[0], ids[-1])))
     matrices = {"vectors": document.words["vector"]}
-    if _is_matrix(document.words["attention"]) and has_schemes_and_attention(connection):
-        matrices["attention"] = document.words["attention"]
+    if ATTENTION in document.words and has_schemes_and_attention(connection):
+        matrices["attention"] = document.words[ATTENTION]
     rows = [
         {"sentence_id": sentence_id}
         | {name: values[start:stop].astype("<f2").tobytes() for name, values in matrices.items()}

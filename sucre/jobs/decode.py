@@ -16,7 +16,8 @@ from sucre.db.runs import Run, RunKind, RunResult
 from sucre.execution.runs import fill_run, result_of
 from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.jobs.inputs.columns import fetcher_for
-from sucre.jobs.inputs.resolver import digest, open_resolver
+from sucre.jobs.inputs.resolver import open_resolver
+from sucre.resolver.archive import digest
 from sucre.resolver.building import DEFAULT_THRESHOLD
 from sucre.resolver.resolver import Resolution, ScoreFileResolver
 from sucre.resolver.spec import ResolverSpec

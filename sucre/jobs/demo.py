@@ -11,7 +11,7 @@ from sucre.jobs.decode import decode
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.jobs.load import load
 from sucre.jobs.score import score
-from sucre.jobs.train import train
+from sucre.jobs.train import TrainingSources, train
 from sucre.report.terminal.results import chain_text, loaded_text, scores_text, trained_text
 from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.training import TrainOptions
@@ -29,7 +29,8 @@ def demo(database: Database, progress: Progress) -> Iterator[str]:
         yield loaded_text(loaded) + "\n"
 
     yield f"$ sucre train --corpus demo-train --out {MODEL}"
-    yield trained_text(train(database, "demo-train", Path(MODEL), TrainOptions(), progress)) + "\n"
+    model = train(database, TrainingSources(["demo-train"]), Path(MODEL), TrainOptions(), progress)
+    yield trained_text(model) + "\n"
 
     yield f"$ sucre decode --corpus demo-dev --model {MODEL} --run demo\n$ sucre score --run demo"
     decode(database, "demo-dev", "demo", ResolverSpec(model=MODEL), (), True, progress)

@@ -23,7 +23,7 @@ from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.evaluation.scoring import Settings
 from sucre.execution.workers import Workers
-from sucre.jobs.inputs.training import read_training_inputs
+from sucre.jobs.inputs.training import Mixture, read_training_inputs
 from sucre.learning.candidates import Candidates
 from sucre.learning.variation import link_frames, note_unvarying
 from sucre.resolver.training import TrainingInput, TrainOptions
@@ -45,7 +45,7 @@ def experiment(
             replace(training, features=each).link_program(found.language, found.user_columns)
             for each in files
         ]
-        variants = read_training_inputs(found, programs, training, progress)
+        variants = read_training_inputs(Mixture.of(found), programs, training, progress)
     for name, given in zip(files, variants, strict=True):
         _note_unvarying(f"features of {name}", given, training, progress)
     measured = _cross_validate(variants, training, folding, workers, progress)
@@ -66,7 +66,7 @@ def ablate(
         found = find_corpus(connection, corpus)
         program = training.link_program(found.language, found.user_columns)
         omitted = options.omitted(program)
-        (given,) = read_training_inputs(found, [program], training, progress)
+        (given,) = read_training_inputs(Mixture.of(found), [program], training, progress)
     _note_unvarying("features", given, training, progress)
     variants = [_without(given, names) for names in ([], *omitted.values())]
     measured = _cross_validate(variants, training, folding, workers, progress)

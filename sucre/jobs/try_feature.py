@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sucre.analysis.discovery.judged_links import JudgedLinks
@@ -9,9 +10,10 @@ from sucre.analysis.discovery.profile import FeatureProfile, profile_feature
 from sucre.corpus.choices import WINDOW
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.db.fetch import Fetcher
 from sucre.fdl.compiler import compile_after, compile_file
 from sucre.fdl.program import Feature, Program
-from sucre.jobs.inputs.columns import fetcher_for, review_program
+from sucre.jobs.inputs.columns import review_program, unread_columns
 from sucre.jobs.inputs.resolver import OpenedResolver, reopen_resolver
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.learning.candidates import Candidates
@@ -44,7 +46,8 @@ def try_feature(
     )
     resolver, model = (opened.resolver, opened.model) if opened else (None, None)
     trees = [feature.tree, *(resolver.trees() if resolver else ())]
-    fetcher = fetcher_for(trees, bool(model and model.description.encoder))(run.corpus.connection)
+    make_fetcher = partial(opened.fetcher if opened else Fetcher, without=unread_columns(trees))
+    fetcher = make_fetcher(run.corpus.connection)
     in_window = Candidates(run.spec.window or WINDOW, (), run.settings.mode)
     documents = []
     for each in progress.track(run.sample(options.documents, MARKABLES, progress), "Reading"):

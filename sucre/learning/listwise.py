@@ -46,20 +46,28 @@ class ListwiseLoss:
     groups: Array
     """Equal for the rows of a group, which are adjacent."""
     new_entity: bool = True
+    weights: Array | None = None
+    """How much each row's group counts. By default, 1."""
 
     @classmethod
     def joined(cls, parts: Sequence["ListwiseLoss"]) -> Self:
         """Over several documents, each of which numbers its own groups."""
         groups = [part.groups * len(parts) + number for number, part in enumerate(parts)]
         labels = np.concatenate([part.labels for part in parts])
-        return cls(labels, np.concatenate(groups), parts[0].new_entity)
+        weights = np.concatenate([part._row_weights for part in parts])
+        return cls(labels, np.concatenate(groups), parts[0].new_entity, weights)
+
+    @property
+    def _row_weights(self) -> Array:
+        return np.broadcast_to(1 if self.weights is None else self.weights, len(self.labels))
 
     @cached_property
     def starts(self) -> Array:
         return group_starts(self.groups)
 
     def take(self, rows: Array | slice) -> "ListwiseLoss":
-        return ListwiseLoss(self.labels[rows], self.groups[rows], self.new_entity)
+        weights = self._row_weights[rows]
+        return ListwiseLoss(self.labels[rows], self.groups[rows], self.new_entity, weights)
 
     def batches(self, groups: int) -> list[slice]:
         """The rows, in slices of this many groups."""
@@ -67,7 +75,7 @@ class ListwiseLoss:
         return [slice(start, stop) for start, stop in pairwise(bounds)]
 
     def mean(self, scores: Array) -> float:
-        return float(self.by_group(scores).mean())
+        return float((self.by_group(scores) * self._row_weights[self.starts]).mean())
 
     def by_group(self, scores: Array) -> Array:
         probabilities = softmax(scores, self.starts, self.new_entity)
@@ -82,7 +90,8 @@ class ListwiseLoss:
         p = softmax(scores, self.starts, self.new_entity)
         true = p * self.labels
         totals = np.maximum(per_group(np.add, true, self.starts), 1e-36)
-        return p - true / totals, np.maximum(p * (1 - p), 1e-6)
+        weights = self._row_weights
+        return (p - true / totals) * weights, np.maximum(p * (1 - p), 1e-6) * weights
 
     def gradient(self, scores: Array) -> Array:
         """In single precision, and with tiny values flushed to 0: denormals make products slow."""

@@ -4,15 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from sucre.corpus.attention import ATTENTION
 from sucre.corpus.document import Document
+from sucre.corpus.errors import SucreError
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Entities, Evaluator, Frame
 from sucre.learning.candidates import Candidates
+from sucre.learning.supervision import folds_of
 
 WORD_BYTES = 900
 """The memory that a word takes with all its columns, as measured."""
@@ -33,6 +37,15 @@ class TrainingSet:
     progress: Progress = field(default_factory=Progress)
     vectors: bool = False
     """Whether to read the documents' word vectors."""
+
+    @cached_property
+    def folds(self) -> list[int]:
+        return list(folds_of(self.documents).tolist())
+
+    @property
+    def attention(self) -> bool:
+        """Whether to read the encoder's attention too, which older corpora lack."""
+        return self.vectors and all(ATTENTION in each.words for each in self.documents)
 
 
 class Trained(NamedTuple):
@@ -92,6 +105,14 @@ class LinkScorer(ABC):
     @abstractmethod
     def train(cls, name: str, training: TrainingSet) -> Trained: ...
 
+    def check_adaptable(self) -> None:
+        if type(self).adapt is LinkScorer.adapt:
+            raise SucreError("--from takes a ranker; train this classifier on all its corpora anew")
+
+    def adapt(self, training: TrainingSet) -> Trained:
+        """A scorer that starts from this one, and learns on from a few documents."""
+        raise NotImplementedError
+
     @classmethod
     @abstractmethod
     def load(
@@ -105,6 +126,10 @@ class LinkScorer(ABC):
     @property
     @abstractmethod
     def features(self) -> list[Feature]: ...
+
+    @property
+    def reads_attention(self) -> bool:
+        return False
 
     @abstractmethod
     def score(

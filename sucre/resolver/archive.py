@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -12,7 +12,8 @@ import numpy as np
 
 from sucre.corpus.errors import SucreError
 
-FORMAT = 1
+FORMAT = 2
+"""The second adds schemes, corpora, attention and packed weights. The first is read as it is."""
 MAX_BYTES = 2 * 1024**3
 
 _STATE, _MANIFEST = "model.json", "manifest.json"
@@ -27,6 +28,11 @@ class ModelBytes(NamedTuple):
 
     def __str__(self) -> str:
         return self.name
+
+
+def digest(file: Path | ModelBytes) -> str:
+    with BytesIO(file.data) if isinstance(file, ModelBytes) else file.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()
 
 
 def write_archive(state: dict[str, Any], out: IO[bytes]) -> None:

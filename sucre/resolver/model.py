@@ -1,7 +1,7 @@
 """A trained model: everything that decoding needs, in one file."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,7 @@ from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import LinkScorer
 from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.archive import ModelBytes, read_archive, write_archive
+from sucre.resolver.schemes import answering_in
 
 
 @dataclass
@@ -40,17 +41,30 @@ class ModelDescription:
     singleton_threshold: float = 0.5
     """The least confidence at which a detected singleton stays in the response."""
     held_out_f1: float | None = None
+    scheme: str | None = None
+    """The annotation scheme that it answers in. Older models do not say."""
+    corpora: list[dict[str, Any]] = field(default_factory=list)
+    """The name, language, annotation, weight, `unjudged` and scheme of each training corpus."""
+
+    @property
+    def schemes(self) -> list[str]:
+        return list(dict.fromkeys(each["scheme"] for each in self.corpora))
 
     def mismatches(self, annotation: str, language: str | None) -> list[str]:
         """Warnings of how a text with this annotation and language differs from the training's."""
         notes = []
-        if annotation != self.annotation:
+        languages = [self.language, *(each["language"] for each in self.corpora)]
+        if annotation not in [self.annotation, *(each["annotation"] for each in self.corpora)]:
             notes.append(
                 f"The model was trained on '{self.annotation}' annotation, but this text has "
                 f"'{annotation}'. Their tags and labels differ, which costs accuracy; "
                 "annotate both alike, or retrain."
             )
-        if language and self.language and language_code(language) != language_code(self.language):
+        if (
+            language
+            and self.language
+            and language_code(language) not in map(language_code, languages)
+        ):
             notes.append(
                 f"The model was trained on '{self.language}', but this text is '{language}'."
             )
@@ -87,8 +101,19 @@ class Model:
         """Whether it was trained on the document, or None if it does not say."""
         return fingerprint(document) in self.training.fingerprints if self.training else None
 
+    def answering_in(self, scheme: str, trust: Collection[str]) -> "Model":
+        """The same model in another of the schemes that it was trained on."""
+        state = self._state()
+        for part in filter(None, (state, state["detector"])):
+            part["features"] = answering_in(scheme, part["features"])
+        state["description"]["scheme"] = scheme
+        return _from_state(state, trust)
+
     def write(self, out: IO[bytes]) -> None:
-        state = {
+        write_archive(self._state(), out)
+
+    def _state(self) -> dict[str, Any]:
+        return {
             "description": asdict(self.description),
             "user_columns": self.user_columns,
             "features": self.program.text,
@@ -96,25 +121,28 @@ class Model:
             "detector": self.detector and self.detector.state(),
             "training": self.training and asdict(self.training),
         }
-        write_archive(state, out)
 
 
 def read_model(path: Path | ModelBytes, trust: Collection[str] = ()) -> Model:
     """It imports only the packages in `trust`, whatever the file names."""
     state = read_archive(path)
     try:
-        description = ModelDescription(**state["description"])
-        user_columns = {
-            level: tuple(Column(name, kind) for name, kind, _ in columns)
-            for level, columns in state["user_columns"].items()
-        }
-        program = compile_text(state["features"], user_columns, "its features", trust)
-        name, detector = description.classifier, state["detector"]
-        scorer = find_scorer(name).load(name, state["linker"], program.at("link"), trust)
-        detector = detector and LearnedDetector.from_state(detector, user_columns, trust)
-        training = TrainingRecord(**state["training"]) if state.get("training") else None
+        return _from_state(state, trust)
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):
         raise SucreError(f"{path} is not a SUCRE model, or is damaged") from None
+
+
+def _from_state(state: dict[str, Any], trust: Collection[str]) -> Model:
+    description = ModelDescription(**state["description"])
+    user_columns = {
+        level: tuple(Column(name, kind) for name, kind, _ in columns)
+        for level, columns in state["user_columns"].items()
+    }
+    program = compile_text(state["features"], user_columns, "its features", trust)
+    name, detector = description.classifier, state["detector"]
+    scorer = find_scorer(name).load(name, state["linker"], program.at("link"), trust)
+    detector = detector and LearnedDetector.from_state(detector, user_columns, trust)
+    training = TrainingRecord(**state["training"]) if state.get("training") else None
     return Model(description, user_columns, program, scorer, detector, training)

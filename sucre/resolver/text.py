@@ -24,6 +24,7 @@ from sucre.resolver.columns import (
 )
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
+from sucre.resolver.vectors import vector_annotator
 from sucre.resources import find_model
 
 
@@ -41,7 +42,8 @@ class TextResolver:
     def __init__(self, path: Path | ModelBytes, trust: Collection[str] = ()) -> None:
         model = read_model(path, trust)
         self._resolver, _ = build_resolver(ResolverSpec(markables="detected"), model)
-        self._trained, self._trust = model.description, trust
+        self._path, self._trained, self._trust = path, model.description, trust
+        self._vectors: VectorAnnotator | None = None
         self._warned: set[str] = set()
         read = columns_read(trees := self._resolver.trees())
         needed = {column for column in read if is_users(*column)} | gold_only_columns(trees)
@@ -79,7 +81,9 @@ class TextResolver:
 
             apply_wordnet(document)
         if encoder := self._trained.encoder:
-            VectorAnnotator(encoder, download=encoder in self._trust)(document)
+            if not self._vectors:
+                self._vectors = vector_annotator(encoder, self._path, self._trust, progress)
+            self._vectors(document)
         return self._resolver(document).response()
 
 

@@ -1,7 +1,7 @@
 """Training a model on documents: its detector, its link scorer and its thresholds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.detection.learned.detector import LearnedDetector, has_syntax
 from sucre.detection.learned.training import train_detector
 from sucre.fdl.compiler import (
     compile_file,
@@ -25,7 +26,10 @@ from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import WORD_BYTES, LinkScorer, TrainingSet
 from sucre.learning.variation import link_frames, note_unvarying
 from sucre.preprocess.words.lexicon import language_code
+from sucre.resolver.building import build_resolver
 from sucre.resolver.model import Model, ModelDescription, TrainingRecord, fingerprint
+from sucre.resolver.schemes import label_with_scheme, with_scheme_feature
+from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.tuning import HeldOut, tune
 
 # Memory in training, as measured: the libraries, and a feature value with its copies.
@@ -58,6 +62,23 @@ class TrainOptions:
     @property
     def scorer(self) -> type[LinkScorer]:
         return find_scorer(self.classifier)
+
+    def check_adapting(self) -> None:
+        """Refuse the options that the model to adapt has settled."""
+        usual = TrainOptions()
+        changed = {
+            "--features": self.features is not None,
+            "--detector-features": self.detector_features is not None,
+            "--classifier": self.classifier != usual.classifier,
+            "--no-vectors": not self.vectors,
+            "--window": self.links.window != usual.links.window,
+            "--admit": self.links.admit is not None,
+            "--mode": self.links.mode != usual.links.mode,
+        }
+        if flags := [flag for flag, given in changed.items() if given]:
+            raise SucreError(
+                f"--from keeps the model's own features and settings; leave out {', '.join(flags)}"
+            )
 
     def link_program(self, language: str | None, user_columns: UserColumns) -> Program:
         program = _compile(self.features, "", language, user_columns)
@@ -93,6 +114,12 @@ class TrainingInput(NamedTuple):
     detector_program: Program | None
     notes_unvarying: bool = False
     """Whether to name the link features that never vary, which takes a pass over the links."""
+    tuned: Collection[int] | None = None
+    """The indices of the keys that, where held out, set the thresholds. By default, all."""
+    tuning_keys: Sequence[Document] = ()
+    """Documents that set the thresholds, and are not trained on."""
+    base: Model | None = None
+    """The model to adapt."""
 
 
 def sample_documents(
@@ -122,38 +149,87 @@ def sample_documents(
 
 
 def train_model(given: TrainingInput, options: TrainOptions, progress: Progress) -> Model:
-    keys, description, user_columns, program, detector_program, notes_unvarying = given
-    documents, detector, vectors = keys, None, description.encoder is not None
-    if detector_program:
-        detector, documents = train_detector(
-            keys, detector_program, vectors, options.seed, progress
-        )
-    in_use = sum(len(document.words) for document in documents) * WORD_BYTES + _LIBRARY_BYTES
+    """Its threshold is tuned on held-out documents."""
+    given = _telling_schemes_apart(given)
+    about, program, base = given.description, given.program, given.base
+    detector, keys, documents = _train_detector(given, options.seed, progress)
+    in_use = sum(len(key.words) for key in given.keys) * WORD_BYTES + _LIBRARY_BYTES
     training = TrainingSet(
         documents,
         program.at("link"),
-        Candidates(options.links.window, program.admissions, options.links.mode),
+        Candidates(about.window, program.admissions, about.mode),
         options.links.sampling,
         options.parameters,
         options.seed,
         int(max(options.memory * 1e9 - in_use, 1e8) / _VALUE_BYTES),
         progress,
-        vectors,
+        about.encoder is not None,
     )
-    scorer, scored = options.scorer.train(options.classifier, training)
-    if notes_unvarying:
+    scorer, scored = (
+        base.scorer.adapt(training) if base else options.scorer.train(options.classifier, training)
+    )
+    if given.notes_unvarying:
         compared = progress.track(documents, "Checking the features")
         frames = link_frames(compared, training.candidates)
         note_unvarying("features", scorer.features, frames, progress)
-    held_out = [HeldOut(keys[number], documents[number], each) for number, each in scored.items()]
+    tuned = range(len(given.keys)) if given.tuned is None else given.tuned
+    held_out = [HeldOut(keys[n], documents[n], each) for n, each in scored.items() if n in tuned]
+    model = Model(about, given.user_columns, program, scorer, detector, _record(given, options))
+    if given.tuning_keys:
+        resolver, _ = build_resolver(ResolverSpec(), model)
+        for key in progress.track(given.tuning_keys, "Resolving the corpus to tune on"):
+            held_out.append(HeldOut(key, *resolver(key)[:2]))
     with progress.stage("Tuning the threshold"):
-        description = tune(description, held_out)
-    if description.held_out_f1 is None:
-        progress.note("There are too few documents to hold some out, so the threshold is 0.5.")
+        model.description = about = tune(about, held_out)
+    if about.held_out_f1 is None:
+        progress.note(
+            "There are too few documents to hold some out, so the threshold is "
+            f"{about.threshold:.3g}."
+        )
+    return model
+
+
+def _telling_schemes_apart(given: TrainingInput) -> TrainingInput:
+    """With the scheme as one more feature, if there are several and the features are still open."""
+    answer, detector = given.description.scheme, given.detector_program
+    if given.base or not answer or len({key.supervision.scheme for key in given.keys}) < 2:
+        return given
+    for key in given.keys:
+        label_with_scheme(key, key.supervision.scheme)
+    for key in given.tuning_keys:
+        label_with_scheme(key, answer)
+    return given._replace(
+        program=with_scheme_feature(given.program, "link", answer),
+        detector_program=detector and with_scheme_feature(detector, "markable", answer),
+    )
+
+
+def _train_detector(
+    given: TrainingInput, seed: int, progress: Progress
+) -> tuple[LearnedDetector | None, list[Document], list[Document]]:
+    """The detector, the keys, and each with the markables that the link scorer is to learn from."""
+    keys, vectors = given.keys, given.description.encoder is not None
+    if given.detector_program:
+        detector, detected = train_detector(keys, given.detector_program, vectors, seed, progress)
+        return detector, keys, detected
+    base = given.base.detector if given.base else None
+    wants_detected = given.description.markables == "detected"
+    if not base or not (wants_detected or any(map(has_syntax, keys))):
+        return base, keys, keys
+    # The adapted model will meet both kinds of markables. Those that it is tuned on come first.
+    keys = [
+        replace(key, supervision=key.supervision._replace(origin=key.supervision.origin or str(n)))
+        for n, key in enumerate(keys)
+    ]
+    detector, detected = train_detector(keys, base, vectors, seed, progress)
+    return detector, keys * 2, [*detected, *keys] if wants_detected else [*keys, *detected]
+
+
+def _record(given: TrainingInput, options: TrainOptions) -> TrainingRecord:
     plain = {
         name: value
         for name, value in options.parameters.items()
         if isinstance(value, int | float | str | None)
     }
-    record = TrainingRecord([*map(fingerprint, keys)], options.links.sampling, plain)
-    return Model(description, user_columns, program, scorer, detector, record)
+    earlier = given.base.training.fingerprints if given.base and given.base.training else []
+    return TrainingRecord([*earlier, *map(fingerprint, given.keys)], options.links.sampling, plain)

@@ -52,6 +52,11 @@ class HeldOut:
         if about.singletons and not by_head:
             unsure = self.given.markables["confidence"].astype(float) < about.singleton_threshold
             kept, scored = kept | ~unsure, np.ones_like(scored)
+        if unjudged := self.key.supervision.unjudged:  # what the key passes over is no error
+            marked = self._slots[by_head] < len(scored)
+            kept = kept & (
+                non_singletons(entities) | marked if unjudged == "singletons" else marked
+            )
         key, response = np.full((2, len(scored) + len(kept)), -1)
         key[: len(scored)] = np.where(scored, self._key_entities, -1)
         response[self._slots[by_head]] = np.where(kept, entities, -1)
@@ -91,6 +96,7 @@ def tune(about: ModelDescription, held_out: Sequence[HeldOut]) -> ModelDescripti
     # The thresholds to try lie halfway between quantiles of the confidences.
     levels = np.unique(np.quantile(confidences, np.linspace(0, 1, _STEPS), method="nearest"))
     about = replace(about, threshold=_peak((levels[1:] + levels[:-1]) / 2, quality))
-    if about.markables == "detected" and about.singletons:
+    complete = not any(each.key.supervision.unjudged for each in held_out)
+    if about.markables == "detected" and about.singletons and complete:
         about = replace(about, singleton_threshold=_peak(_SINGLETON_THRESHOLDS, singleton_quality))
     return replace(about, held_out_f1=f1(about))

@@ -1,6 +1,7 @@
 """The models, feature files, migrations and demo corpus that ship with the package."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 
 from sucre.corpus.errors import SucreError
@@ -16,6 +17,13 @@ FEATURES_FOLDER, MIGRATIONS_FOLDER = _top_folder("features"), _top_folder("migra
 DEMO_FOLDER = Path(__file__).parent / "demo"
 MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.sucre"))}
 DEFAULT_MODEL = "en"
+_EARLIER_MODELS = sorted(Path(__file__).with_name("models").glob("earlier/*.sucre"))
+"""Those of earlier releases, without which their stored runs could not be explained."""
+
+
+def shipped_with_digest(digest: str | None) -> Path | None:
+    paths = [*MODELS.values(), *_EARLIER_MODELS]
+    return next((path for path in paths if sha256(path.read_bytes()).hexdigest() == digest), None)
 
 
 def find_model(name: str | Path | None) -> Path:

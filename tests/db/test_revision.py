@@ -8,6 +8,7 @@ import pytest
 from alembic import command
 
 from sucre import SucreError
+from sucre.corpus.attention import ATTENTION
 from sucre.db.corpora import corpus_with_id, find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
@@ -67,19 +68,19 @@ def test_a_bad_value_is_refused_only_where_it_is_needed(bench, db):
 def test_attention_is_stored_and_replaced_with_the_vectors(bench, db):
     words = annotate(db, vector=4, attention=3)
     annotate(db)
-    for name in ("vector", "attention"):
+    for name in ("vector", ATTENTION):
         found = fetch(db).words[name]
         assert found.dtype == np.float16 and np.array_equal(found, words[name])
         assert name not in fetch(db, vectors=False).words
     annotate(db, vector=2)
-    assert "attention" not in fetch(db).words
+    assert ATTENTION not in fetch(db).words
 
 
 def test_attention_is_absent_unless_every_sentence_has_it(bench, db):
     annotate(db, vector=4, attention=3)
     execute(db, "UPDATE sentence_vector SET attention = NULL WHERE sentence_id = 2")
     words = fetch(db).words
-    assert "vector" in words and "attention" not in words
+    assert "vector" in words and ATTENTION not in words
 
 
 def test_a_users_word_column_is_not_stored_as_attention(bench, db):
@@ -104,7 +105,7 @@ def assert_reads_as_missing(db):
     assert (stored(db).scheme, stored(db).unjudged) == ("dev", None)
     [row] = execute(db, "SELECT min(id) AS id FROM document WHERE encoder IS NOT NULL")
     words = fetch(db, row["id"]).words
-    assert "vector" in words and "attention" not in words
+    assert "vector" in words and ATTENTION not in words
 
 
 def test_a_released_database_gains_the_columns_and_loses_nothing(old):
@@ -114,7 +115,7 @@ def test_a_released_database_gains_the_columns_and_loses_nothing(old):
     assert contents(old, columns) == before
     assert {"scheme", "unjudged"} <= set(workspace.columns(old)["corpus"])
     annotate(old, vector=4, attention=3)
-    assert fetch(old).words["attention"].shape[1] == 3
+    assert fetch(old).words[ATTENTION].shape[1] == 3
 
 
 def test_a_database_that_cannot_be_upgraded_works_without_them(old, sucre, monkeypatch):
@@ -124,7 +125,7 @@ def test_a_database_that_cannot_be_upgraded_works_without_them(old, sucre, monke
     if "last_id" in workspace.columns(old):
         sucre.ok("load --corpus new", DEV, "--db", old)
         annotate(old, vector=4, attention=3)
-        assert "attention" not in fetch(old).words
+        assert ATTENTION not in fetch(old).words
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Difference
 from sucre.evaluation.repeated_folds import t_test
 from sucre.fdl.tree import Node
-from sucre.learning.encoding.encoder import FOLDS
 from sucre.learning.listwise import ListwiseLoss, softmax
+from sucre.learning.supervision import FOLDS
 
 _PASSAGES = 16
 """Documents are the units of the test. A few long ones are cut into about this many passages."""

@@ -22,8 +22,8 @@ from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.evaluation.bootstrap import Difference
 from sucre.fdl.tree import Node
-from sucre.learning.encoding.encoder import FOLDS
 from sucre.learning.listwise import softmax
+from sucre.learning.supervision import FOLDS
 
 _RESERVED, _SEARCHED = 0, range(1, FOLDS)
 _AT_ONCE, _KEPT, _SHORTLIST = 100, 300, 6

@@ -11,17 +11,19 @@ from sucre.cli.parameters import parse_parameters
 
 @command(
     Workbench.train,
+    corpus=Option(list[str], "A corpus to learn from; repeat it for several.", "NAME"),
     out=Option(Path, "The model file to write.", "MODEL"),
     mode="Which anaphors to learn to resolve.",
     markables="With `detected`, learn a detector too.",
     singletons="Whether the model writes entities of one markable.",
     vectors=Option(bool, "Let the ranker read the corpus's vectors."),
 )
-def train(bench: Bench, param: list[str] | None, **options: Any) -> None:
-    """Train a model on a corpus."""
+def train(bench: Bench, param: list[str] | None, weight: list[str] | None, **options: Any) -> None:
+    """Train a model on one corpus or several, or adapt one."""
     from sucre.report.terminal.results import trained_text
 
-    print(trained_text(bench.train(param=parse_parameters(param), **options)))
+    options |= {"param": parse_parameters(param), "weight": parse_parameters(weight, "--weight")}
+    print(trained_text(bench.train(**options)))
 
 
 @command(Workbench.decode, mode="Which anaphors to resolve.")

@@ -29,6 +29,10 @@ class CandidateScheme(NamedTuple):
     unused_cuts: list[str]
     """The kinds of cut at which markables hardly ever begin or end."""
 
+    def widened(self, other: "CandidateScheme") -> "CandidateScheme":
+        """With the other's heads too, and its cuts, of which a few documents say little."""
+        return CandidateScheme(sorted({*self.heads, *other.heads}), other.unused_cuts)
+
 
 class _Cuts(NamedTuple):
     """Places where a head's phrase may begin or end, in order of head."""
@@ -84,7 +88,7 @@ def learn_scheme(documents: Iterable[Document]) -> CandidateScheme:
     for document in documents:
         markables, size = document.markables, len(document.words)
         heads, head_kinds = np.unique(markables["head"]), _head_kinds(document)
-        kinds.update(head_kinds)
+        kinds.update(head_kinds[heads] if document.supervision.unjudged else head_kinds)
         headed.update(head_kinds[heads])
         for cuts, edge in zip(_cuts(document, heads), ("begin", "end"), strict=True):
             gold = markables["head"] * size + markables[edge]

@@ -13,11 +13,12 @@ from sucre.detection.learned.detector import NO_SYNTAX, LearnedDetector, choose,
 from sucre.evaluation.matching import complete_by_head
 from sucre.fdl.program import Program
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosted.training import Booster
-from sucre.learning.encoding.encoder import FOLDS, TrainingMatrix
+from sucre.learning.boosted.training import ADAPTING, Booster
+from sucre.learning.encoding.encoder import TrainingMatrix
 from sucre.learning.listwise import ListwiseLoss, uncertain_rows
 from sucre.learning.neural.training import DocumentRows, train_network
 from sucre.learning.neural.vector_layer import candidate_vectors
+from sucre.learning.supervision import FOLDS, folds_of, row_weights
 from sucre.learning.variation import note_unvarying
 
 _EPOCHS, _ROUNDS = 6, 110
@@ -34,46 +35,73 @@ _SETTINGS = {
 
 
 def train_detector(
-    keys: Sequence[Document], program: Program, vectors: bool, seed: int, progress: Progress
+    keys: Sequence[Document],
+    start: Program | LearnedDetector,
+    vectors: bool,
+    seed: int,
+    progress: Progress,
 ) -> tuple[LearnedDetector, list[Document]]:
     """The detector, and each document with its out-of-fold markables in their gold entities.
 
     A link scorer that is trained on those meets the same detection errors as in new text.
+    It starts from features, or from a detector that is then fine-tuned and given more trees.
     """
     if not any(map(has_syntax, keys)):
         raise SucreError(f"the corpus {NO_SYNTAX}")
+    if isinstance(start, LearnedDetector):
+        base, features, source = start, start.encoder.features, start.source
+    else:
+        base, features, source = None, start.at("markable"), start.text
     scheme = learn_scheme(keys)
+    scheme = scheme.widened(base.scheme) if base else scheme
     candidates = [
         find_candidates(key, scheme) for key in progress.track(keys, "Finding candidates")
     ]
-    frames = (Evaluator(each).atomic("markable") for each in candidates)
-    note_unvarying("features of the detector", program.at("markable"), frames, progress)
-    collected, losses = TrainingMatrix(program.at("markable")), []
+    if not base:
+        frames = (Evaluator(each).atomic("markable") for each in candidates)
+        note_unvarying("features of the detector", features, frames, progress)
+    collected = TrainingMatrix(features, base.encoder if base else None)
+    folds, losses, masks = folds_of(keys).tolist(), [], []
     for number, each in enumerate(progress.track(candidates, "Describing candidates")):
-        collected.add(Evaluator(each).atomic("markable"), number)
+        collected.add(Evaluator(each).atomic("markable"), folds[number])
         labels = gold_rows(keys[number].markables, each.markables) != NO_ROW
-        losses.append(ListwiseLoss(labels, each.markables["group"]))
+        groups = each.markables["group"]
+        losses.append(ListwiseLoss(labels, groups, weights=row_weights(each, len(labels))))
+        # Where annotation is partial, a head with no markable may simply have been passed over.
+        masks.append(np.isin(groups, groups[labels]) | (each.supervision.unjudged is None))
     loss, bounds = ListwiseLoss.joined(losses), np.cumsum([len(e.labels) for e in losses])[:-1]
-    encoder, matrix, numbers = collected.finish(loss.labels)
+    encoder, matrix, row_folds = collected.finish(loss.labels, judged := np.concatenate(masks))
 
     inputs = (candidate_vectors(each) if vectors else None for each in candidates)
-    samples = list(map(DocumentRows, np.split(matrix, bounds), inputs, losses))
+    samples = list(map(DocumentRows, np.split(matrix, bounds), inputs, losses, masks))
     network, by_document = train_network(
-        samples, encoder.categorical, _EPOCHS, seed, progress, "Training the detector's network"
+        samples,
+        encoder.categorical,
+        _EPOCHS,
+        seed,
+        progress,
+        "Training the detector's network",
+        folds,
+        base.network if base else None,
     )
     scores = np.concatenate(by_document)
     rows = uncertain_rows(scores, loss.starts)
-    booster = Booster(
-        matrix[rows], encoder.categorical, loss.take(rows), _SETTINGS | {"seed": seed}
+    rows, unjudged = rows[judged[rows]], rows[~judged[rows]]
+    settings = _SETTINGS | (ADAPTING if base else {}) | {"seed": seed}
+    booster = Booster(matrix[rows], encoder.categorical, loss.take(rows), settings)
+    shown = progress, "Training the detector's trees"
+    correction, scores[rows] = (
+        booster.correct_further(base.correction, scores[rows], _ROUNDS, row_folds[rows], *shown)
+        if base
+        else booster.correct(scores[rows], _ROUNDS, row_folds[rows], FOLDS, *shown)
     )
-    folds, label = numbers[rows] % FOLDS, "Training the detector's trees"
-    correction, scores[rows] = booster.correct(scores[rows], _ROUNDS, folds, FOLDS, progress, label)
+    scores[unjudged] = correction.apply(scores[unjudged], matrix[unjudged])
 
     detected = [
         _with_gold_entities(key, choose(each.markables, own))
         for key, each, own in zip(keys, candidates, np.split(scores, bounds), strict=True)
     ]
-    return LearnedDetector(scheme, program.text, encoder, network, correction), detected
+    return LearnedDetector(scheme, source, encoder, network, correction), detected
 
 
 def gold_rows(gold: Table, found: Table) -> Array:

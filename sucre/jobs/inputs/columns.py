@@ -25,10 +25,13 @@ _WORDNET_COMPLETES |= {(level, "semantic_class") for level in ("word", "markable
 _ADD_COLUMN = "`sucre import-features` or `sucre store-features`"
 
 
+def unread_columns(trees: Iterable[Node]) -> frozenset[str]:
+    """The bulky columns that these expressions do not read."""
+    return EXPORT_COLUMNS - {name for _, name in columns_read(trees)}
+
+
 def fetcher_for(trees: Iterable[Node], vectors: bool = False) -> Callable[[sa.Connection], Fetcher]:
-    """Makes fetchers that skip the bulky columns that these expressions do not read."""
-    unread = EXPORT_COLUMNS - {name for _, name in columns_read(trees)}
-    return partial(Fetcher, without=unread, vectors=vectors)
+    return partial(Fetcher, without=unread_columns(trees), vectors=vectors)
 
 
 def reads_wordnet(trees: Iterable[Node]) -> bool:

@@ -12,7 +12,6 @@ from sucre.corpus.progress import Progress
 from sucre.evaluation.scoring import Settings
 from sucre.execution.workers import Workers
 from sucre.fdl.compiler import compile_text
-from sucre.jobs.inputs.columns import fetcher_for
 from sucre.jobs.inputs.resolver import OpenedResolver
 from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.learning.candidates import LinkOptions
@@ -33,8 +32,7 @@ def held_out_links(
     """Of the documents that the model has not seen, or if they are few, by cross-validation."""
     model = opened.model
     assert model is not None
-    fetcher = fetcher_for(opened.resolver.trees(), bool(model.description.encoder))
-    keys = list(map(fetcher(run.corpus.connection).document, progress.track(ids, "Reading")))
+    keys = list(map(opened.fetcher(run.corpus.connection).document, progress.track(ids, "Reading")))
     unseen = [key for key in keys if model.has_seen(key) is False]
     if 2 * len(unseen) < len(keys):
         cause = f"was trained on {len(keys) - len(unseen):,} of the {len(keys):,} documents"

@@ -1,13 +1,10 @@
 """Opening the model and rules that a spec names, for one corpus."""
 
-import shlex
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-
-import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
@@ -24,6 +21,8 @@ from sucre.jobs.inputs.columns import (
     resources_read,
     review_program,
 )
+from sucre.jobs.inputs.vectors import fetcher_for_model
+from sucre.resolver.archive import digest
 from sucre.resolver.building import build_resolver
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
@@ -34,7 +33,7 @@ from sucre.resolver.columns import (
 )
 from sucre.resolver.resolver import Resolver
 from sucre.resolver.spec import ResolverSpec
-from sucre.resources import MODELS, find_model
+from sucre.resources import MODELS, find_model, shipped_with_digest
 
 if TYPE_CHECKING:
     from sucre.resolver.model import Model
@@ -44,8 +43,8 @@ class OpenedResolver(NamedTuple):
     resolver: Resolver
     spec: ResolverSpec
     """With every option filled in, and the files' full paths and digests: what a run stores."""
-    fetcher: Callable[[sa.Connection], Fetcher]
-    """Fetches the columns that the resolver reads."""
+    fetcher: Callable[..., Fetcher]
+    """Given a connection, fetches the columns that the resolver reads, or all but `without`."""
     model: "Model | None"
     program: Program
     """The model's features, or else the rules."""
@@ -80,8 +79,12 @@ def open_resolver(
         _check_model(corpus, model, trees, spec, progress)
     if spec.markables == "gold" and not corpus.has_gold:
         raise SucreError(f"corpus '{corpus.name}' has no gold markables; pass --markables detected")
-    vectors = bool(model and model.description.encoder)
-    fetcher = fetcher_for([*trees, *rules.trees()], vectors)
+    trees += rules.trees()
+    fetcher = (
+        fetcher_for_model(corpus, model, path, trees, trust, progress)
+        if model
+        else fetcher_for(trees)
+    )
     return OpenedResolver(resolver, spec, fetcher, model, model.program if model else rules)
 
 
@@ -93,19 +96,13 @@ def reopen_resolver(
         raise SucreError("the run was not made by a model or rules")
     spec = stored
     if stored.model:  # a shipped one is found by its digest, wherever the package was installed
-        shipped = (str(path) for path in MODELS.values() if digest(path) == stored.digest)
-        spec = replace(stored, model=next(shipped, stored.model))
+        spec = replace(stored, model=str(shipped_with_digest(stored.digest) or stored.model))
     opened = open_resolver(corpus, spec, trust, progress, of_stored_run=True)
     same_model = opened.spec.digest == stored.digest
     if not same_model or opened.spec.rules_digest != stored.rules_digest:
         changed = stored.rules if same_model else stored.model
         raise SucreError(f"{changed} has changed since the run was made; decode again")
     return opened
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 def _read_rules(corpus: StoredCorpus, spec: ResolverSpec) -> Program:
@@ -155,12 +152,6 @@ def _check_model(
     require_user_columns(corpus, trees)
     note_empty_columns(corpus, columns_read(trees) & SOURCE_COLUMNS, progress)
     trained = model.description
-    if trained.encoder and trained.encoder != corpus.encoder:
-        raise SucreError(
-            f"the model reads vectors from {trained.encoder}, which corpus '{corpus.name}' lacks; "
-            "add them with `sucre annotate "
-            f"--corpus {shlex.quote(corpus.name)} --vectors {shlex.quote(trained.encoder)}`"
-        )
     for note in trained.mismatches(corpus.annotation, corpus.language):
         progress.note(note)
     for name in trained.resources:

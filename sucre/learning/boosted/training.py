@@ -15,6 +15,9 @@ from sucre.learning.listwise import ListwiseLoss
 if TYPE_CHECKING:  # it imports scikit-learn and pandas, so it waits until there is training to do
     import lightgbm
 
+ADAPTING: dict[str, Any] = {"learning_rate": 0.06, "num_leaves": 12}
+"""Smaller and slower trees, for the few documents that a model is adapted to."""
+
 _PATIENCE = 30
 _NETWORK_WEIGHTS: tuple[float, ...] = (0.5, 0.0)
 """The weights to try for the network's score. On a small corpus, the trees may do best alone."""
@@ -113,6 +116,31 @@ class Booster:
                 if fold == 0:
                     rounds = min(rounds, round(tried[best].trees.rounds * 1.15) + 10)
             return attempt(weights[0], None, False), corrected
+
+    def correct_further(
+        self,
+        base: Correction,
+        scores: Array,
+        rounds: int,
+        folds: Array,
+        progress: Progress,
+        label: str,
+    ) -> tuple[Correction, Array]:
+        """`base` with more trees, and every fold's out-of-fold scores.
+
+        A few documents make a noisy fold, so each fold has a say in the number of rounds.
+        """
+        starts = base.apply(scores, self._matrix)
+        corrected, counts = starts.copy(), []
+        held_out = [unseen for fold in np.unique(folds) if not (unseen := folds == fold).all()]
+        with progress.stage(label, rounds * (len(held_out) + 1)) as advance:
+            for unseen in held_out:
+                trees = self.fit(rounds, starts, unseen, True, advance)
+                corrected[unseen] += trees.scores(self._matrix[unseen])
+                counts.append(trees.rounds)
+            rounds = round(np.mean(counts)) if counts else min(rounds, _PATIENCE)
+            trees = self.fit(max(rounds, 1), starts, on_round=advance)
+        return Correction(base.network_weight, base.trees.joined(trees)), corrected
 
     def _subset(self, rows: Array) -> "lightgbm.Dataset":
         assert self._data is not None

@@ -36,6 +36,29 @@ class Trees:
     def rounds(self) -> int:
         return len(self.roots)
 
+    def joined(self, other: "Trees") -> "Trees":
+        """The trees of both, whose scores add up."""
+        edges = [np.union1d(*both) for both in zip(self.edges, other.edges, strict=True)]
+        depths, size = np.append(self.depths, other.depths), len(self.columns)
+        order = np.argsort(-depths, kind="stable")
+        return Trees(
+            edges,
+            self.gains + other.gains,
+            np.append(self.roots, other.roots + size)[order],
+            depths[order],
+            np.append(self.columns, other.columns),
+            np.vstack([self.children, other.children + size]),
+            np.vstack([self._rebinned(edges), other._rebinned(edges)]),
+            np.append(self.values, other.values),
+        )
+
+    def _rebinned(self, finer: list[Array]) -> Array:
+        """`goes_right` for bins with these edges, which include its own."""
+        old_bins = np.full((len(finer), max(map(len, finer), default=0) + 2), -1)
+        for row, own, edges in zip(old_bins, self.edges, finer, strict=True):
+            row[: len(edges) + 1] = own.searchsorted(np.append(edges, np.inf))
+        return np.take_along_axis(self.goes_right, old_bins[self.columns], axis=1)
+
     @cached_property
     def _next(self) -> Array:
         left, right = self.children.T[:, :, None]
@@ -43,7 +66,7 @@ class Trees:
 
     def _blocks(self, matrix: Array) -> Iterator[tuple[slice, Array, Array]]:
         """A few rows at a time: their bins, and their current node in each tree, the root."""
-        bins = np.zeros(matrix.shape, dtype=np.uint8)
+        bins = np.zeros(matrix.shape, dtype=np.min_scalar_type(self.goes_right.shape[1]))
         for column, edges in enumerate(self.edges):
             if len(edges):
                 bins[:, column] = edges.searchsorted(matrix[:, column])

@@ -16,9 +16,7 @@ from sucre.corpus.table import Array, integers
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Frame
-
-FOLDS = 4
-"""Training document i is in fold i % FOLDS. The first is held out for tuning."""
+from sucre.learning.supervision import FOLDS
 
 RARE = 0
 """The number of every category value outside the vocabulary."""
@@ -131,10 +129,10 @@ class Encoder:
 
 
 class TrainingMatrix:
-    """Collects the rows of many documents, then fits an `Encoder` to them."""
+    """Collects the rows of many documents, then fits an `Encoder` to them, unless one is given."""
 
-    def __init__(self, features: Sequence[Feature]) -> None:
-        self.features = list(features)
+    def __init__(self, features: Sequence[Feature], fitted: Encoder | None = None) -> None:
+        self.features, self._fitted = fitted.features if fitted else list(features), fitted
         self._seen: dict[str, dict[str, int]] = {
             feature.name: {} for feature in features if feature.kind == "category"
         }
@@ -142,10 +140,10 @@ class TrainingMatrix:
             feature.name: [] for feature in features if feature.kind == "text"
         }
         self._blocks: list[Array] = []
-        self._documents: list[Array] = []
+        self._folds: list[Array] = []
         self._held_out_statistics: dict[str, dict[str, Array]] = {}
 
-    def add(self, frame: Frame, document_number: int) -> None:
+    def add(self, frame: Frame, fold: int) -> None:
         def numbering(seen: dict[str, int]) -> Lookup:
             return _numbering(lambda string: seen.setdefault(string, len(seen)))
 
@@ -158,16 +156,22 @@ class TrainingMatrix:
 
         lookups = {name: numbering(seen) for name, seen in self._seen.items()}
         lookups |= {name: keeping(kept) for name, kept in self._keys.items()}
-        self._blocks.append(_matrix(frame, self.features, lookups))
-        self._documents.append(np.full(frame.size, document_number, dtype=np.int32))
+        fitted = self._fitted
+        self._blocks.append(
+            fitted.encode(frame) if fitted else _matrix(frame, self.features, lookups)
+        )
+        self._folds.append(np.full(frame.size, fold, dtype=np.int32))
 
-    def finish(self, labels: Array) -> tuple[Encoder, Array, Array]:
-        """The encoder, the encoded matrix, and each row's document number."""
-        documents = np.concatenate([np.zeros(0, dtype=np.int32), *self._documents])
-        matrix, stop = np.empty((len(documents), len(self.features)), np.float32), len(documents)
+    def finish(self, labels: Array, judged: Array | None = None) -> tuple[Encoder, Array, Array]:
+        """The encoder, the encoded matrix, and each row's fold. Only `judged` labels are read."""
+        folds = np.concatenate([np.zeros(0, dtype=np.int32), *self._folds])
+        judged = np.ones(len(folds), dtype=bool) if judged is None else judged
+        matrix, stop = np.empty((len(folds), len(self.features)), np.float32), len(folds)
         while self._blocks:  # each block is freed as it is copied
             block = self._blocks.pop()
             matrix[stop - len(block) : stop], stop = block, stop - len(block)
+        if self._fitted:
+            return self._fitted, matrix, folds
         vocabularies, statistics = {}, {}
         for column, feature in zip(matrix.T, self.features, strict=True):
             if feature.kind == "category":
@@ -177,11 +181,11 @@ class TrainingMatrix:
             elif feature.kind == "text":
                 keys = np.concatenate([np.zeros(0, np.uint64), *self._keys.pop(feature.name)])
                 rows = np.flatnonzero(keys != NO_KEY)
-                learned = learn_statistic(keys[rows], labels[rows], documents[rows] % FOLDS)
+                learned = learn_statistic(keys[rows], labels[rows], folds[rows], judged[rows])
                 statistics[feature.name], self._held_out_statistics[feature.name], column[rows] = (
                     learned
                 )
-        return Encoder(self.features, vocabularies, statistics), matrix, documents
+        return Encoder(self.features, vocabularies, statistics), matrix, folds
 
     def held_out_encoder(self, encoder: Encoder) -> Encoder:
         """The same encoder, with text statistics that leave out the first fold."""
@@ -198,7 +202,7 @@ def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Arra
 
 
 def learn_statistic(
-    keys: Array, labels: Array, folds: Array
+    keys: Array, labels: Array, folds: Array, judged: Array | None = None
 ) -> tuple[dict[str, Array], dict[str, Array], Array]:
     """Target encoding: its table, the same without the first fold, and the training rows' values.
 
@@ -206,6 +210,8 @@ def learn_statistic(
     """
     keys, codes = np.unique(keys, return_inverse=True)
     cells, shape = codes * FOLDS + folds, (len(keys), FOLDS)
+    if judged is not None:
+        cells, labels = cells[judged], labels[judged]
     totals = np.bincount(cells, minlength=len(keys) * FOLDS).reshape(shape)
     positives = np.bincount(cells, labels, minlength=totals.size).reshape(shape)
     prior = float(labels.sum() + 1) / (len(labels) + 2)

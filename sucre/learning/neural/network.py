@@ -70,6 +70,10 @@ class Network:
     def reads_vectors(self) -> bool:
         return "project" in self.members[0]
 
+    @property
+    def reads_attention(self) -> bool:
+        return "attend" in self.members[0]
+
     def _passes(
         self, matrix: Array, vectors: Vectors | None, binned: bool = False
     ) -> Iterator[tuple[slice, Array, Weights, ForwardPass]]:
@@ -114,8 +118,26 @@ class Network:
         return np.asarray(weights["bins"] - means[columns])
 
     def state(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {**vars(self), "members": [*map(pack, self.members)]}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(**state)
+        return cls(**{**state, "members": [*map(unpack, state["members"])]})
+
+
+def pack(weights: Weights) -> Weights:
+    """With the projection of vectors, which is most of a model's size, in 8 bits a weight."""
+    if "project" not in weights:
+        return weights
+    # Powers of two, so that packing what was unpacked loses nothing more.
+    steps = np.exp2(np.ceil(np.log2(abs(weights["project"]).max(0) / 127 + 1e-30)))
+    codes = np.round(weights["project"] / steps).astype(np.int8)
+    return {**weights, "project": codes, "project_steps": steps}
+
+
+def unpack(weights: Weights) -> Weights:
+    """Models of the first format hold the projection unpacked."""
+    weights = dict(weights)
+    if (steps := weights.pop("project_steps", None)) is not None:
+        weights["project"] = weights["project"] * steps
+    return weights

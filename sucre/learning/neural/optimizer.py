@@ -1,4 +1,4 @@
-"""What training a network needs: initial weights, dropout and AdamW."""
+"""What training a network needs: initial weights, dropout, batches and AdamW."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
@@ -12,6 +12,7 @@ Batch = TypeVar("Batch")
 
 _WEIGHT_DECAY = 0.05
 _MIN_STEPS, _MAX_REPEATS = 450, 3
+_POOLED_ROWS, _MIN_POOLS = 400, 200
 
 
 def normal(random: np.random.Generator, deviation: float, *shape: int) -> Array:
@@ -24,6 +25,29 @@ def dropout(values: Array, rate: float, random: np.random.Generator | None) -> A
         return values
     kept = np.frombuffer(random.bytes(values.size), np.uint8) >= int(256 * rate)
     return np.asarray(values * kept.reshape(values.shape) * np.float32(1 / (1 - rate)))
+
+
+def pooled(
+    by_document: Sequence[list[Batch]],
+    size: Callable[[Batch], int],
+    join: Callable[[list[Batch]], Batch],
+    random: np.random.Generator,
+) -> list[Batch]:
+    """All the batches, with short documents sharing one, unless that leaves too few.
+
+    Otherwise thousands of short texts would each take a slow and noisy step.
+    """
+    sizes = [sum(map(size, batches)) for batches in by_document]
+    wanted = min(_POOLED_ROWS, sum(sizes) // _MIN_POOLS)
+    short = [number for number, rows in enumerate(sizes) if 0 < rows < wanted / 2]
+    alone = (own for own, rows in zip(by_document, sizes, strict=True) if rows >= wanted / 2)
+    found = [batch for own in alone for batch in own]
+    if short:
+        order = random.permutation(short)
+        pools = np.cumsum(np.take(sizes, order)) // wanted
+        for pool in np.split(order, np.flatnonzero(np.diff(pools)) + 1):
+            found.append(join([batch for number in pool for batch in by_document[number]]))
+    return found
 
 
 def count_steps(batches: int, epochs: int) -> int:

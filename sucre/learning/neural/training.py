@@ -1,6 +1,7 @@
 """Training the network, with cross-validation for out-of-fold scores."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from typing import NamedTuple
 
@@ -9,14 +10,14 @@ import numpy as np
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count
-from sucre.learning.encoding.encoder import FOLDS
 from sucre.learning.listwise import ListwiseLoss
 from sucre.learning.neural import vector_layer
-from sucre.learning.neural.network import ForwardPass, Network
-from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal
+from sucre.learning.neural.network import ForwardPass, Network, pack, unpack
+from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal, pooled
 from sucre.learning.neural.vector_layer import Vectors
+from sucre.learning.supervision import FOLDS
 
-_HIDDEN, _LEARNING_RATE = 96, 3e-3
+_HIDDEN, _LEARNING_RATE, _FINE_TUNING_RATE = 96, 3e-3, 1e-3
 _BATCH_ROWS, _MIN_BATCH_GROUPS = 600, 128
 
 
@@ -26,6 +27,21 @@ class DocumentRows(NamedTuple):
     matrix: Array
     vectors: Vectors | None
     loss: ListwiseLoss
+    judged: Array | None = None
+    """A mask of the rows to learn from, by default all. The others are only scored."""
+
+    def take(self, rows: slice | Array) -> "DocumentRows":
+        vectors = self.vectors and self.vectors.take(rows)
+        return DocumentRows(self.matrix[rows], vectors, self.loss.take(rows))
+
+    @classmethod
+    def joined(cls, parts: list["DocumentRows"]) -> "DocumentRows":
+        vectors = [part.vectors for part in parts if part.vectors]
+        return cls(
+            np.concatenate([part.matrix for part in parts]),
+            Vectors.joined(vectors) if vectors else None,
+            ListwiseLoss.joined([part.loss for part in parts]),
+        )
 
 
 def initial_weights(
@@ -48,53 +64,66 @@ def train_network(
     seed: int,
     progress: Progress,
     label: str,
+    folds: Sequence[int] | None = None,
+    base: Network | None = None,
 ) -> tuple[Network, list[Array]]:
     """The network, and each document's out-of-fold scores.
 
     With word vectors, the folds' networks differ enough to be a good ensemble, and are the model.
-    Without, one more network is trained on all the folds.
+    Without, one more network is trained on all the folds. A `base` network is fine-tuned.
     """
-    stride = 1 + sum(len(sample.matrix) for sample in samples) // 100_000
-    some = np.concatenate([sample.matrix[::stride] for sample in samples])
-    edges, random = bin_edges(some, categorical), np.random.default_rng(seed)
-    counts = np.bincount(bin_cells(some, edges).ravel(), minlength=cell_count(edges))
-    frequencies = (counts / max(len(some), 1)).astype(np.float32)
+    folds = folds or [number % FOLDS for number in range(len(samples))]
+    edges, frequencies = (base.edges, base.frequencies) if base else _bins(samples, categorical)
+    random = np.random.default_rng(seed)
     vectors = [sample.vectors for sample in samples if sample.vectors]
-    folds: list[list[DocumentRows]] = [[] for _ in range(FOLDS)]
-    binned = [sample._replace(matrix=bin_cells(sample.matrix, edges)) for sample in samples]
-    for number, sample in enumerate(binned):
-        cells = sample.matrix
-        groups = _BATCH_ROWS * len(sample.loss.starts) // max(len(cells), 1)
-        groups = max(groups, _MIN_BATCH_GROUPS)
-        folds[number % FOLDS] += [
-            DocumentRows(
-                cells[rows], sample.vectors and sample.vectors.take(rows), sample.loss.take(rows)
-            )
-            for rows in sample.loss.batches(groups)
-        ]
+    cell_type = np.min_scalar_type(cell_count(edges))
+    binned = [s._replace(matrix=bin_cells(s.matrix, edges).astype(cell_type)) for s in samples]
+    by_fold = []
+    for fold in range(FOLDS):
+        own = [_batches(each) for each, its in zip(binned, folds, strict=True) if its == fold]
+        by_fold.append(pooled(own, lambda rows: len(rows.matrix), DocumentRows.joined, random))
     # Each network leaves out one fold, or with None, nothing.
-    left_out: list[int | None] = [fold for fold in range(FOLDS) if folds[fold]]
+    left_out: list[int | None] = [fold for fold in range(FOLDS) if by_fold[fold]]
     left_out = [None] if len(left_out) < 2 else left_out if vectors else [*left_out, None]
     batches_without = {
-        unseen: [batch for fold in range(FOLDS) if fold != unseen for batch in folds[fold]]
+        unseen: [batch for fold in range(FOLDS) if fold != unseen for batch in by_fold[fold]]
         for unseen in left_out
     }
     trained: dict[int | None, Weights] = {}
     steps = sum(count_steps(len(batches), epochs) for batches in batches_without.values())
     with progress.stage(label, steps) as advance:
-        for unseen, batches in batches_without.items():
-            trained[unseen] = weights = initial_weights(edges, vectors, random)
+        for number, (unseen, batches) in enumerate(batches_without.items()):
+            if base:
+                weights = deepcopy(base.members[number % len(base.members)])
+            else:
+                weights = initial_weights(edges, vectors, random)
+            rate = _FINE_TUNING_RATE if base else _LEARNING_RATE
             gradients = partial(_gradients, weights, random)
-            adamw(weights, gradients, batches, epochs, _LEARNING_RATE, random, advance)
+            adamw(weights, gradients, batches, epochs, rate, random, advance)
+            trained[unseen] = unpack(pack(weights))  # as its file will hold it
     members = [trained[None]] if None in trained else list(trained.values())
-    by_fold = [
-        Network(edges, frequencies, [trained.get(fold, members[0])]) for fold in range(FOLDS)
-    ]
+    unaware = [Network(edges, frequencies, [trained.get(f, members[0])]) for f in range(FOLDS)]
     scores = [
-        by_fold[n % FOLDS].scores(each.matrix, each.vectors, binned=True)
-        for n, each in enumerate(binned)
+        unaware[fold].scores(each.matrix, each.vectors, binned=True)
+        for each, fold in zip(binned, folds, strict=True)
     ]
     return Network(edges, frequencies, members), scores
+
+
+def _bins(samples: Sequence[DocumentRows], categorical: Sequence[int]) -> tuple[list[Array], Array]:
+    """The edges of the bins, and the share of the rows in each."""
+    stride = 1 + sum(len(sample.matrix) for sample in samples) // 100_000
+    some = np.concatenate([sample.matrix[::stride] for sample in samples])
+    edges = bin_edges(some, categorical)
+    counts = np.bincount(bin_cells(some, edges).ravel(), minlength=cell_count(edges))
+    return edges, (counts / max(len(some), 1)).astype(np.float32)
+
+
+def _batches(sample: DocumentRows) -> list[DocumentRows]:
+    if sample.judged is not None and not sample.judged.all():
+        sample = sample.take(sample.judged)
+    groups = _BATCH_ROWS * len(sample.loss.starts) // max(len(sample.matrix), 1)
+    return [*map(sample.take, sample.loss.batches(max(groups, _MIN_BATCH_GROUPS)))]
 
 
 def _gradients(weights: Weights, random: np.random.Generator, batch: DocumentRows) -> Weights:

@@ -9,10 +9,11 @@ from sucre.learning.candidates import training_links
 from sucre.learning.encoding.encoder import Encoder, TrainingMatrix
 from sucre.learning.pairwise.classifiers import Examples
 from sucre.learning.scorer import TrainingSet
+from sucre.learning.supervision import judged
 
 
 def sample_examples(training: TrainingSet, copies: int) -> tuple[Encoder, Encoder, Examples, Array]:
-    """The encoder, its version for the held-out fold, the examples, and each one's document index.
+    """The encoder, its version for the held-out fold, the examples, and each one's fold.
 
     A link is weighted by the inverse of its sampling probability, so the sample is unbiased.
     """
@@ -21,19 +22,19 @@ def sample_examples(training: TrainingSet, copies: int) -> tuple[Encoder, Encode
     random = np.random.default_rng(training.seed)
     collected, labels, weights = TrainingMatrix(features), [], []
     documents = training.progress.track(training.documents, "Computing features")
-    for number, document in enumerate(documents):
+    for document, fold in zip(documents, training.folds, strict=True):
         evaluator, entities = Evaluator(document), document.entity_numbers()
         for links in training_links(document, training.sampling, training.candidates.mode):
             coreferent = links.coreferent(entities)
             probabilities = np.minimum(1, reach / _distances(links, coreferent))
-            kept = random.random(links.size) < probabilities
-            collected.add(evaluator.links(*links.take(kept)), number)
+            kept = (random.random(links.size) < probabilities) & judged(document, links)
+            collected.add(evaluator.links(*links.take(kept)), fold)
             labels.append(coreferent[kept])
-            weights.append(1 / probabilities[kept])
+            weights.append(document.supervision.weight / probabilities[kept])
     joined = np.concatenate(labels)
-    encoder, matrix, numbers = collected.finish(joined)
+    encoder, matrix, folds = collected.finish(joined)
     examples = Examples(matrix, encoder.categorical, joined, np.concatenate(weights), training.seed)
-    return encoder, collected.held_out_encoder(encoder), examples, numbers
+    return encoder, collected.held_out_encoder(encoder), examples, folds
 
 
 def _distances(links: Links, labels: Array) -> Array:

@@ -16,7 +16,7 @@ from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator, Frame
 from sucre.learning.encoding.bins import cell_count
-from sucre.learning.encoding.encoder import FOLDS, Encoder
+from sucre.learning.encoding.encoder import Encoder
 from sucre.learning.pairwise.classifiers import Classifier, DecisionTree, Linear, built_in_estimator
 from sucre.learning.pairwise.estimators import Estimator, make_estimator
 from sucre.learning.pairwise.fitting import check_parameters
@@ -68,7 +68,7 @@ class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
 
     @classmethod
     def train(cls, name: str, training: TrainingSet) -> Trained:
-        encoder, held_out_encoder, examples, numbers = sample_examples(training, cls.matrix_copies)
+        encoder, held_out_encoder, examples, folds = sample_examples(training, cls.matrix_copies)
         if examples.labels.all():
             raise SucreError(
                 "every training link is coreferent; a classifier needs some that are not"
@@ -76,10 +76,10 @@ class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
         fit, held_out = cls.classifier_type.fit, {}
         progress = training.progress
         with _warnings_as_notes(name, progress), progress.stage(f"Training {name}", 2) as advance:
-            seen = numbers % FOLDS != 0
+            seen = folds != 0
             if len(np.unique(examples.labels[seen])) == 2:
                 scorer = cls(held_out_encoder, fit(name, examples.take(seen), training.parameters))
-                for number in range(0, len(training.documents), FOLDS):
+                for number in np.flatnonzero(np.equal(training.folds, 0)).tolist():
                     evaluator = Evaluator(training.documents[number])
                     blocks = training.candidates.blocks(evaluator)
                     held_out[number] = scorer.score(evaluator, blocks)

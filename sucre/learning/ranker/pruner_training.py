@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,9 @@ from sucre.fdl.tree import M1, walk
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosted.training import Booster
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count
-from sucre.learning.encoding.encoder import FOLDS, TrainingMatrix
+from sucre.learning.encoding.encoder import TrainingMatrix
 from sucre.learning.listwise import ListwiseLoss
-from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal
+from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal, pooled
 from sucre.learning.ranker.pruner import (
     EMBEDDING_SIZE,
     TOWERS,
@@ -27,6 +28,7 @@ from sucre.learning.ranker.pruner import (
     with_columns,
 )
 from sucre.learning.scorer import TrainingSet
+from sucre.learning.supervision import FOLDS, judged, link_loss
 
 _HIDDEN, _BATCH_ANAPHORS, _EPOCHS, _LEARNING_RATE = 48, 128, 3, 6e-3
 _LINK_FEATURES, _SELECTION_LINKS, _TRAINING_LINKS = 9, 250_000, 4_000_000
@@ -58,6 +60,16 @@ class _Batch(NamedTuple):
     cells: Array
     loss: ListwiseLoss
 
+    @classmethod
+    def joined(cls, parts: list["_Batch"]) -> "_Batch":
+        towers, ends = [], []
+        for side in range(len(TOWERS)):
+            starts = np.cumsum([0, *(len(part.towers[side]) for part in parts)])
+            towers.append(np.concatenate([part.towers[side] for part in parts]))
+            ends.append(np.concatenate([p.links[side] + starts[i] for i, p in enumerate(parts)]))
+        cells = np.concatenate([part.cells for part in parts])
+        return cls(towers, Links(*ends), cells, ListwiseLoss.joined([part.loss for part in parts]))
+
 
 def _is_cheap(feature: Feature) -> bool:
     """Work on one markable is shared by all its links, so only work on both counts."""
@@ -67,13 +79,14 @@ def _is_cheap(feature: Feature) -> bool:
 def _sampled(
     training: TrainingSet, anaphors: dict[int, Array], wanted: int, label: str
 ) -> Iterator[tuple[int, Evaluator, Links]]:
-    """About `wanted` links, of a sample of the anaphors, which are masks by document index."""
+    """About `wanted` judged links, of a sample of the anaphors: masks, by document index."""
     window, random = training.candidates.window, np.random.default_rng(training.seed)
     total = sum(np.minimum(np.flatnonzero(each), window).sum() for each in anaphors.values())
     for number, mask in training.progress.track(list(anaphors.items()), label):
         evaluator = Evaluator(training.documents[number])
         chosen = mask & (random.random(len(mask)) * total < wanted)
-        yield number, evaluator, join_links(training.candidates.blocks(evaluator, chosen))
+        links = join_links(training.candidates.blocks(evaluator, chosen))
+        yield number, evaluator, links.take(judged(evaluator.document, links))
 
 
 def _select_link_features(training: TrainingSet, features: list[Feature]) -> BinnedFeatures:
@@ -84,8 +97,9 @@ def _select_link_features(training: TrainingSet, features: list[Feature]) -> Bin
     collected, links, parts = TrainingMatrix(features), [], []
     for number, evaluator, own in _sampled(training, anaphors, wanted, "Sampling links"):
         links.append(own.take(np.isin(own.second, own.second[own.coreferent(entities[number])])))
-        collected.add(evaluator.links(*links[-1]), number)
-        parts.append(ListwiseLoss(links[-1].coreferent(entities[number]), links[-1].second, False))
+        parts.append(link_loss(evaluator.document, links[-1], new_entity=False))
+        if links[-1].size:
+            collected.add(evaluator.links(*links[-1]), training.folds[number])
     loss = ListwiseLoss.joined(parts)
     encoder, matrix, _ = collected.finish(loss.labels)
     matrix = with_columns(matrix, np.concatenate([each.second - each.first for each in links]))
@@ -100,27 +114,30 @@ def _select_link_features(training: TrainingSet, features: list[Feature]) -> Bin
 
 def _batches(
     training: TrainingSet, numbers: list[int], features: list[list[Feature]], pairs: BinnedFeatures
-) -> tuple[list[BinnedFeatures], list[_Batch]]:
+) -> tuple[list[BinnedFeatures], list[list[_Batch]]]:
+    """The towers' features, and the batches of each document."""
     everyone = {n: np.ones(len(training.documents[n].markables), dtype=bool) for n in numbers}
     wanted = min(_TRAINING_LINKS, training.max_values // _LINK_FEATURES)
-    collected, batches, offset = [TrainingMatrix(each) for each in features], [], 0
+    collected, offset = [TrainingMatrix(each) for each in features], 0
+    batches: list[list[_Batch]] = []
     for number, evaluator, links in _sampled(training, everyone, wanted, "Describing markables"):
         for tower in collected:
-            tower.add(evaluator.links(*self_links(evaluator)), number)
-        loss = ListwiseLoss(links.coreferent(evaluator.document.entity_numbers()), links.second)
+            tower.add(evaluator.links(*self_links(evaluator)), training.folds[number])
+        loss = link_loss(evaluator.document, links)
+        batches.append([])
         for rows in loss.batches(_BATCH_ANAPHORS):
             own = Links(links.first[rows], links.second[rows])
             cells = pairs.cells(evaluator, own, own.second - own.first).astype(np.int16)
             used, ends = zip(*(np.unique(end, return_inverse=True) for end in own), strict=True)
             markables = [each + offset for each in used]
-            batches.append(_Batch(markables, Links(*ends), cells, loss.take(rows)))
+            batches[-1].append(_Batch(markables, Links(*ends), cells, loss.take(rows)))
         offset += len(everyone[number])
     towers = []
     for place, tower in enumerate(collected):
         encoder, matrix, _ = tower.finish(np.zeros(offset))
         towers.append(BinnedFeatures(encoder, bin_edges(matrix, encoder.categorical)))
         cells = bin_cells(matrix, towers[-1].edges)
-        for batch in batches:
+        for batch in chain.from_iterable(batches):
             batch.towers[place] = cells[batch.towers[place]]
     return towers, batches
 
@@ -147,6 +164,8 @@ def _min_probability(
 ) -> float:
     best = [np.zeros(0)]
     for number in numbers:
+        if training.documents[number].supervision.unjudged == "mentions":
+            continue  # a true antecedent may be kept, and unmarked
         evaluator = Evaluator(training.documents[number])
         links, probabilities = pruner.prune(evaluator, training.candidates.blocks(evaluator))
         right = links.coreferent(evaluator.document.entity_numbers())
@@ -162,9 +181,10 @@ def train_pruner(training: TrainingSet, limits: PruningLimits) -> Pruner:
     alone = [f for f in usable if len(f.tree.variables) < 2]
     of_towers = [[f for f in alone if (M1 in f.tree.variables) == first] for first in (True, False)]
     numbers = range(len(training.documents))
-    unseen = list(numbers[::FOLDS]) if len(numbers) >= FOLDS else []
-    towers, batches = _batches(training, sorted({*numbers} - {*unseen}), of_towers, pairs)
+    unseen = [n for n in numbers if training.folds[n] == 0] if FOLDS - 1 in training.folds else []
+    towers, by_document = _batches(training, sorted({*numbers} - {*unseen}), of_towers, pairs)
     random = np.random.default_rng(training.seed)
+    batches = pooled(by_document, lambda batch: batch.links.size, _Batch.joined, random)
     weights = initial_weights(towers, pairs, random)
     with training.progress.stage(
         "Training the pruner", count_steps(len(batches), _EPOCHS)

@@ -21,7 +21,7 @@ from sucre.learning.neural.network import Network
 from sucre.learning.neural.vector_layer import link_vectors
 from sucre.learning.ranker.draft import Draft
 from sucre.learning.ranker.pruner import Pruner
-from sucre.learning.ranker.training import check_parameters, pruning_limits, train_stages
+from sucre.learning.ranker.training import Stages, check_parameters, pruning_limits, train_stages
 from sucre.learning.scorer import (
     WORD_BYTES,
     ExplainedScores,
@@ -69,14 +69,19 @@ class Ranker(LinkScorer):
 
     @classmethod
     def estimate_memory(cls, words: Array, markables: Array, features: int, width: int) -> Array:
-        values = markables * pruning_limits(bool(width)).max_links * features
-        vectors = (words + 3 * markables) * width * np.dtype(np.float16).itemsize
-        return np.asarray(words * WORD_BYTES + values * _VALUE_BYTES + vectors)
+        links = markables * pruning_limits(bool(width)).max_links
+        # A word's attention is about as wide as its vector, and a link's is 3/8 of that.
+        vectors = (2 * words + 3 * markables + links * 3 // 8) * width * np.dtype("f2").itemsize
+        return np.asarray(words * WORD_BYTES + links * features * _VALUE_BYTES + vectors)
 
     @classmethod
     def train(cls, name: str, training: TrainingSet) -> Trained:
         stages, held_out = train_stages(training)
         return Trained(cls(*stages), held_out)
+
+    def adapt(self, training: TrainingSet) -> Trained:
+        stages, held_out = train_stages(training, Stages(**vars(self)))
+        return Trained(type(self)(*stages), held_out)
 
     @classmethod
     def load(
@@ -97,6 +102,10 @@ class Ranker(LinkScorer):
     def features(self) -> list[Feature]:
         return [*self.pairs.features, *self.entities.features]
 
+    @property
+    def reads_attention(self) -> bool:
+        return self.network.reads_attention
+
     def score(
         self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
     ) -> ScoredLinks:
@@ -110,7 +119,9 @@ class Ranker(LinkScorer):
         if not links.size:
             return ExplainedScores(ScoredLinks(links, np.zeros(0)), lambda _: {})
         pairs = _encode(self.pairs, evaluator, links)
-        vectors = link_vectors(document, links) if self.network.reads_vectors else None
+        vectors = None
+        if self.network.reads_vectors:
+            vectors = link_vectors(document, links, self.reads_attention)
         scores = self.network.scores(pairs, vectors)
 
         draft = Draft(links, scores, len(document.markables))

@@ -33,9 +33,11 @@ def trained_text(model: "Model") -> str:
     about = model.description
     summary = f"Trained {about.classifier} on {len(model.program.at('link'))} features; "
     summary += f"threshold {about.threshold:.3g}"
-    if about.held_out_f1 is None:
-        return f"{summary}."
-    return f"{summary}, with CoNLL F1 {about.held_out_f1:.2f} on held-out training documents."
+    if about.held_out_f1 is not None:
+        summary += f", with CoNLL F1 {about.held_out_f1:.2f} on held-out training documents"
+    if len(about.schemes) > 1:
+        summary += f". It answers in the scheme '{about.scheme}'"
+    return f"{summary}."
 
 
 def settings_text(settings: scoring.Settings) -> str:

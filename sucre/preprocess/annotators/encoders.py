@@ -1,0 +1,77 @@
+"""Loading a Hugging Face encoder, from a folder, the local cache or the hub."""
+
+import shlex
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sucre.corpus.errors import SucreError
+
+
+class Pin(NamedTuple):
+    revision: str
+    megabytes: int
+
+
+PINS = {"FacebookAI/roberta-base": Pin("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500)}
+"""The encoders of the shipped models. Other weights under the same name would spoil them."""
+
+
+def _libraries() -> tuple[Any, Any]:
+    try:
+        import torch
+        import transformers
+    except ImportError:
+        raise SucreError(
+            "vectors need PyTorch and transformers: pip install 'sucre[vectors]'"
+        ) from None
+    return torch, transformers
+
+
+def download_note(name: str) -> str | None:
+    """What to say before a pinned encoder is fetched. None if it is here already."""
+    _libraries()
+    if name not in PINS or is_cached(name):
+        return None
+    revision, megabytes = PINS[name]
+    return (
+        f"Downloading the encoder {name} (revision {revision[:7]}, {megabytes} MB) from "
+        "Hugging Face. This happens once."
+    )
+
+
+def is_cached(name: str) -> bool:
+    """Whether the cache has a pinned encoder's weights, which are the last file to be fetched."""
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(name, "model.safetensors", revision=PINS[name].revision)
+    return isinstance(found, str)
+
+
+@lru_cache(maxsize=1)
+def load_encoder(name: str, download: bool) -> tuple[Any, Any]:
+    """The tokenizer and the model."""
+    torch, transformers = _libraries()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    # PyTorch 2.10 and older cannot say, and so use float32.
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    precision = torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
+    limits: dict[str, Any] = {"trust_remote_code": False, "local_files_only": not download}
+    if name in PINS:
+        limits["revision"] = PINS[name].revision
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **limits)
+        # The other implementations do not give their attention weights.
+        model = transformers.AutoModel.from_pretrained(name, attn_implementation="eager", **limits)
+    except Exception as error:
+        if isinstance(error, OSError) and not download and not Path(name).exists():
+            raise SucreError(
+                f"the model reads vectors from the encoder {name!r}, which is not on this machine. "
+                f"To let it be downloaded, pass --trust {shlex.quote(name)}"
+            ) from None
+        cause = str(error).strip().partition("\n")[0]
+        raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
+    if getattr(model.config, "is_encoder_decoder", False):
+        model = model.get_encoder()
+    return tokenizer, model.eval().to(precision)

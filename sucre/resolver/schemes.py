@@ -1,0 +1,38 @@
+"""Telling annotation schemes apart, when training has several.
+
+The scheme is one more feature. In training it is each document's own. The model's feature source
+then fixes it to a constant, the scheme that the model answers in.
+"""
+
+import re
+from dataclasses import replace
+
+from sucre.corpus.columns import Column
+from sucre.corpus.document import Document
+from sucre.fdl.compiler import compile_text
+from sucre.fdl.program import Program
+
+_FEATURE, _COLUMN = "annotation_scheme", "scheme_in_training"
+_DEFINITION = re.compile(rf'^((?:markable )?{_FEATURE}: )category\(".*"\)$', re.MULTILINE)
+
+
+def label_with_scheme(document: Document, scheme: str | None) -> None:
+    document.features[_COLUMN] = scheme
+
+
+def with_scheme_feature(program: Program, level: str, answer: str) -> Program:
+    """Its feature reads `label_with_scheme`'s label, and its text has the constant `answer`."""
+    head = f"{'' if level == 'link' else f'{level} '}{_FEATURE}"
+    columns = {"document": (Column(_COLUMN, "category"),)}
+    added = compile_text(f"group scheme\n{head}: d.{_COLUMN}", columns).at(level)
+    others = [feature for feature in program.at(level) if feature.name != _FEATURE]
+    text = program.text
+    if not _DEFINITION.search(text):  # `suggest` copies a model's source, this line included
+        text += f'\ngroup scheme\n{head}: category("")\nend group\n'
+    features = {**program.features, level: [*others, *added]}
+    return replace(program, text=answering_in(answer, text), features=features)
+
+
+def answering_in(scheme: str, source: str) -> str:
+    quoted = re.sub(r'["\\]', r"\\\g<0>", scheme)
+    return _DEFINITION.sub(lambda found: f'{found[1]}category("{quoted}")', source)
