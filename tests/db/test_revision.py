@@ -37,6 +37,7 @@ def annotate(db, **widths):
     """Store a random matrix of each name and width with the first document. Returns them."""
     document, random = fetch(db, vectors=False), np.random.default_rng(0)
     for name, width in widths.items():
+        name = ATTENTION if name == "attention" else name
         document.words[name] = random.random((len(document.words), width)).astype(np.float16)
     with closing(Database(db)) as database, database.write() as connection:
         update_document(connection, document)

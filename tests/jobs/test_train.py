@@ -55,7 +55,8 @@ def test_training_again_gives_the_same_bytes_and_loading_the_same_scores(
 ):
     database, path = Database("sucre.db"), Path("again.sucre")
     options = TrainOptions("soon", classifier, CLASSIFIERS[classifier])
-    model = training.train(database, "demo-train", path, options, TerminalProgress())
+    sources = training.TrainingSources(["demo-train"])
+    model = training.train(database, sources, path, options, TerminalProgress())
     assert path.read_bytes() == trained(options_of(classifier)).read_bytes()
     loaded = read_model(path)
     assert loaded.description == model.description

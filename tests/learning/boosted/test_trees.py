@@ -34,3 +34,21 @@ def test_no_trees_say_nothing():
     trees, matrix = from_lightgbm([], 2), np.float32([[1, np.nan]])
     assert trees.scores(matrix).tolist() == [0]
     assert trees.contributions(matrix).tolist() == [[0, 0, 0]]
+
+
+def test_joined_trees_score_and_explain_as_the_sum_of_both():
+    random = np.random.default_rng(0)
+
+    def grown(categories, leaves):
+        matrix = table(random, categories, gaps=0.1)
+        data = lightgbm.Dataset(
+            matrix, np.nansum(np.sin(3 * matrix), 1), categorical_feature=[0, 1]
+        )
+        booster = lightgbm.train({"num_leaves": leaves, "verbosity": -1}, data, 25)
+        return from_lightgbm(booster.dump_model()["tree_info"], 5)
+
+    parts = [grown(4, 3), grown(12, 31), from_lightgbm([], 5)]
+    joined, matrix = parts[0].joined(parts[1]).joined(parts[2]), table(random, 20, gaps=0.1)
+    assert joined.scores(matrix) == pytest.approx(sum(each.scores(matrix) for each in parts))
+    shares = sum(each.contributions(matrix) for each in parts)
+    assert joined.contributions(matrix) == pytest.approx(shares)

@@ -3,17 +3,22 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from sucre.corpus.attention import ATTENTION, Attention
+from sucre.corpus.document import Markable, markable_table
 from sucre.corpus.errors import SucreError
+from sucre.corpus.links import Links
 from sucre.corpus.progress import Progress
 from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.formats.registry import ReadOptions, read_documents
+from sucre.learning.neural.vector_layer import link_attention
+from sucre.preprocess.annotators import encoders
 from sucre.preprocess.annotators.vectors import VectorAnnotator
 from sucre.preprocess.prepare import prepare
 from sucre.resolver.model import read_model
 from sucre.resolver.text import TextResolver
-from sucre.resources import DEMO_FOLDER
+from sucre.resources import DEMO_FOLDER, MODELS
 
 torch = pytest.importorskip("torch", reason="the vectors extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the vectors extra is not installed")
@@ -180,3 +185,60 @@ def test_a_model_reads_the_vectors_that_it_was_trained_on(sucre, workspace, cont
     sucre.ok("sql --write", "UPDATE sentence_vector SET vectors = zeroblob(length(vectors))")
     sucre.ok(decode, "with.sucre")
     assert all(ours != theirs for ours, theirs in zip(before, confidences(), strict=True))
+
+
+def test_attention_is_the_encoders_own_summed_over_a_words_pieces(read, contextual):
+    document = read("the dog saw cats . the", "string")
+    VectorAnnotator(contextual)(document)
+    tokenizer, model = encoders.load_encoder(contextual, True)
+    ids = tokenizer("the dog saw cats . the", return_tensors="pt")["input_ids"]
+    layers = model(ids, output_attentions=True).attentions
+    offsets, weights = Attention.from_column(document.words[ATTENTION])
+    for head, layer in enumerate(layers):
+        from_dog = layer[0, 0, 2, 1:-1].detach().float().numpy()
+        by_word = np.bincount([0, 1, 2, 3, 3, 4, 5], from_dog)
+        by_word[1] = 0
+        assert weights[1, :, head] == pytest.approx(np.sort(by_word)[::-1][:4], abs=0.01)
+        assert offsets[1, 0, head] == by_word.argmax() - 1
+
+
+def test_a_links_attention_reaches_the_antecedents_head_and_span(read):
+    document = read("the dog saw it", "string")
+    document.markables = markable_table([Markable(0, 1, 1), Markable(3, 3, 3)])
+    offsets, weights = np.zeros((2, 4, 4, 1))
+    offsets[3, :, 0], weights[3, :, 0] = [-3, -2, -1, 0], [0.4, 0.2, 0.1, 0]
+    offsets[1, 0], weights[1, 0] = 2, 0.3
+    document.words[ATTENTION] = Attention(offsets, weights).column()
+    [found] = link_attention(document, Links(np.array([0]), np.array([1]))).astype(float)
+    assert np.expm1(4 * found) * 0.02 == pytest.approx([0.2, 0.6, 0.3], rel=0.02)
+
+
+def test_a_corpus_without_attention_still_trains_but_cannot_serve_a_model_that_reads_it(
+    sucre, workspace, contextual
+):
+    sucre.ok("annotate --corpus demo-train --vectors", contextual)
+    train = "train --corpus demo-train --features soon --param epochs=1 --param rounds=5 --out"
+    sucre.ok(train, "with.sucre")
+    assert "lacks the vectors" in sucre.refusal(train, "both.sucre", "--corpus", "demo-dev")
+    sucre.ok("sql --write", "UPDATE sentence_vector SET attention = NULL")
+    sucre.ok(train, "without.sucre")
+    decode = "decode --corpus demo-train --run new --model"
+    assert "reads attention weights" in sucre.refusal(decode, "with.sucre")
+    sucre.ok(decode, "without.sucre")
+
+
+def test_only_a_shipped_model_fetches_its_pinned_encoder_unasked(
+    hub, sucre, workspace, static, monkeypatch
+):
+    monkeypatch.setitem(encoders.PINS, "someone/pinned", encoders.Pin("0123456789" * 4, 7))
+    model = read_model(workspace / "demo.sucre")
+    model.description.encoder = "someone/pinned"
+    with (path := workspace / "other.sucre").open("wb") as out:
+        model.write(out)
+    decode = "decode --corpus demo-dev --run new --replace --model other.sucre"
+    assert "--trust someone/pinned" in sucre.refusal(decode)
+    assert not hub
+    monkeypatch.setitem(MODELS, "other", path)
+    code, _, notes = sucre(decode)
+    assert not code and "Downloading the encoder someone/pinned (revision 0123456, 7 MB)" in notes
+    assert set(hub) == {"someone/pinned"}
