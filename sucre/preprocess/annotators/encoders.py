@@ -31,7 +31,7 @@ def _libraries() -> tuple[Any, Any]:
 def download_note(name: str) -> str | None:
     """What to say before a pinned encoder is fetched. None if it is here already."""
     _libraries()
-    if name not in PINS or is_cached(name):
+    if name not in PINS or Path(name).is_dir() or _is_cached(name):
         return None
     revision, megabytes = PINS[name]
     return (
@@ -40,7 +40,7 @@ def download_note(name: str) -> str | None:
     )
 
 
-def is_cached(name: str) -> bool:
+def _is_cached(name: str) -> bool:
     """Whether the cache has a pinned encoder's weights, which are the last file to be fetched."""
     from huggingface_hub import try_to_load_from_cache
 
