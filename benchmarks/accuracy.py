@@ -66,6 +66,9 @@ SETTINGS = {
     "gum-detected": Setting("gum", DETECTED, (EXACT, HEAD)),
     "gum-spacy-detected": Setting("gum spacy", DETECTED, (HEAD,)),
     "gum-spacy-shipped": Setting("gum spacy", "", (EXACT, HEAD), ("--model", "en")),
+    "gum-spacy-shipped-gold": Setting(
+        "gum spacy", decoding=("--model", "en", "--markables", "gold")
+    ),
     "ontogum-detected": Setting("ontogum", f"{DETECTED} --no-singletons", (UNMARKED,)),
     "litbank-same-text": Setting("litbank", decoding=("--rules", SAME_TEXT)),
     "litbank": Setting("litbank"),

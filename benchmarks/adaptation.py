@@ -17,7 +17,9 @@ def measure(place: Workspace, base: str, draw: int, documents: int) -> Iterator[
     adapted, fresh = place.folder / "adapted.sucre", place.folder / "fresh.sucre"
     for kind in ("gold", "detected"):
         markables, scores = ("--markables", kind), []
-        seconds = place.sucre("train", *few, *markables, "--from", base, "--out", adapted).cpu_seconds
+        seconds = place.sucre(
+            "train", *few, *markables, "--from", base, "--out", adapted
+        ).cpu_seconds
         place.sucre("train", *few, *markables, "--out", fresh)
         for model in (base, fresh, adapted):
             run = "--corpus", "litbank/dev", "--run", "tried", "--replace"

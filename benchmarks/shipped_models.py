@@ -1,4 +1,7 @@
-"""Train the English models that ship in the package. Their cards are docs/model-card.md."""
+"""Train the English models that ship in the package. Their cards are docs/model-card.md.
+
+It takes about two hours on one core, and 10 GB.
+"""
 
 from pathlib import Path
 
@@ -11,15 +14,35 @@ from sucre.resources import MODELS
 EVERYDAY = Path(__file__).with_name("everyday") / "train"
 
 WEIGHTS = {
-    "gum/train": 1,
-    "gum-pieces": 1,
-    "litbank/train": 0.7,
-    "gap/train": 2,
-    "everyday": 2,
-    "everyday-swapped": 2,
+    "en-vectors": {
+        "gum/train": 1,
+        "pieces": 1,
+        "litbank/train": 0.7,
+        "gap/train": 2,
+        "everyday": 2,
+        "swapped": 2,
+    },
+    "en": {
+        "gum/train": 1,
+        "raw": 1,
+        "pieces": 1,
+        "litbank/train": 0.7,
+        "everyday": 3,
+        "swapped": 3,
+        "gap-taught": 1,
+        "litbank-taught": 0.7,
+    },
 }
-"""The first is tuned on."""
+"""By model and corpus. The first corpus is tuned on."""
+
 _PIECE_SENTENCES, _PIECES_FROM_EVERY = (1, 2, 3, 4), 3
+# A text to resolve has no genre, and here its lack would give away the corpus. Nor has it speakers.
+_LIKE_RAW_TEXT = (
+    "UPDATE document SET genre = NULL",
+    """UPDATE sentence SET speaker = NULL, addressee = NULL WHERE document_id IN (
+        SELECT document.id FROM document JOIN corpus ON corpus.id = corpus_id
+        WHERE corpus.name = 'gum/train' AND document.id % 8 < 4)""",
+)
 
 
 def write_derived_texts(place: Workspace) -> None:
@@ -30,50 +53,57 @@ def write_derived_texts(place: Workspace) -> None:
     from sucre.formats.registry import ReadOptions, read_documents
     from sucre.formats.text.marked import MarkedText, marked_line, read_marked
 
-    def write(path: Path, texts: list[MarkedText | None]) -> None:
+    def write(folder: str, name: str, texts: list[MarkedText | None]) -> None:
         if any(texts):
-            path.parent.mkdir(exist_ok=True)
+            (path := place.folder / folder / name).parent.mkdir(exist_ok=True)
             path.write_text("".join(f"{marked_line(t) if t else ''}\n" for t in texts), "utf-8")
 
-    documents = [*read_documents([place.data / "gum/train"], ReadOptions(), harness.say)]
-    for document in documents[::_PIECES_FROM_EVERY]:
-        path = place.folder / "gum-pieces" / f"{document.name}#.txt"
-        write(path, [*pieces(document, _PIECE_SENTENCES)])
+    documents = read_documents([place.data / "gum/train"], ReadOptions(), harness.say)
+    for number, document in enumerate(documents):
+        write("raw", f"{document.name}#raw.txt", [*pieces(document, (len(document.sentences),))])
+        if number % _PIECES_FROM_EVERY == 0:
+            write("pieces", f"{document.name}#.txt", [*pieces(document, _PIECE_SENTENCES)])
     nlp = spacy.load("en_core_web_sm")
     for source in sorted(EVERYDAY.glob("*.txt")):  # each has one line of comment, and then texts
-        copies = swapped(read_marked([source]), nlp)
-        write(place.folder / "everyday-swapped" / source.name, [None, *copies])
+        write("swapped", source.name, [None, *swapped(read_marked([source]), nlp)])
+
+
+def load(place: Workspace, name: str, path: Path, options: str) -> None:
+    harness.say(f"Loading {name}")
+    place.sucre("load", path, "--corpus", name, "--language", "en", "--replace", *options.split())
 
 
 def load_corpora(place: Workspace) -> None:
+    for name, options in {"gum": "", "litbank": "--unjudged entities"}.items():
+        load(place, f"{name}/train", place.data / name / "train", f"--scheme {name} {options}")
+        place.sucre("annotate", "--corpus", f"{name}/train", *ANNOTATING["spacy"].split())
+    load(place, "gap/train", place.data / "gap/train", "--format gap --scheme gum")
     write_derived_texts(place)
     marked = "--format marked --scheme gum"
-    sources = {
-        "gum/train": (place.data / "gum/train", "--scheme gum"),
-        "gum-pieces": (place.folder / "gum-pieces", marked),
-        "litbank/train": (place.data / "litbank/train", "--scheme litbank --unjudged entities"),
-        "gap/train": (place.data / "gap/train", "--format gap --scheme gum"),
-        "everyday": (EVERYDAY, f"{marked} --unjudged entities"),
-        "everyday-swapped": (place.folder / "everyday-swapped", f"{marked} --unjudged entities"),
-    }
-    for name, (path, options) in sources.items():
-        harness.say(f"Loading {name}")
-        corpus = "--corpus", name
-        place.sucre("load", path, *corpus, "--language", "en", "--replace", *options.split())
-        if "--format" not in options:  # the others are parsed as they are loaded
-            place.sucre("annotate", *corpus, *ANNOTATING["spacy"].split())
-    # A text to resolve has no genre, and here its lack would give away the corpus.
-    place.sucre("sql", "--write", "UPDATE document SET genre = NULL")
+    for name in ("raw", "pieces"):
+        load(place, name, place.folder / name, marked)
+    for name, path in {"everyday": EVERYDAY, "swapped": place.folder / "swapped"}.items():
+        load(place, name, path, f"{marked} --unjudged entities")
+    for statement in _LIKE_RAW_TEXT:
+        place.sucre("sql", "--write", statement)
 
 
-def train(place: Workspace, name: str) -> None:
+def teach(place: Workspace) -> None:
+    """The accurate model labels in full what two corpora mark in part, for the other to learn."""
+    for name in ("gap", "litbank"):
+        run, path = ("--corpus", f"{name}/train", "--run", name), place.folder / f"{name}.conllu"
+        place.sucre("decode", *run, "--model", "en-vectors", "--replace")
+        place.sucre("export", *run, "--format", "conllu", "--out", path)
+        load(place, f"{name}-taught", path, "--scheme gum")
+
+
+def train(place: Workspace, name: str, *more: str) -> None:
     harness.say(f"Training {name}")
-    options = ["--features", "everyday", "--detector-features", "detect-everyday"]
-    options += ["--markables", "detected", "--memory", "12"]
-    for corpus, weight in WEIGHTS.items():
+    options = ["--features", "everyday", "--detector-features", "detect-everyday", *more]
+    for corpus, weight in WEIGHTS[name].items():
         options += ["--corpus", corpus, "--weight", f"{corpus}={weight}"]
-    out = MODELS["en"].with_stem(name)
-    print(place.sucre("train", *options, "--out", out).output, end="")
+    options += ["--markables", "detected", "--memory", "12"]
+    print(place.sucre("train", *options, "--out", MODELS[name]).output, end="")
 
 
 def main() -> None:
@@ -81,10 +111,11 @@ def main() -> None:
     harness.use_one_thread()
     with harness.workspace(options) as place:
         load_corpora(place)
-        train(place, "en")
-        for corpus in WEIGHTS:
+        for corpus in WEIGHTS["en-vectors"]:
             place.sucre("annotate", "--corpus", corpus, *ANNOTATING["vectors"].split())
         train(place, "en-vectors")
+        teach(place)
+        train(place, "en", "--no-vectors", "--param", "rounds=200")
 
 
 if __name__ == "__main__":

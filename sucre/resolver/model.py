@@ -45,10 +45,15 @@ class ModelDescription:
     """The annotation scheme that it answers in. Older models do not say."""
     corpora: list[dict[str, Any]] = field(default_factory=list)
     """The name, language, annotation, weight, `unjudged` and scheme of each training corpus."""
+    tuned_on: str | None = None
+    """The corpus that set the thresholds, if it was not trained on."""
+    adapted: bool = False
 
     @property
     def schemes(self) -> list[str]:
-        return list(dict.fromkeys(each["scheme"] for each in self.corpora))
+        """Those that it could answer in. Adapting ties it to one."""
+        known = self.corpora[-1:] if self.adapted else self.corpora
+        return list(dict.fromkeys(each["scheme"] for each in known))
 
     def mismatches(self, annotation: str, language: str | None) -> list[str]:
         """Warnings of how a text with this annotation and language differs from the training's."""

@@ -7,7 +7,7 @@ then fixes it to a constant, the scheme that the model answers in.
 import re
 from dataclasses import replace
 
-from sucre.corpus.columns import Column
+from sucre.corpus.columns import Column, UserColumns
 from sucre.corpus.document import Document
 from sucre.fdl.compiler import compile_text
 from sucre.fdl.program import Program
@@ -23,7 +23,7 @@ def label_with_scheme(document: Document, scheme: str | None) -> None:
 def with_scheme_feature(program: Program, level: str, answer: str) -> Program:
     """Its feature reads `label_with_scheme`'s label, and its text has the constant `answer`."""
     head = f"{'' if level == 'link' else f'{level} '}{_FEATURE}"
-    columns = {"document": (Column(_COLUMN, "category"),)}
+    columns: UserColumns = {"document": (Column(_COLUMN, "category"),)}
     added = compile_text(f"group scheme\n{head}: d.{_COLUMN}", columns).at(level)
     others = [feature for feature in program.at(level) if feature.name != _FEATURE]
     text = program.text

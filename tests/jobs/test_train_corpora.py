@@ -74,7 +74,7 @@ def test_in_one_scheme_the_heavier_corpus_wins(sucre, load, classifier):
 
 def test_a_corpus_that_is_only_tuned_on_is_not_learned(sucre, load):
     load("one", 8, "ab")
-    assert "CoNLL F1" in sucre.ok(f"{TRAIN} --corpus one --tune-on dev --out m.sucre")
+    assert "on 'dev'" in sucre.ok(f"{TRAIN} --corpus one --tune-on dev --out m.sucre")
     assert len(read_model(Path("m.sucre")).training.fingerprints) == 8
 
 

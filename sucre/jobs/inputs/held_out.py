@@ -71,9 +71,9 @@ def _cross_validate(
         singletons=about.singletons,
     )
     columns = model.user_columns
-    detector = (
-        compile_text(model.detector.source, columns, trusted=trust) if model.detector else None
-    )
+    detector = None
+    if model.detector and about.markables == "detected":
+        detector = compile_text(model.detector.source, columns, trusted=trust)
     given = TrainingInput(keys, about, columns, model.program, detector)
     splits = make_splits(keys, FoldOptions(seeds=1), about.mode, seed=0)
     models = CrossValidation([given], splits, options, partial(resolve_and_sample, settings))

@@ -54,6 +54,10 @@ class Mixture(NamedTuple):
         return list(dict.fromkeys([*self.corpora, self.tuning]))
 
     @property
+    def only_tuned_on(self) -> str | None:
+        return None if self.tuning in self.corpora else self.tuning.name
+
+    @property
     def language(self) -> str | None:
         """None if there are several."""
         codes = {language_code(each.language) for each in self.corpora if each.language}
@@ -103,6 +107,7 @@ def read_training_inputs(
         encoder=_encoder(mixture) if options.vectors and options.scorer.reads_vectors else None,
         scheme=mixture.supervision(lead, "").scheme,
         corpora=mixture.credits(),
+        tuned_on=mixture.only_tuned_on,
     )
     if description.encoder:
         progress.note(f"Training with the corpus's vectors from {description.encoder}.")
@@ -143,6 +148,8 @@ def read_adaptation_input(
         held_out_f1=None,
         scheme=mixture.supervision(lead, "").scheme,
         corpora=[*base.description.corpora, *mixture.credits()],
+        tuned_on=mixture.only_tuned_on,
+        adapted=True,
     )
     given = TrainingInput(keys, description, base.user_columns, base.program, None)
     return given._replace(tuned=tuned, tuning_keys=unseen, base=base)
@@ -174,6 +181,8 @@ def _read(
 
     by_corpus = {corpus: corpus.document_sizes() for corpus in mixture.corpora}
     owners = {size[0]: corpus for corpus, sizes in by_corpus.items() for size in sizes}
+    if empty := [corpus.name for corpus, own in by_corpus.items() if not own]:
+        raise SucreError(f"corpus '{empty[0]}' has no documents, so there is nothing to learn")
     first = fetch(mixture.lead, by_corpus[mixture.lead][0][0]).words
     width = first["vector"].shape[1] if "vector" in first else 0
     sizes = [size for own in by_corpus.values() for size in own]

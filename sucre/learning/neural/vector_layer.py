@@ -17,7 +17,7 @@ from sucre.learning.neural.optimizer import Weights, dropout, normal
 
 _PROJECTED = 128
 _DROPOUT = 0.5
-_INPUT_LENGTH = 2.4
+_INPUT_LENGTH = 1.2
 """The norm of a standardised input. A small one slows the projection, against overfitting."""
 _ATTENTION_DROPOUT = 0.2
 _FAINT = 0.02

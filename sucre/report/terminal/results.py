@@ -31,10 +31,12 @@ def loaded_text(corpus: Mapping[str, object]) -> str:
 
 def trained_text(model: "Model") -> str:
     about = model.description
-    summary = f"Trained {about.classifier} on {len(model.program.at('link'))} features; "
+    verb = "Adapted" if about.adapted else "Trained"
+    summary = f"{verb} {about.classifier} on {len(model.program.at('link'))} features; "
     summary += f"threshold {about.threshold:.3g}"
     if about.held_out_f1 is not None:
-        summary += f", with CoNLL F1 {about.held_out_f1:.2f} on held-out training documents"
+        tuned_on = f"'{about.tuned_on}'" if about.tuned_on else "held-out training documents"
+        summary += f", with CoNLL F1 {about.held_out_f1:.2f} on {tuned_on}"
     if len(about.schemes) > 1:
         summary += f". It answers in the scheme '{about.scheme}'"
     return f"{summary}."

@@ -49,3 +49,14 @@ def test_a_run_resumes_with_its_model_moved_but_not_with_another(sucre, workspac
     assert "with other options" in sucre.refusal(decode, "demo.sucre")
     assert "Resuming" in sucre(decode, "moved.sucre").err
     assert has_reasons(sucre, "demo")
+
+
+def test_a_run_of_an_earlier_releases_model_is_still_explained(sucre, workspace):
+    sucre.ok(
+        "decode --corpus demo-dev --run old --model", MODELS["en"].parent / "earlier/en-1.sucre"
+    )
+    [(options,)] = sucre.rows("SELECT options FROM run WHERE name = 'old'")
+    as_released = json.dumps(json.loads(options) | {"model": "en"})
+    update = "UPDATE run SET model = 'en', options = :options WHERE name = 'old'"
+    sucre.ok("sql --write", update, "--param", f"options={as_released}")
+    assert has_reasons(sucre, "old")
