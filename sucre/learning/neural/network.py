@@ -17,6 +17,8 @@ from sucre.learning.neural.vector_layer import VectorLayer, Vectors
 
 _FEATURE_DROPOUT, _UNIT_DROPOUT = 0.15, 0.2
 _ROWS_AT_ONCE = 10_000
+_STEPS = "_steps"
+"""Ends the name under which a packed matrix keeps each column's unit."""
 
 
 class ForwardPass:
@@ -126,18 +128,20 @@ class Network:
 
 
 def pack(weights: Weights) -> Weights:
-    """With the projection of vectors, which is most of a model's size, in 8 bits a weight."""
-    if "project" not in weights:
-        return weights
-    # Powers of two, so that packing what was unpacked loses nothing more.
-    steps = np.exp2(np.ceil(np.log2(abs(weights["project"]).max(0) / 127 + 1e-30)))
-    codes = np.round(weights["project"] / steps).astype(np.int8)
-    return {**weights, "project": codes, "project_steps": steps}
+    """A network that reads vectors is large, so its matrices take 8 bits a weight."""
+    packed = dict(weights)
+    for name, matrix in weights.items():
+        if "project" in weights and matrix.ndim == 2:
+            # Powers of two, so that packing what was unpacked loses nothing more.
+            steps = np.exp2(np.ceil(np.log2(abs(matrix).max(0) / 127 + 1e-30)))
+            packed[name], packed[name + _STEPS] = np.round(matrix / steps).astype(np.int8), steps
+    return packed
 
 
 def unpack(weights: Weights) -> Weights:
-    """Models of the first format hold the projection unpacked."""
-    weights = dict(weights)
-    if (steps := weights.pop("project_steps", None)) is not None:
-        weights["project"] = weights["project"] * steps
-    return weights
+    """Models of the first format hold nothing packed."""
+    return {
+        name: each * weights[name + _STEPS] if name + _STEPS in weights else each
+        for name, each in weights.items()
+        if not name.endswith(_STEPS)
+    }

@@ -8,7 +8,7 @@ from sucre.corpus.progress import Progress
 from sucre.learning.boosted.training import Booster
 from sucre.learning.encoding.bins import bin_cells, bin_edges
 from sucre.learning.listwise import ListwiseLoss
-from sucre.learning.neural.network import ForwardPass
+from sucre.learning.neural.network import ForwardPass, pack, unpack
 from sucre.learning.neural.training import DocumentRows, initial_weights, train_network
 from sucre.learning.neural.vector_layer import Vectors
 from sucre.learning.ranker import pruner, pruner_training
@@ -49,6 +49,17 @@ def test_the_networks_gradients(parts):
         return ForwardPass(weights, cells, vectors[0] if parts else None, np.random.default_rng(1))
 
     assert_gradients(weights, forward, random)
+
+
+def test_packing_rounds_once_and_only_where_vectors_are_read():
+    random = np.random.default_rng(0)
+    weights = {"project": random.normal(size=(50, 4)), "hidden": random.normal(0, 1e-3, (9, 4))}
+    once = unpack(packed := pack(weights))
+    for name, matrix in weights.items():
+        assert packed[name].dtype == np.int8
+        assert abs(once[name] - matrix).max() <= abs(matrix).max() / 127
+        assert unpack(pack(once))[name].tolist() == once[name].tolist()
+    assert pack({"hidden": weights["hidden"]})["hidden"].tolist() == weights["hidden"].tolist()
 
 
 def test_the_pruners_gradients():
