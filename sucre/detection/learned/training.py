@@ -71,6 +71,8 @@ def train_detector(
         masks.append(np.isin(groups, groups[labels]) | (each.supervision.unjudged is None))
     loss, bounds = ListwiseLoss.joined(losses), np.cumsum([len(e.labels) for e in losses])[:-1]
     encoder, matrix, row_folds = collected.finish(loss.labels, judged := np.concatenate(masks))
+    if base and any(folds):
+        collected.hide_local_texts(matrix, row_folds)
 
     inputs = (candidate_vectors(each) if vectors else None for each in candidates)
     samples = list(map(DocumentRows, np.split(matrix, bounds), inputs, losses, masks))

@@ -156,10 +156,8 @@ class TrainingMatrix:
 
         lookups = {name: numbering(seen) for name, seen in self._seen.items()}
         lookups |= {name: keeping(kept) for name, kept in self._keys.items()}
-        fitted = self._fitted
-        self._blocks.append(
-            fitted.encode(frame) if fitted else _matrix(frame, self.features, lookups)
-        )
+        block = _matrix(frame, self.features, lookups)  # this also keeps the texts' keys
+        self._blocks.append(self._fitted.encode(frame) if self._fitted else block)
         self._folds.append(np.full(frame.size, fold, dtype=np.int32))
 
     def finish(self, labels: Array, judged: Array | None = None) -> tuple[Encoder, Array, Array]:
@@ -186,6 +184,20 @@ class TrainingMatrix:
                     learned
                 )
         return Encoder(self.features, vocabularies, statistics), matrix, folds
+
+    def hide_local_texts(self, matrix: Array, folds: Array) -> None:
+        """After `finish` with a given encoder: make missing the texts that only one fold has.
+
+        If that encoder was fitted to the same documents, their statistics are their own labels.
+        """
+        for column, feature in zip(matrix.T, self.features, strict=True):
+            if feature.kind == "text":
+                keys, codes = np.unique(
+                    np.concatenate(self._keys[feature.name]), return_inverse=True
+                )
+                present = np.zeros((len(keys), FOLDS), dtype=bool)
+                present[codes, folds] = True
+                column[present.sum(1)[codes] < 2] = np.nan
 
     def held_out_encoder(self, encoder: Encoder) -> Encoder:
         """The same encoder, with text statistics that leave out the first fold."""
