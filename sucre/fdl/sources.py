@@ -34,9 +34,9 @@ def locate_included(name: str, including: Path | None) -> Path | None:
 
 
 def locate_lexicon(name: str, naming: Path | None) -> Path | None:
-    """The file of a list or table, beside the feature file that names it."""
-    path = (naming.parent if naming else Path()) / name
-    return path if _is_file(path) else None
+    """The file of a list or table, beside the feature file that names it, or else a shipped one."""
+    folders = naming.parent if naming else Path(), FEATURES_FOLDER
+    return next(filter(_is_file, (folder / name for folder in folders)), None)
 
 
 def read_text(path: Path) -> str:
@@ -56,5 +56,5 @@ def read_source(path: Path) -> Source:
     text = read_text(path)
     if len(_ENTRIES.sub("", text).encode()) > MAX_BYTES:
         raise too_large
-    is_shipped = path.parent == FEATURES_FOLDER
+    is_shipped = FEATURES_FOLDER in path.parents
     return Source(path.name if is_shipped else str(path), text, is_shipped)
