@@ -9,6 +9,7 @@ from sucre.preprocess.heads import JOINERS
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.features import capitalized, sentence_starts
 from sucre.preprocess.words.lexicon import lexicon_for
+from sucre.preprocess.words.people import NICKNAME_MARKS, nickname_marks
 
 _MAX_HEAD_DISTANCE = 12
 """How many words from its head a name may reach. Unbounded, all-capitals text is quadratic."""
@@ -67,7 +68,7 @@ def _name_words(words: Table, syntax: Syntax, proper: Array, capitals: Array) ->
 
 def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
     """Which words do not continue a name: the first word of each, and every word outside one."""
-    inside, between = named.copy(), after(named) & before(named)
+    inside, between = named | nickname_marks(words["string"], named), after(named) & before(named)
     inside[between] |= among(words["string"][between], JOINERS)
     phrases = np.where(syntax.parsed, syntax.chain_heads(named & syntax.related("name")), 0)
     other_phrase = named & after(named) & (np.diff(phrases, prepend=0) != 0)
@@ -75,7 +76,8 @@ def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
 
 
 def _alias(name: list[str]) -> str | None:
-    kept = (word.lower().replace(".", "") for word in name if word not in JOINERS)
+    words = (word for word in name if word not in JOINERS and word not in NICKNAME_MARKS)
+    kept = (word.lower().replace(".", "") for word in words)
     return " ".join(filter(None, kept)) or None
 
 

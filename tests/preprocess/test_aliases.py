@@ -10,6 +10,7 @@ from sucre.preprocess.prepare import prepare
         ("the U.S.", "us", None),
         ("the United States of America", "united states of america", "usa"),
         ("the Coca - Cola Company", "coca cola company", "ccc"),
+        ('Tom " Red " Miller', "tom red miller", "trm"),
         ("the King", "king", None),
         ("the mayor of Leeds", None, None),
         ("She", None, None),

@@ -13,13 +13,14 @@ from sucre.preprocess.words.tags import entity_classes
 
 PERSON = "person"
 _KNOWN_GENDERS = ("masculine", "feminine")
+NICKNAME_MARKS = frozenset("\"'“”‘’„«»")
 
 
 @dataclass
 class Name:
-    """A run of adjacent name words, without the titles before it."""
+    """A run of name words, without the titles before it or the marks around a nickname."""
 
-    rows: slice
+    rows: Array
     words: list[str]
     classes: list[str | None]
     """Each word's semantic class in the lexicon."""
@@ -68,6 +69,14 @@ def describe_people(
             _copy_class_of_last_word(columns, name)
 
 
+def nickname_marks(strings: Array, named: Array) -> Array:
+    """Flag the quotation marks inside a name such as Tom "Red" Miller."""
+    between = after(named) & before(named)
+    between[between] = among(strings[between], NICKNAME_MARKS)
+    opening = between & before(before(between))
+    return np.asarray(opening | after(after(opening)))
+
+
 def _apply_titles(
     columns: dict[str, Array], lower: Array, capitals: Array, continues: Array, lexicon: Lexicon
 ) -> tuple[Array, Array]:
@@ -108,11 +117,12 @@ def _find_names(
     titled: Array,
 ) -> Iterator[Name]:
     tags = words["ner"]
-    opens = named & (starts | ~after(named))
+    inside = named | nickname_marks(lower, named)
+    opens = named & (starts | ~after(inside))
     if "ner" in words:
         opens |= named & ~titled & (tags.astype("U2") == "B-")
     begins = np.flatnonzero(opens)
-    ends = np.flatnonzero(named & ~before(named & ~opens))
+    ends = np.flatnonzero(inside & ~before(inside & ~opens))
     by_type = entity_classes()
     tagged_classes = map_distinct(
         lambda tag: tag and by_type.get(tag.rpartition("-")[2].upper()), tags[ends]
@@ -120,7 +130,7 @@ def _find_names(
     for begin, end, entity_class in zip(
         begins.tolist(), ends.tolist(), tagged_classes, strict=True
     ):
-        rows, has_title = slice(begin, end + 1), bool(titled[begin])
+        rows, has_title = begin + np.flatnonzero(named[begin : end + 1]), bool(titled[begin])
         gender = columns["natural_gender"][begin - 1] if has_title else None
         yield Name(
             rows,
@@ -175,10 +185,10 @@ def _mark_person(columns: dict[str, Array], name: Name, lists: NameLists, lexico
     columns["name_part"][rows] = _name_parts(name, lists)
     columns["pos"][rows], columns["type"][rows] = "N", "proper"
     # A title may be the head, so it takes the gender too: "President Jane Doe".
-    begin = rows.start
+    begin = rows[0]
     while begin and name.titled and columns["name_part"][begin - 1] == "title":
         begin -= 1
-    whole = slice(begin if name.gender else rows.start, rows.stop)
+    whole = np.append(np.arange(begin, rows[0]), rows) if name.gender else rows
     columns["semantic_class"][whole] = PERSON
     columns["natural_gender"][whole] = name.gender
     if lexicon.grammatical_gender and name.gender:
@@ -200,4 +210,4 @@ def _copy_class_of_last_word(columns: dict[str, Array], name: Name) -> None:
     """All of "Victoria Street" is a place, whichever word is the head."""
     for feature in ("semantic_class", "natural_gender"):
         values = columns[feature][name.rows]
-        values[missing(values)] = values[-1]
+        columns[feature][name.rows[missing(values)]] = values[-1]

@@ -37,3 +37,12 @@ def test_names(read, text, word, expected):
 def test_a_name_corrects_a_taggers_gender(read):
     document = prepare(read("Martina/NE/Gender=Neut", "string xpos feats"), "de")
     assert document.words["gender"][0] == "feminine"
+
+
+def test_a_name_goes_on_across_a_quoted_nickname(read):
+    text = "Mary/PROPN “/PUNCT Zed/PROPN ”/PUNCT Zork/PROPN"
+    words = prepare(read(text, "string upos"), "en").words
+    assert words["name_part"][[0, 1, 3, 4]].tolist() == ["given", None, None, "family"]
+    assert words["natural_gender"].tolist() == ["feminine", None] * 2 + ["feminine"]
+    quoting = prepare(read("Mary/PROPN “/PUNCT John/PROPN left/VERB", "string upos"), "en").words
+    assert quoting["natural_gender"][2] == "masculine"

@@ -61,6 +61,11 @@ def printed(forest):
             "Mr./PROPN/3/compound Al/PROPN/3/compound//PERSON Ng/PROPN/0/root//PERSON",
             "2:nmod:desc 0:root 2:flat",
         ),
+        (
+            "Al/PROPN/5/nmod//PERSON “/PUNCT/5/punct/``/PERSON Red/PROPN/5/nmod//PERSON "
+            "”/PUNCT/5/punct/''/PERSON Ng/PROPN/0/root//PERSON",
+            "0:root 1:punct 1:flat 1:punct 1:flat",
+        ),
         ("Acme/PROPN/2/compound//ORG Corp/PROPN/0/root//ORG", "2:compound 0:root"),
         (
             "$/SYM/3/quantmod/$ 2/NUM/3/compound million/NUM/0/root",
