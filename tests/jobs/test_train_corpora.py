@@ -60,6 +60,7 @@ def test_a_model_answers_in_the_scheme_of_the_corpus_that_it_is_tuned_on(sucre, 
     about = json.loads(sucre.ok("explain --json --model m.sucre"))
     assert about["scheme"].startswith('the "other" \\')
     assert [each["name"] for each in about["corpora"]] == ["one", "two"]
+    assert "Corpora: one, two\nAnswers in the scheme: the" in sucre.ok("explain --model m.sucre")
 
 
 @pytest.mark.parametrize("classifier", ["", "--classifier tree"])

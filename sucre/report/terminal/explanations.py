@@ -66,6 +66,9 @@ def model_text(summary: ModelSummary) -> str:
         f"language {about.language or 'unknown'}",
         f"Decodes in: {about.mode} mode, window {about.window}, threshold {about.threshold:.3f}",
     ]
+    if len(about.corpora) > 1:
+        lines.append(f"Corpora: {', '.join(each['name'] for each in about.corpora)}")
+        lines.append(f"Answers in the scheme: {about.scheme}")
     lines = list(map(printable, lines))
     if summary.most_used:
         rows = ((name, f"{share:.1f}%") for name, share in summary.most_used.items())
