@@ -1,6 +1,6 @@
 """Train the English models that ship in the package. Their cards are docs/model-card.md.
 
-It takes about two hours on one core, and 10 GB.
+It takes two to three hours on one core, and up to 12 GB.
 """
 
 from pathlib import Path
@@ -43,6 +43,8 @@ _LIKE_RAW_TEXT = (
         SELECT document.id FROM document JOIN corpus ON corpus.id = corpus_id
         WHERE corpus.name = 'gum/train' AND document.id % 8 < 4)""",
 )
+# Once the taught copy supplies what LitBank leaves out, LitBank itself can teach its own scheme.
+_WHOLE_LITBANK = "UPDATE corpus SET unjudged = NULL WHERE name = 'litbank/train'"
 
 
 def write_derived_texts(place: Workspace) -> None:
@@ -115,6 +117,7 @@ def main() -> None:
             place.sucre("annotate", "--corpus", corpus, *ANNOTATING["vectors"].split())
         train(place, "en-vectors")
         teach(place)
+        place.sucre("sql", "--write", _WHOLE_LITBANK)
         train(place, "en", "--no-vectors", "--param", "rounds=200")
 
 

@@ -15,7 +15,7 @@ import pytest
 from sucre import SucreError
 from sucre.preprocess.annotators.senses import open_wordnet
 from sucre.resources import DEMO_FOLDER
-from tests.spacy_pipeline import needs_spacy
+from tests.spacy_pipeline import needs_spacy, why_unusable
 from tests.test_docs import BLOCK, PAGES, ROOT, bash, read
 
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -30,6 +30,8 @@ def run_transcripts(page):
     ]
     assert commands
     for command, shown in commands:
+        if "--model en-vectors" in command and why_unusable("en-vectors"):
+            continue
         printed = bash(command)
         assert printed.rstrip() == shown.rstrip() or not shown
     python = "".join(code for language, code in blocks if language == "pycon")
