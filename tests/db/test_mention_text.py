@@ -2,10 +2,8 @@
 
 from collections import Counter
 from contextlib import closing
-from unittest.mock import patch
 
 import pytest
-from alembic import command
 
 from sucre import SucreError, Workbench
 from sucre.db import sqlite
@@ -13,6 +11,7 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.runs import all_runs, fetch_markables
 from sucre.resources import DEMO_FOLDER
+from tests.db.revisions import restored_at
 from tests.released import workspace
 from tests.released.test_workspace import contents
 from tests.released.workspace import execute
@@ -187,13 +186,7 @@ def test_sqlite_joins_the_view_to_itself_by_an_index(tmp_path):
 def old(request, db, tmp_path, monkeypatch):
     """The address of a released database, at each earlier revision."""
     monkeypatch.chdir(tmp_path)
-    workspace.unpack(workspace.RELEASES[0])
-    workspace.restore(db)
-    upgrade = command.upgrade
-    with patch.object(command, "upgrade", lambda config, _: upgrade(config, request.param)):
-        Database(db).close()
-    assert execute(db, "SELECT * FROM alembic_version") == [{"version_num": request.param}]
-    return db
+    return restored_at(db, request.param)
 
 
 def test_a_released_database_gains_the_view_and_loses_nothing(old):

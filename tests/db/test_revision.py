@@ -1,11 +1,9 @@
 """A corpus's scheme and unjudged, and attention: in a new database, and in a released one."""
 
 from contextlib import closing
-from unittest.mock import patch
 
 import numpy as np
 import pytest
-from alembic import command
 
 from sucre import SucreError
 from sucre.corpus.attention import ATTENTION
@@ -14,6 +12,7 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.store import update_document
 from sucre.resources import DEMO_FOLDER
+from tests.db.revisions import restored_at
 from tests.released import workspace
 from tests.released.test_workspace import contents
 from tests.released.workspace import execute
@@ -94,12 +93,7 @@ def test_a_users_word_column_is_not_stored_as_attention(bench, db):
 def old(request, db, tmp_path, monkeypatch):
     """The address of a released database, at each earlier revision."""
     monkeypatch.chdir(tmp_path)
-    workspace.unpack(workspace.RELEASES[0])
-    workspace.restore(db)
-    upgrade = command.upgrade
-    with patch.object(command, "upgrade", lambda config, _: upgrade(config, request.param)):
-        Database(db).close()
-    return db
+    return restored_at(db, request.param)
 
 
 def assert_reads_as_missing(db):
