@@ -84,5 +84,6 @@ def test_vectors(loaded):
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
 def test_the_extras_to_install_exist_and_python_transcripts_are_marked(page):
     extras = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
-    assert set(re.findall(r'pip install "\.\[(\w+)\]"', read(page))) <= extras.keys()
+    named = re.findall(r'pip install "\.\[([\w,]+)\]"', read(page))
+    assert {extra for each in named for extra in each.split(",")} <= extras.keys()
     assert all(">>> " not in code or kind == "pycon" for kind, code in BLOCK.findall(read(page)))
