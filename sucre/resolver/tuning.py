@@ -16,6 +16,7 @@ from sucre.resolver.model import ModelDescription
 
 _STEPS = 41
 _SINGLETON_THRESHOLDS = np.linspace(0.2, 0.8, 13)
+_ADAPTED_THRESHOLDS = np.linspace(0.2, 0.8, 25)
 
 
 class HeldOut:
@@ -54,9 +55,11 @@ class HeldOut:
             kept, scored = kept | ~unsure, np.ones_like(scored)
         if unjudged := self.key.supervision.unjudged:  # what the key passes over is no error
             marked = self._slots[by_head] < len(scored)
-            kept = kept & (
-                non_singletons(entities) | marked if unjudged == "singletons" else marked
-            )
+            if unjudged == "singletons":
+                marked = marked | non_singletons(entities)
+            elif unjudged == "entities":  # a marked entity has all its mentions marked
+                marked = np.isin(entities, entities[marked])
+            kept = kept & marked
         key, response = np.full((2, len(scored) + len(kept)), -1)
         key[: len(scored)] = np.where(scored, self._key_entities, -1)
         response[self._slots[by_head]] = np.where(kept, entities, -1)
@@ -93,9 +96,14 @@ def tune(about: ModelDescription, held_out: Sequence[HeldOut]) -> ModelDescripti
         tried = replace(about, threshold=threshold)
         return f1(tried) + (f1(tried, by_head=True) if about.markables == "detected" else 0)
 
-    # The thresholds to try lie halfway between quantiles of the confidences.
-    levels = np.unique(np.quantile(confidences, np.linspace(0, 1, _STEPS), method="nearest"))
-    about = replace(about, threshold=_peak((levels[1:] + levels[:-1]) / 2, quality))
+    if about.adapted:
+        # A few easy texts score as well with an absurd threshold, so the model's own wins a tie.
+        threshold = max(about.threshold, _peak(_ADAPTED_THRESHOLDS, quality), key=quality)
+    else:
+        # The thresholds to try lie halfway between quantiles of the confidences.
+        levels = np.unique(np.quantile(confidences, np.linspace(0, 1, _STEPS), method="nearest"))
+        threshold = _peak((levels[1:] + levels[:-1]) / 2, quality)
+    about = replace(about, threshold=threshold)
     complete = not any(each.key.supervision.unjudged for each in held_out)
     if about.markables == "detected" and about.singletons and complete:
         about = replace(about, singleton_threshold=_peak(_SINGLETON_THRESHOLDS, singleton_quality))
