@@ -147,17 +147,15 @@ class TrainingMatrix:
         def numbering(seen: dict[str, int]) -> Lookup:
             return _numbering(lambda string: seen.setdefault(string, len(seen)))
 
-        def keeping(kept: list[Array]) -> Lookup:
-            def lookup(frame: Frame, tree: Node) -> Array:
-                kept.append(text_keys(frame, tree))
-                return np.full(frame.size, np.nan)
-
-            return lookup
-
-        lookups = {name: numbering(seen) for name, seen in self._seen.items()}
-        lookups |= {name: keeping(kept) for name, kept in self._keys.items()}
-        block = _matrix(frame, self.features, lookups)  # this also keeps the texts' keys
-        self._blocks.append(self._fitted.encode(frame) if self._fitted else block)
+        for feature in self.features:
+            if feature.kind == "text":
+                self._keys[feature.name].append(text_keys(frame, feature.tree))
+        if self._fitted:
+            self._blocks.append(self._fitted.encode(frame))
+        else:  # `finish` fills in the texts' statistics
+            lookups = {name: numbering(seen) for name, seen in self._seen.items()}
+            lookups |= dict.fromkeys(self._keys, lambda frame, _: np.full(frame.size, np.nan))
+            self._blocks.append(_matrix(frame, self.features, lookups))
         self._folds.append(np.full(frame.size, fold, dtype=np.int32))
 
     def finish(self, labels: Array, judged: Array | None = None) -> tuple[Encoder, Array, Array]:

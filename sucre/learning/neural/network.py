@@ -129,9 +129,11 @@ class Network:
 
 def pack(weights: Weights) -> Weights:
     """A network that reads vectors is large, so its matrices take 8 bits a weight."""
+    if "project" not in weights:
+        return weights
     packed = dict(weights)
     for name, matrix in weights.items():
-        if "project" in weights and matrix.ndim == 2:
+        if matrix.ndim == 2:
             # Powers of two, so that packing what was unpacked loses nothing more.
             steps = np.exp2(np.ceil(np.log2(abs(matrix).max(0) / 127 + 1e-30)))
             packed[name], packed[name + _STEPS] = np.round(matrix / steps).astype(np.int8), steps
