@@ -39,9 +39,13 @@ class Mention(NamedTuple):
 class TextResolver:
     """Adds the annotation that a model needs besides the parse, then detects and resolves."""
 
-    def __init__(self, path: Path | ModelBytes, trust: Collection[str] = ()) -> None:
+    def __init__(
+        self, path: Path | ModelBytes, trust: Collection[str] = (), threshold: float | None = None
+    ) -> None:
+        """`threshold` is the confidence that a link needs; by default, the model's own."""
+        spec = ResolverSpec(markables="detected", threshold=threshold)
         model = read_model(path, trust)
-        self._resolver, _ = build_resolver(ResolverSpec(markables="detected"), model)
+        self._resolver, _ = build_resolver(spec, model)
         self._path, self._trained, self._trust = path, model.description, trust
         self._vectors: VectorAnnotator | None = None
         self._warned: set[str] = set()
@@ -59,15 +63,22 @@ class TextResolver:
         return recorded_pipeline(self._trained.annotation, self._trained.language)
 
     def resolve_texts(
-        self, texts: Iterable[tuple[str, str]], pipeline: str | None, progress: Progress
+        self,
+        texts: Iterable[tuple[str, str]],
+        pipeline: str | None,
+        progress: Progress,
+        markup: str | None = None,
     ) -> Iterator[Document]:
         """Parse and resolve each pair of a name and a text."""
         nlp = load_pipeline(pipeline or self.usual_pipeline())
-        return (self(parse_text(nlp, text, name, progress), progress) for name, text in texts)
+        options = (markup,) if markup else ()
+        return (
+            self(parse_text(nlp, text, name, progress, *options), progress) for name, text in texts
+        )
 
     def __call__(self, document: Document, progress: Progress) -> Document:
         features = document.features
-        notes = self._trained.mismatches(features["annotation"], features["language"])
+        notes = self._trained.mismatches(features["annotation"], features.get("language"))
         if self._empty:
             notes.append(f"The model reads {listed(self._empty)}, which a text lacks.")
         for note in notes:
