@@ -1,0 +1,133 @@
+"""A warning for text that is plainly not in a model's language, by its script and stop words."""
+
+import re
+import runpy
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from sucre.preprocess import resources
+from sucre.preprocess.words.lexicon import language_code, lexicon_for
+
+_SLICES, _SLICE_CHARACTERS = 6, 500
+"""A long text is judged by slices from all over it, since a book's front matter may be English."""
+_LEAST_LETTERS = 6
+_LEAST_SHARE = 0.2
+"""Of a text's words, at least this share must speak for the other language."""
+
+_NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|<[^<>\n]*>", re.DOTALL)
+_EDGES = "\"'“”‘’„«»()[]*_.,;:!?¿¡…-–—"
+_ELISION = re.compile(r"(?<=^[cdjlmnst]')|(?<=^qu')")
+_SCRIPT_NAMES = {"CJK": "Chinese or Japanese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese"}
+
+
+def language_warning(text: str, language: str) -> str | None:
+    """What to tell the user if the text is plainly not in this language; None if it may be."""
+    code = language_code(language)
+    if not _stop_words(code):
+        return None
+    sample = _NOT_PROSE.sub(" ", _sample(text))
+    found = _other_script(sample, code) or _other_language(sample, code)
+    if not found:
+        return None
+    return (
+        f"The text seems to be in {found}, not {_names().get(code, code)}, so little in it will be "
+        "resolved. Translate it, or use a model and a spaCy pipeline of its language "
+        "(--model, --pipeline)."
+    )
+
+
+def _names() -> dict[str, str]:
+    return dict(resources.load("identification", "languages")["names"])
+
+
+def _sample(text: str) -> str:
+    if len(text) <= _SLICES * _SLICE_CHARACTERS:
+        return text
+    step = len(text) // _SLICES
+    starts = range((step - _SLICE_CHARACTERS) // 2, step * _SLICES, step)
+    return "\n".join(text[start : start + _SLICE_CHARACTERS] for start in starts)
+
+
+@cache
+def _stop_words(code: str) -> frozenset[str]:
+    """spaCy's list, read from its file: importing a language's package can take a second."""
+    spacy = find_spec("spacy")
+    if not (spacy and spacy.origin and code.isalpha()):
+        return frozenset()
+    file = Path(spacy.origin).parent / "lang" / code / "stop_words.py"
+    return frozenset(runpy.run_path(str(file))["STOP_WORDS"] if file.is_file() else ())
+
+
+def _scripts(text: str) -> Counter[str]:
+    """The letters of each script. A wide one is a syllable or a word, and counts as three."""
+    scripts = Counter[str]()
+    for letter, count in Counter(unicodedata.normalize("NFKC", text)).items():
+        if letter.isalpha():
+            wide = unicodedata.east_asian_width(letter) == "W"
+            scripts[unicodedata.name(letter, "CJK").split()[0]] += count * (3 if wide else 1)
+    return scripts
+
+
+@cache
+def _own_scripts(code: str) -> frozenset[str]:
+    scripts = _scripts("".join(_stop_words(code)))
+    return frozenset(name for name, count in scripts.items() if count > scripts.total() / 20)
+
+
+def _other_script(sample: str, code: str) -> str | None:
+    scripts, own = _scripts(sample), _own_scripts(code)
+    others = Counter({name: count for name, count in scripts.items() if name not in own})
+    if others.total() < max(_LEAST_LETTERS, 0.6 * scripts.total()):
+        return None
+    words = _common_words(sample)
+    if sum(len(word) > 1 and word in _stop_words(code) for word in words) > len(words) / 5:
+        return None  # such as: What is "достопримечательность"?
+    script = "HIRAGANA" if "HIRAGANA" in others else others.most_common(1)[0][0]
+    return _SCRIPT_NAMES.get(script, f"{script.title()} script")
+
+
+def _common_words(sample: str) -> list[str]:
+    """The words, lower-cased, but for those that a capital inside a sentence shows to be names."""
+    words, opens_sentence = [], True
+    for run in sample.replace("’", "'").split():
+        word = run.strip(_EDGES)
+        if word.islower() or word == "I" or (opens_sentence and word.istitle()):
+            parts = _ELISION.split(word.lower())
+            words += [part for part in parts if part.replace("'", "").isalpha()]
+        opens_sentence = run.rstrip("\"'”»)").endswith((".", "!", "?", ":"))
+    return words
+
+
+def _other_language(sample: str, code: str) -> str | None:
+    """The language whose stop words are far commoner in the sample than this one's."""
+    words, own = _common_words(sample), _stop_words(code)
+    alphabet = _alphabet(code)
+    known = lexicon_for(code).words
+    ambiguous = resources.load("identification", "languages")["also_words_of"].get(code, "").split()
+    unknown = {word for word in words if word not in own and word not in known} - set(ambiguous)
+    accented = {word for word in unknown if not alphabet.issuperset(word)}
+    best, widest = None, 0
+    for other, name in _names().items():
+        theirs = _stop_words(other)
+        if other == code or not (stops := {word for word in unknown & theirs if len(word) > 1}):
+            continue
+        signs = stops | accented
+        against = sum(word in signs for word in words)
+        ours = sum(word not in theirs and word.partition("'")[0] in own for word in words)
+        plain = len(signs) >= 2 and against > 3 * ours and against >= _LEAST_SHARE * len(words)
+        if plain and (covered := against + _count(words, theirs)) > widest:
+            best, widest = name, covered
+    return best
+
+
+def _count(words: Iterable[str], among: frozenset[str]) -> int:
+    return sum(word in among for word in words)
+
+
+@cache
+def _alphabet(code: str) -> frozenset[str]:
+    return frozenset("'abcdefghijklmnopqrstuvwxyz" + "".join(_stop_words(code)))
