@@ -44,6 +44,8 @@ WORD_SLOTS = (
     Column("deprel", "category"),
 )
 
+OFFSET_COLUMNS = ("begin_char", "end_char")
+
 COLUMNS: dict[str, tuple[Column, ...]] = {
     "document": (
         Column("language", "category"),
@@ -97,6 +99,8 @@ COLUMNS: dict[str, tuple[Column, ...]] = {
         Column("misc", "text"),
         Column("multiword", "text"),  # the CoNLL-U line of the multiword token that begins here
         Column("other_columns", "text"),
+        Column("begin_char", "number"),  # where it begins in the running text, from 0
+        Column("end_char", "number"),  # the character after its last
     ),
     "markable": (
         Column("words", "number"),  # its length in words

@@ -8,15 +8,17 @@ import numpy as np
 import sqlalchemy as sa
 
 from sucre.corpus.attention import ATTENTION
-from sucre.corpus.columns import COLUMNS, Column
+from sucre.corpus.columns import COLUMNS, OFFSET_COLUMNS, Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
-from sucre.db.revision import has_schemes_and_attention
+from sucre.db.revision import has_offsets, has_schemes_and_attention
 from sucre.db.user_columns import extended_table, find_user_columns
 
-EXPORT_COLUMNS = frozenset({"comments", "deps", "misc", "multiword", "other_columns", "attributes"})
+EXPORT_COLUMNS = frozenset(
+    {"comments", "deps", "misc", "multiword", "other_columns", "attributes", *OFFSET_COLUMNS}
+)
 """Large columns that export needs but few features read, so most jobs fetch `without` them."""
 
 Query: TypeAlias = sa.Select[Any]
@@ -46,13 +48,17 @@ class _Queries(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _build_queries(
-    user_columns: tuple[tuple[str, tuple[Column, ...]], ...], without: frozenset[str]
+    user_columns: tuple[tuple[str, tuple[Column, ...]], ...], without: frozenset[str], offsets: bool
 ) -> _Queries:
     """Cached, because building the queries takes longer than running them."""
     added = dict(user_columns)
     tables = {level: extended_table(level, added).c for level in _KEYS}
+    lacking = () if offsets else OFFSET_COLUMNS
+    built_in = {
+        level: [c for c in COLUMNS.get(level, ()) if c.name not in lacking] for level in _KEYS
+    }
     columns = {
-        level: [c for c in (*COLUMNS.get(level, ()), *added[level]) if c.name not in without]
+        level: [c for c in (*built_in[level], *added[level]) if c.name not in without]
         for level in _KEYS
     }
 
@@ -128,7 +134,9 @@ class Fetcher:
         self.connection, self._with_vectors = connection, vectors
         self._with_attention = vectors and has_schemes_and_attention(connection)
         self.user_columns = find_user_columns(connection)
-        self._queries = _build_queries(tuple(self.user_columns.items()), frozenset(without))
+        self._queries = _build_queries(
+            tuple(self.user_columns.items()), frozenset(without), has_offsets(connection)
+        )
 
     def document(self, document_id: int) -> Document:
         """The document with its gold markables."""
@@ -149,6 +157,10 @@ class Fetcher:
         governed = ~np.isnan(governor_ids)
         words["governor"] = np.full(len(ids), NO_ROW)
         words["governor"][governed] = _rows_of(ids, governor_ids[governed], "word")
+
+        for offsets in OFFSET_COLUMNS:
+            if missing(words[offsets]).all():  # as in a document that was just read
+                words.columns.pop(offsets, None)
 
         document = Document(name, paragraphs, sentences, words, Table(0), features)
         document.markables = self.markables(document)

@@ -17,3 +17,8 @@ def has_schemes_and_attention(connection: sa.Connection) -> bool:
     Their names would not tell, since an older database may have the user's own columns so named.
     """
     return stored_revision(connection) >= schema.SCHEMES_REVISION
+
+
+def has_offsets(connection: sa.Connection) -> bool:
+    """Whether it has `document_source`, and `word.begin_char` and `word.end_char` are built in."""
+    return stored_revision(connection) >= schema.OFFSETS_REVISION

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 TABLES_REVISION = "0002"
@@ -14,6 +14,9 @@ TABLES_REVISION = "0002"
 
 SCHEMES_REVISION = "0004"
 """The migration that added `corpus.scheme`, `corpus.unjudged` and `sentence_vector.attention`."""
+
+OFFSETS_REVISION = "0005"
+"""The migration that added `word.begin_char`, `word.end_char` and `document_source`."""
 
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""
@@ -61,6 +64,17 @@ document = sa.Table(
     _reference("corpus_id", "corpus"),
     sa.Column("name", sa.Text, nullable=False),
     *_features("document"),
+)
+
+# The running text that the offsets of a document's words count. `verbatim` is a JSON list of the
+# ranges that are never rewritten, and `digest` tells whether the words or the text were edited.
+document_source = sa.Table(
+    "document_source",
+    metadata,
+    _reference("document_id", "document", key=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("verbatim", sa.Text),
+    sa.Column("digest", sa.Text),
 )
 
 paragraph = sa.Table(

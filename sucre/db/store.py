@@ -8,12 +8,14 @@ import numpy as np
 import sqlalchemy as sa
 
 from sucre.corpus.attention import ATTENTION
-from sucre.corpus.columns import COLUMNS, UserColumns
+from sucre.corpus.columns import COLUMNS, OFFSET_COLUMNS, UserColumns
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.offsets import without_offsets
 from sucre.corpus.table import Array, Table, integers, missing, objects
 from sucre.db import bulk, schema
 from sucre.db.ids import next_id
-from sucre.db.revision import has_schemes_and_attention
+from sucre.db.revision import has_offsets, has_schemes_and_attention
+from sucre.db.running_text import store_text
 from sucre.db.user_columns import extended_table
 
 _ADD_DOCUMENT = schema.document.insert()
@@ -67,6 +69,11 @@ def store_document(
         return _insert_rows(connection, level, table, user_columns, document_id=document_id, **keys)
 
     words = document.words
+    if any(name in words for name in OFFSET_COLUMNS):
+        if has_offsets(connection):
+            store_text(connection, document_id, document)
+        else:
+            words = without_offsets(document).words
     paragraph_ids = insert("paragraph", document.paragraphs)[document.sentences["paragraph"]]
     sentence_ids = insert("sentence", document.sentences, paragraph_id=paragraph_ids)
     first_word_id = next_id(connection, schema.word)
@@ -123,7 +130,11 @@ def _annotation(document: Document) -> Iterator[tuple[str, Array, dict[str, Arra
     first_word_id = int(words["id"][0])
     for level, table, keys in (
         ("sentence", document.sentences, {}),
-        ("word", words, {"governor_id": _governor_ids(words, first_word_id)}),
+        (
+            "word",
+            without_offsets(document).words,
+            {"governor_id": _governor_ids(words, first_word_id)},
+        ),
         ("markable", markables, _markable_words(markables, first_word_id)),
     ):
         yield level, table["id"], keys | _feature_columns(level, table, {})

@@ -1,12 +1,14 @@
 """Feature columns that the user has added to the tables, by SQL or by importing a file."""
 
 import re
+from typing import Any
 
 import sqlalchemy as sa
 
-from sucre.corpus.columns import Column, Kind, UserColumns
+from sucre.corpus.columns import OFFSET_COLUMNS, Column, Kind, UserColumns
 from sucre.corpus.errors import SucreError
 from sucre.db import schema
+from sucre.db.revision import has_offsets
 
 SQL_TYPES = {"boolean": sa.Boolean, "number": sa.Double, "text": sa.Text, "category": sa.Text}
 """The SQL type for each kind of value."""
@@ -27,16 +29,23 @@ def find_user_columns(connection: sa.Connection) -> UserColumns:
     return {level: _find_added(connection, table) for level, table in schema.LEVEL_TABLES.items()}
 
 
+def _built_in_names(connection: sa.Connection, table: sa.Table) -> set[str]:
+    """In a database that could not be upgraded, a column with a newer name is the user's."""
+    is_older = table is schema.word and not has_offsets(connection)
+    return set(table.c.keys()).difference(OFFSET_COLUMNS if is_older else ())
+
+
 def _find_added(connection: sa.Connection, table: sa.Table) -> tuple[Column, ...]:
+    built_in = _built_in_names(connection, table)
     # Reflection takes ten times as long as counting the columns, and this runs for each document.
     with connection.exec_driver_sql(f"SELECT * FROM {table.name} LIMIT 0") as result:
-        if all(name in table.c for name in result.keys()):  # noqa: SIM118
+        if built_in.issuperset(result.keys()):
             return ()
     reflected = sa.inspect(connection).get_columns(table.name)
     return tuple(
         Column(each["name"], _kind(each["type"]))
         for each in reflected
-        if each["name"] not in table.c
+        if each["name"] not in built_in
     )
 
 
@@ -45,12 +54,9 @@ def extended_table(level: str, user_columns: UserColumns) -> sa.Table:
     table = schema.LEVEL_TABLES[level]
     if not user_columns.get(level):
         return table
-    return sa.Table(
-        table.name,
-        sa.MetaData(),
-        *(sa.Column(column.name, column.type) for column in table.c),
-        *(sa.Column(column.name, SQL_TYPES[column.kind]) for column in user_columns[level]),
-    )
+    types: dict[str, Any] = {column.name: column.type for column in table.c}
+    types |= {column.name: SQL_TYPES[column.kind] for column in user_columns[level]}
+    return sa.Table(table.name, sa.MetaData(), *(sa.Column(*each) for each in types.items()))
 
 
 def add_user_column(connection: sa.Connection, level: str, column: Column) -> None:
@@ -61,7 +67,10 @@ def add_user_column(connection: sa.Connection, level: str, column: Column) -> No
             f"{column.name[:80]!r} cannot name a column; use up to {_MAX_NAME_BYTES} letters, "
             "digits and underscores, with no digit first"
         )
-    if column.name.lower() in (*table.c.keys(), *_SYSTEM_COLUMNS):
+    built_in = _built_in_names(connection, table)
+    if column.name in built_in.intersection(OFFSET_COLUMNS) and column.kind == "number":
+        return  # offsets may be imported, as they could be before they were built in
+    if column.name.lower() in (*built_in, *_SYSTEM_COLUMNS):
         raise SucreError(f"'{column.name}' is a built-in column of {table.name}; pick another name")
     for existing in find_user_columns(connection)[level]:
         if existing.name == column.name:

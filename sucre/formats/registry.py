@@ -40,6 +40,8 @@ class Format(NamedTuple):
     """Whether a file whose first lines are these is surely in this format."""
     export_warnings: Callable[[Document], Iterable[str]] = lambda document: ()
     """What the format can hold of a document, but other tools would misread."""
+    needs_text: bool = False
+    """Whether its writer reads the running text that a document came from."""
 
 
 TABLES = "tables"
@@ -48,7 +50,11 @@ TABLES = "tables"
 # Formats are detected in this order.
 FORMATS = {
     "jsonlines": Format(
-        read_jsonlines, write_jsonlines, (".jsonlines", ".jsonl"), recognise_jsonlines
+        read_jsonlines,
+        write_jsonlines,
+        (".jsonlines", ".jsonl", ".ndjson"),
+        recognise_jsonlines,
+        needs_text=True,
     ),
     "semeval": Format(
         read_semeval, write_semeval, (".semeval",), recognise_semeval, scorer_warnings
@@ -62,11 +68,11 @@ FORMATS = {
     ),
     "conllu": Format(read_conllu, write_conllu, (".conllu", ".conllup"), recognise_conllu),
     "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
-    "resolved": Format(None, write_resolved),
+    "resolved": Format(None, write_resolved, needs_text=True),
     "text": Format(None, write_text),
 }
 
-_NOT_CORPUS = ("license", "licence", "readme")
+NOT_CORPUS = ("license", "licence", "readme")
 _GAP_ALONE = "only `sucre load` reads GAP's files, and only as a corpus of their own"
 _LINES_TO_RECOGNISE = 200
 _CHARACTERS_TO_RECOGNISE = 10_000
@@ -116,12 +122,12 @@ def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> I
             )
         else:
             source = options.source(path, warn)
-            name = _format_name(source, options)
+            name = format_name(source, options)
             if name is None and recognise_gap(source):
                 raise SucreError(f"{path}: {_GAP_ALONE}")
             if name is None:
                 raise SucreError(f"{path}: cannot tell its format; give --format. {_format_list()}")
-            yield from _read_file(source, name, options)
+            yield from read_file(source, name, options)
 
 
 def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
@@ -131,14 +137,14 @@ def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
 
     def has_format(path: Path) -> bool:
         try:
-            return bool(_format_name(options.source(path, lambda _: None), options))
+            return bool(format_name(options.source(path, lambda _: None), options))
         except SucreError:
             return False
 
     def is_gap(path: Path) -> bool:
         if not path.is_dir():
             return path.is_file() and recognise_gap(options.source(path, lambda _: None))
-        files = {each for each in visible_files(path) if each.stem.lower() not in _NOT_CORPUS}
+        files = {each for each in visible_files(path) if each.stem.lower() not in NOT_CORPUS}
         tables = {each for each in files if each.suffix.lower() == ".tsv"}
         return (
             bool(tables) and all(map(is_gap, tables)) and not any(map(has_format, files - tables))
@@ -188,7 +194,7 @@ def _format_list() -> str:
 
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    files = [path for path in visible_files(folder) if path.stem.lower() not in _NOT_CORPUS]
+    files = [path for path in visible_files(folder) if path.stem.lower() not in NOT_CORPUS]
     tables = _tables_among(files, options)
     found = bool(tables)
     for path in files:
@@ -197,9 +203,9 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Doc
             yield from _read_tables(path, tables[path], options, warn)
         elif options.format == TABLES:
             warn(f"passed over {path}: {NAMING}")
-        elif name := _format_name(source, options):
+        elif name := format_name(source, options):
             found = True
-            yield from _read_file(source, name, options)
+            yield from read_file(source, name, options)
         else:
             cause = _GAP_ALONE if recognise_gap(source) else "cannot tell its format"
             warn(f"passed over {path}: {cause}")
@@ -226,7 +232,7 @@ def _read_tables(
         yield from _checked(read_tables(sources), ordered, TABLES, options)
 
 
-def _format_name(source: Source, options: ReadOptions) -> str | None:
+def format_name(source: Source, options: ReadOptions) -> str | None:
     """The format that the options give, else by content, else by suffix, else None."""
     if options.format:
         return options.format
@@ -245,7 +251,7 @@ def _format_name(source: Source, options: ReadOptions) -> str | None:
     return next(iter(by_content + by_suffix), None)
 
 
-def _read_file(source: Source, name: str, options: ReadOptions) -> Iterator[Document]:
+def read_file(source: Source, name: str, options: ReadOptions) -> Iterator[Document]:
     read = FORMATS[name].read if name in FORMATS else None
     if read is None:
         hint = suggest(name, [*_readable_names(), *TEXT_FORMATS])

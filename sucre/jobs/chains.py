@@ -9,6 +9,7 @@ from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
+from sucre.db.running_text import attach_text
 from sucre.jobs.inputs.stored_run import StoredRun
 
 
@@ -24,8 +25,13 @@ def select_documents(
     run: str | None,
     name: str | None = None,
     progress: Progress | None = None,
+    with_text: bool = False,
 ) -> Iterator[Document]:
-    """All documents or the named one, with the run's entities if there is a run, else the gold."""
+    """All documents or the named one, with the run's entities if there is a run, else the gold.
+
+    `with_text` adds to the features of each its running text, if it was loaded from one.
+    """
+    progress = progress or Progress()
     with database.read() as connection:
         stored = None if run is None else StoredRun(connection, run, progress=progress)
         actual = stored.corpus.name if stored else corpus
@@ -35,5 +41,10 @@ def select_documents(
         if found.name != actual:
             raise SucreError(f"run '{run}' is of the corpus '{actual}', not '{corpus}'")
         fetcher, ids = Fetcher(connection), found.document_ids(name)
-        for document in map(fetcher.document, (progress or Progress()).track(ids, "Reading")):
+        for document in map(fetcher.document, progress.track(ids, "Reading")):
+            if with_text and not attach_text(connection, document):
+                progress.note(
+                    f"The words of '{document.name}' no longer agree with the text that was "
+                    "loaded, so only the words are written."
+                )
             yield stored.response(document, fetcher) if stored else document

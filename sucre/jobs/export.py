@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sucre.corpus.columns import UserColumns
+from sucre.corpus.columns import OFFSET_COLUMNS, UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
+from sucre.corpus.offsets import without_offsets
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
@@ -34,7 +35,8 @@ def export(
         raise SucreError(f"{format} has no place for heads; leave out --heads, or write conllu")
     with database.read() as connection:
         user_columns = find_user_columns(connection)
-    documents = select_documents(database, corpus, run, progress=progress)
+    with_text = format in FORMATS and FORMATS[format].needs_text
+    documents = select_documents(database, corpus, run, progress=progress, with_text=with_text)
     if format == "conllu":
         if heads:
             documents = map(with_heads, documents)
@@ -46,15 +48,16 @@ def export(
     if format == TABLES:
         write_table_folder(documents, user_columns, out)
         return
+    if any(column.name in OFFSET_COLUMNS for column in user_columns["word"]):
+        documents = map(without_offsets, documents)  # in an older database, these are the user's
     with text_output(out) as stream:
         write_documents(documents, format, stream, progress.note)
-    if out is not None:
-        _note_suffix(out, format, progress)
+    note_suffix(out, format, progress)
 
 
-def _note_suffix(out: Path, format: str, progress: Progress) -> None:
+def note_suffix(out: Path | None, format: str, progress: Progress) -> None:
     """Users may expect a suffix such as `.jsonl` to choose the format."""
-    if out.suffix.lower() in ANY_FORMAT:
+    if out is None or out.suffix.lower() in ANY_FORMAT:
         return
     for name in formats_by_suffix(out):
         if name != format:

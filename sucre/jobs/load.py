@@ -10,6 +10,7 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, create_corpus, update_statistics
 from sucre.db.database import Database
+from sucre.db.revision import has_offsets
 from sucre.db.runs import all_runs
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
@@ -51,6 +52,7 @@ def load(
         old_runs = all_runs(connection)
         corpus = create_corpus(connection, name, language, replace, scheme, unjudged)
         user_columns, files = find_user_columns(connection), dict[str, str | None]()
+        with_offsets = False
         for document in progress.track(documents, "Loading"):
             if document.name in files:
                 raise _same_name(document, files[document.name])
@@ -60,6 +62,11 @@ def load(
                     add_user_column(connection, level, column)
                     user_columns[level] += (column,)
             store_document(connection, corpus.id, document, user_columns)
+            with_offsets |= "begin_char" in document.words
+        if with_offsets and not has_offsets(connection):
+            progress.note(
+                "The database is from an older release, so character offsets are not stored."
+            )
         update_statistics(connection)
         if format != "text":
             _warn_of_emptiness(corpus, progress)

@@ -24,6 +24,7 @@ _READ = {
             "parse",
         ),
         *("position", "empty", "space_after", "misc", "multiword", "other_columns"),
+        *("begin_char", "end_char"),
     ),
     "sentence": ("name", "speaker", "addressee", "comments"),
     "markable": ("head_given", "attributes"),

@@ -26,6 +26,7 @@ from sucre.formats.conllu.lines import (
     word_ids,
 )
 from sucre.formats.conllu.plus import as_ten_columns, filled_columns, kept_column
+from sucre.formats.conllu.token_ranges import read_token_ranges
 from sucre.formats.conllu.universal_anaphora import read_identity
 from sucre.formats.multiword import attach_multiwords
 from sucre.formats.rows import Rows, check_sentences, positions, read_governors
@@ -60,6 +61,7 @@ def read_conllu(source: Source) -> Iterator[Document]:
         features = {"format": "conllu", "layout": layout.stored(), "genre": genre}
         document = Document(name, paragraphs, sentences, words, markables, features)
         read_extensions(document)
+        read_token_ranges(words)
         yield document
     for warning, count in (+warnings).items():
         source.warn(f"{source.path}: {warning.replace('COUNT', f'{count:,}', 1)}")

@@ -27,6 +27,7 @@ from sucre.formats.conllu.lines import (
 )
 from sucre.formats.conllu.plus import as_plus_rows, kept_column
 from sucre.formats.conllu.standard import SentenceComments, keeps_own_form, with_valid_rows
+from sucre.formats.conllu.token_ranges import with_token_ranges
 from sucre.formats.conllu.universal_anaphora import read_identity, write_identity
 from sucre.formats.multiword import multiword_tokens
 from sucre.formats.round_trip import ReportLoss
@@ -36,7 +37,7 @@ from sucre.formats.rows import head_numbers, known_lemmas, to_cells, word_flags
 def write_conllu(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     writer = _Writer(report_loss)
     for document in documents:
-        comments, rows = writer.lines(document)
+        comments, rows = writer.lines(with_token_ranges(document))
         for lines, (start, stop) in zip(
             comments, pairwise(document.sentence_bounds()), strict=True
         ):

@@ -25,6 +25,7 @@ from sucre.formats.jsonlines.layout import (
     speaker_name,
     whole_numbers,
 )
+from sucre.formats.jsonlines.offsets import read_offsets
 from sucre.formats.jsonlines.records import Record, read_records
 from sucre.formats.jsonlines.segmentation import guess_sentences
 from sucre.formats.jsonlines.text import BrokenMentionError, Text
@@ -66,14 +67,19 @@ def _document(record: Record, text: Text, name: str) -> Document:
         "paragraph": paragraphs,
         "speaker": objects(speaker_name(speakers[start]) for start in starts),
     }
-    return Document(
+    document = Document(
         name,
         Table(int(paragraphs[-1]) + 1),
         Table(len(starts), columns),
         words,
         markable_table(_markables(clusters)),
-        {"format": "jsonlines", "layout": _layout(record, text, key).dumps()},
+        {"format": "jsonlines"},
     )
+    layout = _layout(record, text, key)
+    for each in layout.keys.keys() & read_offsets(record.values, document):
+        layout.keys[each] = None
+    document.features["layout"] = layout.dumps()
+    return document
 
 
 def _entities_key(record: Record) -> str:

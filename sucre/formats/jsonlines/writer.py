@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from sucre.corpus.document import Document
 from sucre.formats.brackets import describe_markable
 from sucre.formats.jsonlines.layout import PLACE, JsonLayout, dumps, speaker_name
+from sucre.formats.jsonlines.offsets import offset_values
 from sucre.formats.round_trip import ReportLoss, stored_layout
 
 
@@ -18,7 +19,8 @@ def write_jsonlines(documents: Iterable[Document], out: TextIO, report_loss: Rep
         layout = JsonLayout.loads(stored) if stored else JsonLayout()
         values = _values(document, layout, bool(stored), report_loss)
         texts = layout.keys | {key: dumps(value) for key, value in values.items()}
-        out.write("{" + ", ".join(f"{dumps(key)}: {text}" for key, text in texts.items()) + "}\n")
+        pairs = (f"{dumps(key)}: {text}" for key, text in texts.items() if text is not None)
+        out.write("{" + ", ".join(pairs) + "}\n")
 
 
 def _values(
@@ -37,10 +39,7 @@ def _values(
         values[layout.clusters] = [[spans[row] for row in rows] for rows in chains]
     if "speakers" in layout.keys or any(document.sentences["speaker"]):
         values["speakers"] = _written_speakers(document, layout.speakers, native)
-    if "begin_char" in document.words and document.features.get("text") is not None:
-        values["text"] = document.features["text"]
-        values["chains"] = [[_character_span(document, row) for row in rows] for rows in chains]
-    return values
+    return values | offset_values(document, chains)
 
 
 def _chains(document: Document, native: bool, report_loss: ReportLoss) -> list[list[int]]:
@@ -75,9 +74,3 @@ def _written_speakers(document: Document, shape: str, native: bool) -> list[Any]
     if shape == "sentence":
         return [each[0] if each else "-" for each in nested]
     return list(chain.from_iterable(nested)) if shape == "word" else nested
-
-
-def _character_span(document: Document, markable: int) -> dict[str, Any]:
-    start = int(document.words["begin_char"][document.markables["begin"][markable]])
-    end = int(document.words["end_char"][document.markables["end"][markable]])
-    return {"start": start, "end": end, "text": document.features["text"][start:end]}
