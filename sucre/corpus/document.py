@@ -58,9 +58,11 @@ class Document:
     links: Table = field(default_factory=lambda: Table(0))
     """The user's link features. The columns `first` and `second` are indices of markables."""
     supervision: Supervision = field(default_factory=Supervision)
+    quotations: Table | None = None
+    """Who says what, in a response whose speakers were settled; see `sucre.corpus.quotations`."""
 
     def with_markables(self, markables: Table) -> "Document":
-        return replace(self, markables=markables, links=Table(0))
+        return replace(self, markables=markables, links=Table(0), quotations=None)
 
     def sentence_bounds(self) -> Array:
         """Sentence i holds the words from bounds[i] up to bounds[i + 1]."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks, entities_of, non_singletons
+from sucre.corpus.quotations import among_kept
 from sucre.corpus.table import Array, Table, objects
 from sucre.detection.detector import Detector
 from sucre.fdl.program import Rule, RuleKind
@@ -29,6 +30,8 @@ class Resolution(NamedTuple):
     antecedents: Array
     entities: Array
     """Numbered from 0 in order of appearance; NO_ROW for a markable that the response omits."""
+    quotations: Table | None = None
+    """If the characters were settled."""
 
     def link_table(self, all_links: bool) -> Table:
         links, confidence = self.scored[:2]
@@ -39,7 +42,10 @@ class Resolution(NamedTuple):
     def response(self) -> Document:
         entities = objects(map(str, self.entities + 1))
         markables = self.document.markables.with_columns(entity=entities)
-        return self.document.with_markables(markables.take(self.entities != NO_ROW))
+        response = self.document.with_markables(markables.take(kept := self.entities != NO_ROW))
+        if self.quotations is not None:
+            response.quotations = among_kept(self.quotations, kept)
+        return response
 
 
 def number_entities(antecedents: Array, keep_singleton: Array | bool) -> Array:
