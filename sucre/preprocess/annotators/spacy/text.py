@@ -1,6 +1,7 @@
 """From running text, or a Doc that is parsed already, to a prepared document.
 
-Its words have `begin_char` and `end_char`, which count characters of `features["text"]`.
+Its words have `begin_char` and `end_char`, which count characters of `features["text"]`. Marks,
+code, URLs and emoji are no words; `features["verbatim"]` lists their ranges.
 """
 
 import re
@@ -14,10 +15,14 @@ import numpy as np
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Table, integers, objects
+from sucre.corpus.table import Array, Table, integers, objects
 from sucre.preprocess.annotators.spacy.columns import join_columns, word_columns
 from sucre.preprocess.annotators.spacy.pipelines import annotation_of, label_scheme
+from sucre.preprocess.annotators.spacy.pruning import without_words
 from sucre.preprocess.annotators.spacy.ud_conversion import scheme_of
+from sucre.preprocess.layout.prose import BLANK_LINE, OBJECT, SENTENCE_BREAK
+from sucre.preprocess.layout.reader import Layout, read_layout
+from sucre.preprocess.layout.vocabulary import vocabulary_for
 from sucre.preprocess.prepare import prepare
 
 if TYPE_CHECKING:
@@ -27,58 +32,80 @@ if TYPE_CHECKING:
 CHUNK_CHARACTERS = 6_000
 """The parser's memory grows with what it is given at once, so it gets about this much text."""
 
-# A run is a stretch of text without white space; control characters and invisible marks count as
-# white space. The tokenizer is quadratic in the length of a run, so a very long one is cut up.
-# Dashes are runs of their own, since the tokenizer would not split `said--“No`.
-_RUN = re.compile(r"-{2,500}|—|(?:(?!--)[^—\s\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff]){1,500}")
-_BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
+# A run is a stretch of prose without white space. The tokenizer is quadratic in the length of a
+# run, so a very long one is cut up. Dashes are runs of their own, since the tokenizer would not
+# split `said--“No`.
+_RUN = re.compile(rf"-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}")
+_BREAK = re.compile(f"{BLANK_LINE.pattern}|{SENTENCE_BREAK}")
 
 
-def parse_text(nlp: "Language", text: str, name: str, progress: Progress) -> Document:
-    """One document, however long the text. Blank lines separate its paragraphs."""
-    count = len(text) // CHUNK_CHARACTERS + 1
+def parse_text(
+    nlp: "Language", text: str, name: str, progress: Progress, markup: str | None = None
+) -> Document:
+    """One document, however long the text. docs/layout.md says what divides it.
+
+    `markup` is "plain", "markdown" or "html", or None to tell it from the text.
+    """
+    layout = read_layout(text, nlp.lang, markup)
+    prose = layout.prose
+    count = len(prose.string) // CHUNK_CHARACTERS + 1
     chunks, done = [], 0
     with progress.stage("Parsing", count) as advance:
-        for chunk in _parse_chunks(nlp, text):
+        for chunk in _parse_chunks(nlp, layout):
             chunks.append(chunk)
-            while done < chunk["end_char"][-1] * count // len(text):
+            while done < chunk["end_char"][-1] * count // len(prose.string):
                 done += 1
                 advance()
-    return _build_document(nlp, text, name, join_columns(chunks))
+    words = join_columns(chunks)
+    if len(words):
+        words = without_words(words, words["string"] == OBJECT)
+    return _build_document(nlp, layout, name, words)
 
 
 def from_doc(nlp: "Language", doc: "Doc") -> Document:
-    """A prepared document with the Doc's own words, sentences and annotation."""
-    tokens = [token for token in doc if _RUN.search(token.text)]
-    if tokens and not doc.has_annotation("DEP"):
+    """A prepared document with the Doc's own words, sentences and annotation.
+
+    A token that is partly markup, such as `b>Ann</b`, is cut down to its prose.
+    """
+    layout = read_layout(doc.text, nlp.lang)
+    prose, tokens = layout.prose, [token for token in doc if not token.is_space]
+    visible = prose.visible()
+    if not len(visible):
+        return _build_document(nlp, layout, "text", Table(0))
+    if not doc.has_annotation("DEP"):
         raise SucreError("the text is not parsed; add the 'sucre' component after the parser")
+    starts, offsets = integers(token.idx for token in tokens), prose.begins[visible]
+    firsts = np.searchsorted(offsets, starts)
+    stops = np.searchsorted(offsets, starts + integers(map(len, tokens)))
     scheme = label_scheme(nlp) or scheme_of({token.dep_ for token in tokens})
-    words = _word_table(tokens, [token.idx for token in tokens], scheme) if tokens else Table(0)
-    return _build_document(nlp, doc.text, "text", words)
+    begins, ends = visible.take(firsts, mode="clip"), visible[stops - 1] + 1
+    words = _word_table(tokens, begins, ends, prose.string, scheme)
+    return _build_document(nlp, layout, "text", without_words(words, firsts == stops))
 
 
-def _parse_chunks(nlp: "Language", text: str) -> Iterator[Table]:
-    """The word table of each chunk of text, cut between paragraphs or sentences if possible."""
-    scheme, position = label_scheme(nlp), 0
-    while runs := _next_runs(text, position):
+def _parse_chunks(nlp: "Language", layout: Layout) -> Iterator[Table]:
+    """The word table of each chunk of prose, cut between paragraphs or sentences if possible."""
+    scheme, string, position = label_scheme(nlp), layout.prose.string, 0
+    while runs := _next_runs(string, position):
         position = runs[-1].end()
-        more = _RUN.search(text, position)
+        more = _RUN.search(string, position)
         gaps = zip(runs, [*runs[1:], more], strict=True)
-        ends = [not b or bool(_BLANK_LINE.search(text, a.end(), b.start())) for a, b in gaps]
-        if True in ends:  # stop with the last whole paragraph
-            runs = runs[: len(ends) - ends[::-1].index(True)]
+        breaks = [not b or bool(_BREAK.search(string, a.end(), b.start())) for a, b in gaps]
+        if True in breaks:  # stop with the last whole paragraph
+            runs = runs[: len(breaks) - breaks[::-1].index(True)]
             position = runs[-1].end()
-        tokens, begins = _parse_runs(nlp, runs, ends)
-        if True not in ends:  # the last sentence may be cut short, so it is parsed again
+        tokens, begins, ends = _parse_runs(nlp, layout, runs, breaks)
+        if True not in breaks:  # the last sentence may be cut short, so it is parsed again
             start = tokens[-1].sent.start
             if begins[start] - begins[0] > (position - begins[0]) // 4:
-                tokens, begins, position = tokens[:start], begins[:start], begins[start]
-        yield _word_table(tokens, begins, scheme)
+                position = int(begins[start])
+                tokens, begins, ends = tokens[:start], begins[:start], ends[:start]
+        yield _word_table(tokens, begins, ends, string, scheme)
 
 
-def _next_runs(text: str, position: int) -> list[re.Match[str]]:
+def _next_runs(string: str, position: int) -> list[re.Match[str]]:
     runs, size = [], 0
-    for run in _RUN.finditer(text, position):
+    for run in _RUN.finditer(string, position):
         runs.append(run)
         size += len(run[0]) + 1
         if size >= CHUNK_CHARACTERS:
@@ -87,52 +114,71 @@ def _next_runs(text: str, position: int) -> list[re.Match[str]]:
 
 
 def _parse_runs(
-    nlp: "Language", runs: Sequence[re.Match[str]], ends_paragraph: Sequence[bool]
-) -> tuple[list["Token"], list[int]]:
-    """The tokens, and where each begins in the text. The parser sees single spaces only."""
-    doc = nlp.make_doc(" ".join(run[0] for run in runs))
-    starts = list(accumulate((len(run[0]) + 1 for run in runs), initial=0))
-    openings = {start for start, ends in zip(starts[1:], ends_paragraph, strict=False) if ends}
-    for token in doc:
+    nlp: "Language", layout: Layout, runs: Sequence[re.Match[str]], breaks: Sequence[bool]
+) -> tuple[list["Token"], Array, Array]:
+    """The tokens, and where each begins and ends in the prose.
+
+    The parser sees single spaces only, and a name in the place of code, so that the rest of its
+    sentence is parsed as it is meant.
+    """
+    placeholder = vocabulary_for(nlp.lang).placeholder
+    shown = [placeholder if run[0] == OBJECT else run[0] for run in runs]
+    doc = nlp.make_doc(" ".join(shown))
+    starts = list(accumulate((len(run) + 1 for run in shown), initial=0))
+    openings = {start for start, ends in zip(starts[1:], breaks, strict=False) if ends}
+    for token in doc[1:]:
+        run = runs[bisect_right(starts, token.idx) - 1]
         if token.idx in openings:
             token.is_sent_start = True
-    tokens = list(nlp(doc))
-    owners = (bisect_right(starts, token.idx) - 1 for token in tokens)
-    return tokens, [
-        runs[run].start() + token.idx - starts[run]
-        for token, run in zip(tokens, owners, strict=True)
-    ]
+        elif layout.is_in_label(run.start()):
+            token.is_sent_start = False
+    tokens, begins, ends = list(nlp(doc)), [], []
+    for token in tokens:
+        owner = bisect_right(starts, token.idx) - 1
+        run = runs[owner]
+        begins.append(min(run.start() + token.idx - starts[owner], run.end() - 1))
+        ends.append(min(begins[-1] + len(token), run.end()))
+    return tokens, integers(begins), integers(ends)
 
 
-def _word_table(tokens: Sequence["Token"], begins: Sequence[int], scheme: str | None) -> Table:
+def _word_table(
+    tokens: Sequence["Token"], begins: Array, ends: Array, prose: str, scheme: str | None
+) -> Table:
+    """Its offsets still count the prose."""
     numbers = np.cumsum([bool(token.is_sent_start) for token in tokens[0].doc])
     sentences = numbers[[token.i for token in tokens]]
-    offsets = integers(begins)
+    spans = zip(begins.tolist(), ends.tolist(), strict=True)
     return word_columns(tokens, sentences.tolist(), scheme).with_columns(
-        string=objects(token.text for token in tokens),
-        begin_char=offsets,
-        end_char=offsets + integers(map(len, tokens)),
+        string=objects(" ".join(prose[begin:end].split()) for begin, end in spans),
+        begin_char=begins,
+        end_char=ends,
         begins_sentence=np.diff(sentences, prepend=-1) != 0,
     )
 
 
-def _build_document(nlp: "Language", text: str, name: str, words: Table) -> Document:
+def _build_document(nlp: "Language", layout: Layout, name: str, words: Table) -> Document:
     if not len(words):
         none = np.zeros(0, dtype=np.int64)
         names = ("begin_char", "end_char", "governor")
         words = Table(0, {**dict.fromkeys(names, none), "begins_sentence": none > 0})
         words["string"] = objects(())
-    opens = words.columns.pop("begins_sentence")
+    prose, opens = layout.prose, words.columns.pop("begins_sentence")
     begins, ends, firsts = words["begin_char"], words["end_char"], np.flatnonzero(opens)
     words["sentence"] = np.cumsum(opens) - 1
     words["position"] = np.arange(len(words)) - firsts[words["sentence"]] + 1.0
     words["empty"] = np.zeros(len(words), dtype=bool)
-    words["space_after"] = ends != np.append(begins, -1)[1:]
+    words["begin_char"] = prose.begins[begins].astype(np.int64)
+    words["end_char"] = prose.ends[ends - 1].astype(np.int64)
+    apart = words["end_char"] != np.append(words["begin_char"], -1)[1:]
+    words["space_after"] = apart & (ends != np.append(begins, -1)[1:])
 
-    breaks = integers(match.start() for match in _BLANK_LINE.finditer(text))
+    breaks = integers(match.start() for match in BLANK_LINE.finditer(prose.string))
     found, paragraphs = np.unique(np.searchsorted(breaks, begins[firsts]), return_inverse=True)
-    sentences = Table(len(firsts), {"paragraph": paragraphs})
-    features = {"format": "text", "text": text}
+    # A Doc's own sentence may run on into the next turn, so its middle word decides.
+    middles = (firsts + np.append(firsts, len(words))[1:] - 1) // 2
+    speakers = layout.speaker_columns(words["begin_char"][middles])
+    sentences = Table(len(firsts), {"paragraph": paragraphs, **speakers})
+    features = {"format": "text", "text": prose.text, "verbatim": prose.left_out()}
     document = Document(name, Table(len(found)), sentences, words, markable_table([]), features)
     prepare(document, nlp.lang)
     document.features["annotation"] = annotation_of(nlp)

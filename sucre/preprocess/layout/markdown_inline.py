@@ -1,0 +1,117 @@
+"""Markdown within a paragraph, by markdown-it: emphasis, links, images, code and escapes.
+
+Its tokens have no offsets, so each rule is wrapped in one that notes what it consumed.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.rules_inline import StateInline
+
+from sucre.preprocess.layout.prose import OBJECT, Edit, Prose, paragraph_matches, replacing
+
+Rule: TypeAlias = Callable[[StateInline, bool], bool]
+Note: TypeAlias = Callable[[StateInline, int, int], None]
+"""Called after a rule has matched, with the position and the number of tokens before it."""
+
+_MAY_HAVE_MARKS = re.compile(r"[*_`\\]|~~|\]")
+# A backtick opens a quotation if the next one does not close it, but opens something too.
+_OPENING_QUOTE = re.compile(r"""(?<![^\s(\["—-])`++(?=[^\s`][^`]*+(?:\Z|(?<=[\s(\["—-])`++\w))""")
+_APOSTROPHE = re.compile(r"(?P<apostrophe>(?<=[^\W_])`(?=(?:s|t|d|m|ll|re|ve)\b))|`++[^`]*+`++")
+_ARITHMETIC = re.compile(r"(?<=[^\W_])\*(?:(?=[^\W_])|\*(?=\d))")
+_LEFT_OVER = re.compile(
+    r"""
+    \[\^[\w-]{1,40}\]:? | ^\[![A-Z]+\] | ^\[[ xX]\](?=\ )  # a footnote, an alert, a task's box
+    | (?<![\w*])(?:_|\*\*)(?=[^\W\d_]|["“‘])              # emphasis that CommonMark cannot pair
+    | (?<=[^\W_]|[.,:;!?])(?:_(?!\w)|\*\*(?![\d*]))
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def without_inline_marks(prose: Prose, cautious: bool, references: dict[str, Any]) -> Prose:
+    if not _MAY_HAVE_MARKS.search(prose.string):
+        return prose
+    edits = [
+        Edit(paragraph.start() + start, paragraph.start() + end, new)
+        for paragraph in paragraph_matches(prose.string)
+        if _MAY_HAVE_MARKS.search(paragraph[0])
+        for start, end, new in _edits(
+            _masked(paragraph[0]) if cautious else paragraph[0], references
+        )
+    ]
+    prose = prose.edited(edits)
+    return prose.edited(replacing(_LEFT_OVER, prose.string))
+
+
+def _masked(paragraph: str) -> str:
+    """Hide from the parser what plain text means otherwise: `old quotes', don`t and 2*3*4."""
+    for pattern in (_OPENING_QUOTE, _ARITHMETIC):
+        paragraph = pattern.sub(lambda found: "'" * len(found[0]), paragraph)
+    return _APOSTROPHE.sub(lambda found: "'" if found["apostrophe"] else found[0], paragraph)
+
+
+def _edits(paragraph: str, references: dict[str, Any]) -> Iterator[Edit]:
+    parser, found = _parser(), {"references": references, "edits": [], "source": paragraph}
+    for token in parser.inline.parse(paragraph, parser, found, []):
+        if "delimiter" in token.meta and not token.content:  # emptied once it has a partner
+            yield token.meta["delimiter"]
+    yield from found["edits"]
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("strikethrough").disable("fragments_join")
+    notes: dict[str, tuple[Rule, Note]] = {
+        "escape": (rules_inline.escape, _note_escape),
+        "backticks": (rules_inline.backtick, _note_code),
+        "strikethrough": (rules_inline.strikethrough.tokenize, _note_delimiters),
+        "emphasis": (rules_inline.emphasis.tokenize, _note_delimiters),
+        "link": (rules_inline.link, _note_link),
+        "image": (rules_inline.image, _note_image),
+    }
+    for name, (rule, note) in notes.items():
+        parser.inline.ruler.at(name, _noting(rule, note))
+    return parser
+
+
+def _noting(rule: Rule, note: Note) -> Rule:
+    def noting_rule(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        matched = rule(state, silent)
+        # An image's description is parsed as a text of its own, with other offsets.
+        if matched and not silent and state.src is state.env["source"]:
+            note(state, start, count)
+        return matched
+
+    return noting_rule
+
+
+def _note_escape(state: StateInline, start: int, _: int) -> None:
+    if not state.tokens[-1].content.startswith("\\"):
+        state.env["edits"].append(Edit(start, start + 1))
+
+
+def _note_code(state: StateInline, start: int, count: int) -> None:
+    if len(state.tokens) > count:  # backticks without a partner make no token
+        state.env["edits"].append(Edit(start, state.pos, OBJECT))
+
+
+def _note_delimiters(state: StateInline, start: int, count: int) -> None:
+    end = state.pos
+    for token in reversed(state.tokens[count:]):
+        if end > start:
+            token.meta["delimiter"] = Edit(end - len(token.content), end)
+            end -= len(token.content)
+
+
+def _note_link(state: StateInline, start: int, _: int) -> None:
+    text_end = state.md.helpers.parseLinkLabel(state, start, True)
+    state.env["edits"] += [Edit(start, start + 1), Edit(text_end, state.pos)]
+
+
+def _note_image(state: StateInline, start: int, _: int) -> None:
+    state.env["edits"].append(Edit(start, state.pos, " "))
