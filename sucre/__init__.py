@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sucre.api.scores import score
-    from sucre.api.text import resolve
+    from sucre.api.text import resolve, resolve_many
     from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
 
-__all__ = ["Function", "SucreError", "Workbench", "resolve", "score"]
+__all__ = ["Function", "SucreError", "Workbench", "resolve", "resolve_many", "score"]
 
 # Each is imported on first use, so that the command starts without the heavy libraries.
 _MODULES = {
@@ -18,6 +18,7 @@ _MODULES = {
     "SucreError": "sucre.corpus.errors",
     "Workbench": "sucre.api.workbench",
     "resolve": "sucre.api.text",
+    "resolve_many": "sucre.api.text",
     "score": "sucre.api.scores",
 }
 

@@ -12,6 +12,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config
 
+from sucre.integrations.spacy_extensions import span_of, store_result
+
 # spaCy imports this module for every pipeline, so the rest of SUCRE waits until it is wanted.
 if TYPE_CHECKING:
     from sucre.api.text import DocResolver
@@ -26,16 +28,24 @@ def _is_being_restored() -> bool:
 
 
 class Component:
-    """Puts each chain in `doc.spans`, as coref_clusters_1, coref_clusters_2 and so on.
+    """Puts each chain in `doc.spans`, as coref_clusters_1 and so on, and all in `doc._.sucre`.
 
     `spacy.load` makes it from the saved config.cfg, and then calls `from_disk`. So `model` may name
     a file that is gone, and `trust` is not used until it is known not to be that file's own.
     """
 
+    _threshold: float | None = None  # for a component that was pickled without one
+
     def __init__(
-        self, nlp: Language, model: str | None, trust: list[str], name: str = "sucre"
+        self,
+        nlp: Language,
+        model: str | None,
+        trust: list[str],
+        name: str = "sucre",
+        threshold: float | None = None,
     ) -> None:
         self._nlp, self._model, self._trust, self._name = nlp, model, trust, name
+        self._threshold = threshold
         if not _is_being_restored():  # refuse a bad model now, and not at the first text
             resolver = self._resolver
             if not trust:
@@ -45,15 +55,16 @@ class Component:
     def _resolver(self) -> "DocResolver":
         from sucre.api.text import DocResolver
 
-        return DocResolver.of_file(self._model, self._trust)
+        return DocResolver.of_file(self._model, self._trust, self._threshold)
 
     def __call__(self, doc: Doc) -> Doc:
-        chains = self._resolver.chains(self._nlp, doc)
+        record = self._resolver.record(self._nlp, doc)
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
-        for number, chain in enumerate(chains, 1):
-            spans = (doc.char_span(mention.start, mention.end) for mention in chain)
+        for number, entity in enumerate(record["entities"], 1):
+            spans = (span_of(doc, each["start"], each["end"]) for each in entity["mentions"])
             doc.spans[f"{_GROUP}{number}"] = list(filter(None, spans))
+        store_result(doc, record)
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -89,7 +100,7 @@ class Component:
     def _restore(self, name: str, data: bytes) -> Self:
         from sucre.api.text import DocResolver
 
-        self._resolver = DocResolver(name, data, self._trust)
+        self._resolver = DocResolver(name, data, self._trust, self._threshold)
         self._resolver.check()
         return self
 
@@ -106,9 +117,11 @@ class Component:
 
 @Language.factory(
     "sucre",
-    default_config={"model": None, "trust": []},
+    default_config={"model": None, "trust": [], "threshold": None},
     requires=["token.dep"],
-    assigns=["doc.spans"],
+    assigns=["doc.spans", "doc._.sucre"],
 )
-def make_component(nlp: Language, name: str, model: str | None, trust: list[str]) -> Component:
-    return Component(nlp, model, trust, name)
+def make_component(
+    nlp: Language, name: str, model: str | None, trust: list[str], threshold: float | None = None
+) -> Component:
+    return Component(nlp, model, trust, name, threshold)

@@ -47,4 +47,4 @@ def select_documents(
                     f"The words of '{document.name}' no longer agree with the text that was "
                     "loaded, so only the words are written."
                 )
-            yield stored.response(document, fetcher) if stored else document
+            yield stored.with_quotations(stored.response(document, fetcher)) if stored else document

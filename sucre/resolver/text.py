@@ -1,19 +1,24 @@
 """Resolving running text that spaCy has parsed."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from copy import copy
+from dataclasses import replace
 from functools import lru_cache
+from numbers import Real
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from sucre.corpus.document import Document
+from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.fdl.tree import columns_read
 from sucre.preprocess.annotators.spacy.pipelines import load_pipeline, recorded_pipeline
 from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.annotators.vectors import VectorAnnotator
+from sucre.preprocess.language_check import language_warning
 from sucre.resolver.archive import ModelBytes
 from sucre.resolver.building import build_resolver
+from sucre.resolver.chosen_links import with_chosen_links
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
     SOURCE_COLUMNS,
@@ -22,18 +27,31 @@ from sucre.resolver.columns import (
     listed,
     missing_in_training,
 )
+from sucre.resolver.mention_edges import with_mended_edges
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.vectors import vector_annotator
 from sucre.resources import find_model
 
+_LANGUAGE_WARNINGS = 5
+"""How many texts of one batch are named for being in another language."""
 
-class Mention(NamedTuple):
-    """`text` is the input's `[start:end]`."""
 
+class _Span(NamedTuple):
     text: str
     start: int
     end: int
+
+
+class Mention(_Span):
+    """`text` is the input's `[start:end]`. As a tuple it is just those three."""
+
+    confidence: float = 1.0
+    """That of its link to its antecedent; for a first mention, of the best link to it."""
+    head: str = ""
+    head_start: int = 0
+    kind: str = ""
+    """One of name, nominal and pronoun."""
 
 
 class TextResolver:
@@ -43,11 +61,10 @@ class TextResolver:
         self, path: Path | ModelBytes, trust: Collection[str] = (), threshold: float | None = None
     ) -> None:
         """`threshold` is the confidence that a link needs; by default, the model's own."""
-        spec = ResolverSpec(markables="detected", threshold=threshold)
-        model = read_model(path, trust)
+        spec, model = _spec(threshold), read_model(path, trust)
         self._resolver, _ = build_resolver(spec, model)
         self._path, self._trained, self._trust = path, model.description, trust
-        self._vectors: VectorAnnotator | None = None
+        self._vectors: dict[str | None, VectorAnnotator] = {}  # shared with its copies
         self._warned: set[str] = set()
         read = columns_read(trees := self._resolver.trees())
         needed = {column for column in read if is_users(*column)} | gold_only_columns(trees)
@@ -57,6 +74,14 @@ class TextResolver:
                 "and train again, or use `sucre decode` on a corpus that has it"
             )
         self._empty = needed | (read & SOURCE_COLUMNS)
+
+    def with_threshold(self, threshold: float | None) -> Self:
+        """The same at another threshold, without reading the model again."""
+        if (threshold := _spec(threshold).threshold) is None:
+            return self
+        other = copy(self)
+        other._resolver = replace(self._resolver, threshold=threshold)
+        return other
 
     def usual_pipeline(self) -> str:
         """The spaCy pipeline that annotated the training corpus, or else the language's."""
@@ -71,12 +96,26 @@ class TextResolver:
     ) -> Iterator[Document]:
         """Parse and resolve each pair of a name and a text."""
         nlp = load_pipeline(pipeline or self.usual_pipeline())
-        options = (markup,) if markup else ()
-        return (
-            self(parse_text(nlp, text, name, progress, *options), progress) for name, text in texts
-        )
+        resolve = self.batch(progress)
+        return (resolve(parse_text(nlp, text, name, progress, markup)) for name, text in texts)
+
+    def batch(self, progress: Progress) -> Callable[[Document], Document]:
+        """A function that resolves documents, and names the first few in another language."""
+        warned = 0
+
+        def resolve(document: Document) -> Document:
+            nonlocal warned
+            if warned <= _LANGUAGE_WARNINGS and (warning := self._language_warning(document)):
+                warned += 1
+                named = f"{document.name}: {warning}"
+                more = "More texts seem to be in another language; no more are named."
+                progress.note(named if warned <= _LANGUAGE_WARNINGS else more)
+            return self(document, progress)
+
+        return resolve
 
     def __call__(self, document: Document, progress: Progress) -> Document:
+        """The response to a prepared document, with each markable's chosen link."""
         features = document.features
         notes = self._trained.mismatches(features["annotation"], features.get("language"))
         if self._empty:
@@ -91,11 +130,43 @@ class TextResolver:
             from sucre.preprocess.annotators.wordnet import apply_wordnet
 
             apply_wordnet(document)
-        if encoder := self._trained.encoder:
-            if not self._vectors:
-                self._vectors = vector_annotator(encoder, self._path, self._trust, progress)
-            self._vectors(document)
-        return self._resolver(document).response()
+        if add_vectors := self.load_encoder(progress):
+            add_vectors(document)
+        return self.respond(document)
+
+    def load_encoder(self, progress: Progress) -> VectorAnnotator | None:
+        """None if the model reads no vectors."""
+        if (encoder := self._trained.encoder) and encoder not in self._vectors:
+            self._vectors[encoder] = vector_annotator(encoder, self._path, self._trust, progress)
+        return self._vectors.get(encoder)
+
+    def respond(self, document: Document) -> Document:
+        """Detect and link in a document that has all the annotation that the model reads."""
+        document = self._resolver.detect(document)
+        if document.features.get("text") is not None:
+            document = with_mended_edges(document)
+        found = self._resolver.link(document)
+        kept = found.entities != NO_ROW
+        response = with_chosen_links(found.response(), found.scored, found.antecedents, kept)
+        thresholds = self._resolver.threshold, self._trained.threshold
+        return replace(response, features=response.features | {"thresholds": thresholds})
+
+    def _language_warning(self, document: Document) -> str | None:
+        """None if the text may be in any language that the model was trained on."""
+        languages = {self._trained.language, *(each["language"] for each in self._trained.corpora)}
+        text = " ".join(document.words["string"])  # the prose, without code and markup
+        warnings = [
+            language_warning(text, language) for language in sorted(filter(None, languages))
+        ]
+        return warnings[0] if warnings and all(warnings) else None
+
+
+def _spec(threshold: object) -> ResolverSpec:
+    if threshold is None:
+        return ResolverSpec(markables="detected")
+    if isinstance(threshold, bool) or not isinstance(threshold, Real):
+        raise SucreError(f"the threshold is a confidence, from 0 to 1, not {threshold!r}")
+    return ResolverSpec(markables="detected", threshold=float(threshold))
 
 
 def cached_resolver(model: str | Path | None, trust: tuple[str, ...] = ()) -> TextResolver:
@@ -108,15 +179,3 @@ def cached_resolver(model: str | Path | None, trust: tuple[str, ...] = ()) -> Te
 @lru_cache(maxsize=4)
 def _resolver_of(path: Path, trust: tuple[str, ...], *_version: int) -> TextResolver:
     return TextResolver(path, trust)
-
-
-def mention_chains(response: Document) -> list[list[Mention]]:
-    """The entities that are mentioned more than once, with offsets into the text."""
-    text, markables = response.features["text"], response.markables
-    starts = response.words["begin_char"][markables["begin"]].tolist()
-    ends = response.words["end_char"][markables["end"]].tolist()
-    return [
-        [Mention(text[starts[row] : ends[row]], starts[row], ends[row]) for row in chain]
-        for chain in response.chains()
-        if len(chain) > 1
-    ]

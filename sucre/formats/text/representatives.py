@@ -1,101 +1,101 @@
-"""Choose an entity's representative mention: its best name, or else a short noun phrase."""
+"""What an entity is called, and its class. Its representative is its best name or noun phrase."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-from unicodedata import category
 
-from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.document import Document
+from sucre.formats.text.phrases import Phrase, Phrases
 
-_MAX_WORDS = 10
-
-_DROPPED_RELATIONS = frozenset({"acl", "advcl", "appos", "parataxis", "dep", "list"})
-_CLAUSAL = frozenset({"cop", "nsubj"})
+_BRACKET_REACH = 12
+"""How many words before a name its opening bracket is looked for."""
 
 
-class Phrase(NamedTuple):
-    begin: int
-    end: int
-    head: int
+class Representative(NamedTuple):
+    markable: int
+    phrase: Phrase
+    """The part of the markable that may stand in for an anaphor."""
 
 
-class Phrases:
-    """Trims a document's markables to phrases that are short enough to replace an anaphor."""
+class EntityDescription(NamedTuple):
+    markables: list[int]
+    representative: str
+    semantic_class: str | None
+    source: int
+    """The markable that `representative` is taken from."""
 
-    def __init__(self, document: Document, possessive_markers: Collection[str]) -> None:
-        words = document.words
-        self._document, self._markers = document, possessive_markers
-        self.strings, self.pos = words["string"].tolist(), words["pos"].tolist()
-        self.types, self.governors = words["type"].tolist(), words["governor"].tolist()
-        self.relations = [label and label.partition(":")[0] for label in words["deprel"]]
 
-    def whole(self, markable: int) -> Phrase:
-        return Phrase(*(int(self._document.markables[name][markable]) for name in Phrase._fields))
+def describe_entities(document: Document) -> list[EntityDescription]:
+    """One for each of `document.chains()`, whether gold or a response."""
+    phrases = Phrases(document)
+    return [describe_entity(phrases, chain) for chain in document.chains()]
 
-    def is_possessive_marker(self, word: int) -> bool:
-        marker = self.strings[word].replace("’", "'").lower() in self._markers
-        return marker and self.pos[word] != "PUNCT"
 
-    def is_bare_name(self, phrase: Phrase) -> bool:
-        """Whether it has only proper nouns and punctuation."""
-        words = range(phrase.begin, phrase.end + 1)
-        return all(self.types[word] == "proper" or self.pos[word] == "PUNCT" for word in words)
+def describe_entity(phrases: Phrases, chain: list[int]) -> EntityDescription:
+    """An entity with no representative, such as one of pronouns, goes by an early mention."""
+    if chosen := choose_representative(phrases, chain):
+        source, words = chosen.markable, phrases.shown_words(chosen.phrase)
+    else:
+        source = min(chain, key=lambda row: phrases.pos[phrases.whole(row).head] == "PRON")
+        words = phrases.document.word_indices(source)
+    wording = phrases.joined((word, phrases.strings[word]) for word in words)
+    wording = wording or phrases.document.text(source)  # a zero has no characters in the text
+    return EntityDescription(chain, wording, _semantic_class(phrases, chain), source)
 
-    def core(self, markable: int) -> Phrase | None:
-        """A noun phrase without its clauses, appositions and possessive marker, if it is short."""
-        begin, end, head = self.whole(markable)
-        if head == NO_ROW or self.pos[head] != "N" or len(self._document.spans(markable)) > 1:
-            return None
-        if head - begin >= _MAX_WORDS or not _CLAUSAL.isdisjoint(self.relations[begin:head]):
-            return None
-        for dropped in (_DROPPED_RELATIONS, _DROPPED_RELATIONS | {"nmod"}):
-            after = range(head + 1, min(end, begin + _MAX_WORDS) + 1)
-            cuts = (word - 1 for word in after if self._is_in_modifier(word, head, dropped))
-            last = next(cuts, end)
-            if last - begin < _MAX_WORDS:
-                return self._trimmed(begin, last, head)
-        return None
 
-    def representative(self, chain: Sequence[int]) -> Phrase | None:
-        roles = self._document.markables["syntactic_role"]
-        cores = [(row, core) for row in chain if (core := self.core(row))]
-        if names := [core for _, core in cores if self.types[core.head] == "proper"]:
-            return self._best_name(names)
-        non_referring = ("predicate", "vocative")
-        return next((core for row, core in cores if roles[row] not in non_referring), None)
+def choose_representative(phrases: Phrases, chain: Sequence[int]) -> Representative | None:
+    """The best name, or else the first short noun phrase that refers."""
+    roles = phrases.document.markables["syntactic_role"]
+    cores = [Representative(row, core) for row in chain if (core := phrases.core(row))]
+    if names := [each for each in cores if phrases.types[each.phrase.head] == "proper"]:
+        return _best_name(phrases, names, _semantic_class(phrases, chain) == "person")
+    referring = (each for each in cores if roles[each.markable] not in ("predicate", "vocative"))
+    return next(referring, None)
 
-    def _best_name(self, names: list[Phrase]) -> Phrase:
-        """The commonest, or the commonest fuller form of it: "John Smith" for "Smith"."""
-        spellings = [tuple(self.strings[name.begin : name.end + 1]) for name in names]
-        firsts = dict(zip(reversed(spellings), reversed(names), strict=True))
-        counts = Counter(spellings)
-        ranked = sorted(counts, key=lambda s: (-counts[s], not self.is_bare_name(firsts[s])))
-        fuller = (s for s in ranked if set(s) > set(ranked[0]) and self.is_bare_name(firsts[s]))
-        return firsts[next(fuller, ranked[0])]
 
-    def _is_in_modifier(self, word: int, head: int, relations: Collection[str]) -> bool:
-        """Whether the word is in a modifier with one of these relations; a guess if unparsed."""
-        if self.types[word] == "relative":
+def _best_name(phrases: Phrases, names: list[Representative], is_person: bool) -> Representative:
+    """The commonest; for a person, its commonest fuller form: "John Smith" for "Smith".
+
+    A longer name of anything else tends to name something else: "Old Athens", "Acme Europe".
+    """
+    names = [each for each in names if not _is_aside(phrases, each)] or names
+    spellings = [tuple(phrases.strings[n.phrase.begin : n.phrase.end + 1]) for n in names]
+    firsts = dict(zip(reversed(spellings), reversed(names), strict=True))
+    counts = Counter(spellings)
+    ranked = sorted(counts, key=lambda s: (-counts[s], _is_described(phrases, firsts[s].phrase)))
+    fuller = (s for s in ranked if is_person and set(s) > set(ranked[0]))
+    return firsts[next((s for s in fuller if phrases.is_bare_name(firsts[s].phrase)), ranked[0])]
+
+
+def _is_aside(phrases: Phrases, name: Representative) -> bool:
+    """Whether it is only given as another name: in brackets, or after "born" or "known as"."""
+    begin, _, head = name.phrase
+    if phrases.relations[head] in ("xcomp", "obl", "obj"):
+        verb = phrases.strings[phrases.governors[head]].lower()
+        if verb in phrases.listed("alias_verbs"):
             return True
-        if self.relations[word] is None:
-            return self.pos[word] == "V" or self.strings[word] in (",", "(", ";", ":")
-        for _ in range(_MAX_WORDS):
-            if word <= head:
-                break
-            if self.relations[word] in relations:
-                return True
-            word = self.governors[word]
-        return False
+    for word in range(begin - 1, max(begin - _BRACKET_REACH, 0) - 1, -1):
+        if phrases.sentences[word] != phrases.sentences[begin]:
+            break
+        if phrases.strings[word] in ("(", "[", ")", "]"):
+            return phrases.strings[word] in ("(", "[")
+    return False
 
-    def _is_symbol(self, word: int) -> bool:
-        """Punctuation or a symbol: a tagger may take an emoji for part of a name."""
-        return self.pos[word] == "PUNCT" or category(self.strings[word][:1] or " ") == "So"
 
-    def _trimmed(self, begin: int, end: int, head: int) -> Phrase:
-        while end > head and (
-            self._is_symbol(end) or self.pos[end] == "CCONJ" or self.is_possessive_marker(end)
-        ):
-            end -= 1
-        while begin < head and self._is_symbol(begin):
-            begin += 1
-        return Phrase(begin, end, head)
+def _is_described(phrases: Phrases, name: Phrase) -> bool:
+    """Whether it is more than a name: "poor John", but not "Ida of Holm" or "the Nile"."""
+    words = range(name.begin, name.end + 1)
+    return any(phrases.types[w] != "proper" and phrases.pos[w] in ("N", "ADJ", "V") for w in words)
+
+
+def _semantic_class(phrases: Phrases, chain: Sequence[int]) -> str | None:
+    """The class of most of its mentions. On a tie, a common noun knows better than a tagger."""
+    classes = phrases.document.markables["semantic_class"]
+    classed = [row for row in chain if classes[row]]
+    common = Counter(
+        classes[r] for r in classed if phrases.types[phrases.whole(r).head] == "common"
+    )
+    every = Counter(classes[row] for row in classed)
+    best = max(every, key=lambda each: (every[each], common[each]), default=None)
+    # A pet has a person's name and pronouns.
+    return "animal" if best == "person" and common["animal"] > common["person"] else best

@@ -1,39 +1,32 @@
-"""Write the text with each anaphor replaced by its entity's representative mention."""
+"""Write the text with each anaphor that is beyond doubt replaced by its representative."""
 
-import re
-import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple, TextIO
 
-from sucre.corpus.document import NO_ROW, Document
-from sucre.formats.multiword import multiword_tokens
+from sucre.corpus.document import Document
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.rows import word_flags
-from sucre.formats.text.representatives import Phrase, Phrases
+from sucre.formats.text.doubt import confidences, least_confidence
+from sucre.formats.text.phrases import Phrase, Phrases
+from sucre.formats.text.replaceable import Replaceable
+from sucre.formats.text.representatives import choose_representative
 
-_PRONOUN_TYPES = ("personal", "possessive", "demonstrative")
-_DEFINITE_TYPES = ("definite", "demonstrative", "possessive")
-_KEPT_ROLES = ("apposition", "predicate", "vocative")
 _DEEPEST_NESTING = 3
 
 
-class AlignedText(NamedTuple):
-    """A text and each word's character offsets.
-
-    An empty node has length 0, and so have the words of a contraction such as French "du".
-    """
-
-    text: str
-    begins: list[int]
-    ends: list[int]
-
-
 class Edit(NamedTuple):
+    """`text` takes the place of the characters from `start` up to `stop`."""
+
     start: int
     stop: int
     text: str
+    markable: int
+    confidence: float
+
+
+class _Anaphor(NamedTuple):
+    markable: int
+    representative: Phrase
+    confidence: float
 
 
 def write_resolved(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
@@ -46,50 +39,25 @@ def write_resolved(documents: Iterable[Document], out: TextIO, report_loss: Repo
 
 def resolved_text(document: Document) -> str:
     """Outside the replacements, a document that came from running text keeps every character."""
-    aligned = _aligned(document)
-    edits = _Rewriter(document, aligned).edits() if len(document.markables) else ()
-    return _edited(aligned.text, 0, len(aligned.text), edits)
+    phrases = Phrases(document)
+    return with_replacements(phrases.aligned.text, find_replacements(phrases))
 
 
-def _edited(text: str, start: int, stop: int, edits: Iterable[Edit]) -> str:
-    """`text[start:stop]` after the edits, which come sorted. One inside another is skipped."""
-    pieces = []
+def find_replacements(phrases: Phrases) -> list[Edit]:
+    """In text order. An anaphor inside one that is replaced is passed over."""
+    found: list[Edit] = []
+    for edit in _Rewriter(phrases).edits():
+        if not found or edit.start >= found[-1].stop:
+            found.append(edit)
+    return found
+
+
+def with_replacements(text: str, edits: Iterable[Edit]) -> str:
+    pieces, start = [], 0
     for edit in edits:
-        if edit.start >= start:
-            pieces += [text[start : edit.start], edit.text]
-            start = edit.stop
-    return "".join([*pieces, text[start:stop]])
-
-
-def _aligned(document: Document) -> AlignedText:
-    words = document.words
-    if "begin_char" in words and document.features.get("text") is not None:
-        offsets = (words[name].astype(int).tolist() for name in ("begin_char", "end_char"))
-        return AlignedText(document.features["text"], *offsets)
-    empty, spaces = word_flags(document, "empty", False), word_flags(document, "space_after", True)
-    forms = ["" if no else string for string, no in zip(words["string"], empty, strict=True)]
-    gaps = [" " if space else "" for space in spaces & ~empty]
-    for first, last, form, _ in multiword_tokens(words):
-        gaps[first:last] = [""] * (last - first)
-        if "".join(forms[first : last + 1]) != form:
-            forms[first : last + 1] = [""] * (last - first + 1)
-            gaps[last] = form + gaps[last]
-    paragraphs = document.sentences["paragraph"].tolist()
-    for row, stop in enumerate(document.sentence_bounds()[1:].tolist()):
-        ends_paragraph = len(set(paragraphs[row : row + 2])) > 1
-        gaps[stop - 1] = gaps[stop - 1].rstrip() + "\n" * (1 + ends_paragraph)
-    begins, ends, position = [], [], 0
-    for form, gap in zip(forms, gaps, strict=True):
-        begins.append(position)
-        ends.append(position + len(form))
-        position += len(form) + len(gap)
-    return AlignedText("".join(map(str.__add__, forms, gaps)), begins, ends)
-
-
-@cache
-def _rules(language: str | None) -> dict[str, Any]:
-    text = files("sucre.formats").joinpath("data/resolved.toml").read_text(encoding="utf-8")
-    return dict(tomllib.loads(text).get(re.split("[-_]", (language or "").lower())[0], {}))
+        pieces += [text[start : edit.start], edit.text]
+        start = edit.stop
+    return "".join([*pieces, text[start:]])
 
 
 def _allows(rule: dict[str, Any], test: str, value: str | None) -> bool:
@@ -97,125 +65,97 @@ def _allows(rule: dict[str, Any], test: str, value: str | None) -> bool:
     return test not in rule or value in rule[test].split()
 
 
+def _sure_anaphors(phrases: Phrases) -> Iterator[_Anaphor]:
+    replaceable, least = Replaceable(phrases), least_confidence(phrases.document)
+    for chain in phrases.document.chains():
+        if len(chain) > 1 and (chosen := choose_representative(phrases, chain)):
+            confidence = confidences(phrases, chain, chosen)
+            for row in replaceable.among(chain, chosen.phrase):
+                if confidence[row] >= least:
+                    yield _Anaphor(row, chosen.phrase, confidence[row])
+
+
 class _Rewriter:
-    """Finds the anaphors to replace, and the text for each."""
+    """Words each replacement so that it fits its place."""
 
-    def __init__(self, document: Document, aligned: AlignedText) -> None:
-        self._words, self._aligned = document.words, aligned
-        self._rules = _rules(document.features.get("language"))
-        self._phrases = phrases = Phrases(document, self._listed("possessive_markers"))
-        self._roles = document.markables["syntactic_role"]
-        self._number, self._person = document.words["number"], document.words["person"]
-        self._tags, self._names = document.words["xpos"], document.words["ner"]
-        self._apostrophe = "’" if aligned.text.count("’") > aligned.text.count("'") else "'"
-        relations = zip(phrases.governors, phrases.relations, strict=True)
-        self._has_apposition = {word for word, relation in relations if relation == "appos"}
-
-        self._anaphors: list[tuple[int, Phrase]] = []
-        for chain in document.chains():
-            if len(chain) > 1 and (chosen := phrases.representative(chain)):
-                heads = {phrases.whole(row).head for row in chain}
-                rows = (row for row in chain if self._is_replaceable(row, chosen, heads))
-                self._anaphors += [(row, chosen) for row in rows]
-        self._anaphors.sort()
-        self._pronouns = {
-            phrases.whole(row).head: (row, chosen)
-            for row, chosen in self._anaphors
-            if phrases.pos[phrases.whole(row).head] == "PRON"
-        }
+    def __init__(self, phrases: Phrases) -> None:
+        self._phrases, self._words = phrases, phrases.document.words
+        self._number, self._lemmas = self._words["number"], self._words["lemma"]
+        self._tags, self._names = self._words["xpos"], self._words["ner"]
+        text = phrases.aligned.text
+        self._apostrophe = "’" if text.count("’") > text.count("'") else "'"
+        self._anaphors = sorted(_sure_anaphors(phrases))
+        heads = ((phrases.whole(each.markable).head, each) for each in self._anaphors)
+        self._pronouns = {head: each for head, each in heads if phrases.pos[head] == "PRON"}
 
     def edits(self) -> Iterator[Edit]:
-        return filter(None, (self._edit(row, chosen) for row, chosen in self._anaphors))
+        return filter(None, map(self._edit, self._anaphors))
 
-    def _listed(self, name: str) -> list[str]:
-        return str(self._rules.get(name, "")).split()
-
-    def _is_replaceable(self, markable: int, chosen: Phrase, chain_heads: set[int]) -> bool:
-        phrases = self._phrases
-        begin, end, head = phrases.whole(markable)
-        overlaps = begin <= chosen.end and chosen.begin <= end
-        if head == NO_ROW or overlaps:
-            return False
-        if self._roles[markable] in _KEPT_ROLES and phrases.types[head] != "possessive":
-            return False
-        governor = phrases.governors[head]
-        names_it = governor in chain_heads and phrases.types[governor] == "proper"  # "He is John."
-        if names_it or head in self._has_apposition or phrases.relations[head] == "expl":
-            return False
-        if phrases.pos[head] == "PRON":
-            third_person = self._person[head] not in (1, 2)
-            plain = begin == end and phrases.types[head] in _PRONOUN_TYPES
-            return plain and third_person and self._verb_agrees(markable, head, chosen)
-        # A definite description is replaced only by a name, and only if it has no clause to lose.
-        core = phrases.core(markable)
-        return (
-            core is not None
-            and core.end + phrases.is_possessive_marker(end) == end
-            and (phrases.types[head], phrases.types[chosen.head]) == ("common", "proper")
-            and phrases.types[begin] in _DEFINITE_TYPES
-            and begin > chosen.end
-        )
-
-    def _verb_agrees(self, markable: int, head: int, chosen: Phrase) -> bool:
-        """In "the team said they are", the verb would not fit "the team"."""
-        coordinated = "conj" in self._phrases.relations[chosen.head + 1 : chosen.end + 1]
-        clash = (self._number[head], self._number[chosen.head]) == ("plural", "singular")
-        return self._roles[markable] != "subject" or coordinated or not clash
-
-    def _edit(self, markable: int, chosen: Phrase, around: tuple[Phrase, ...] = ()) -> Edit | None:
+    def _edit(self, anaphor: _Anaphor, around: tuple[Phrase, ...] = ()) -> Edit | None:
         """The edit that replaces an anaphor, or None if it must stay.
 
         For a pronoun inside another replacement, `around` has the phrases that enclose it.
         """
-        phrases, (text, begins, ends) = self._phrases, self._aligned
-        begin, end, head = phrases.whole(markable)
+        phrases, chosen = self._phrases, anaphor.representative
+        text, begins, ends = phrases.aligned[:3]
+        begin, end, head = phrases.whole(anaphor.markable)
         start, stop = begins[begin], ends[end]
         new = chosen not in around and self._phrase_text(chosen, around)
         if start == stop or not new or text[start - 1 : start].isalnum():
             return None
+        leans = end + 1 < len(begins) and not phrases.aligned.gaps[end]
         if phrases.types[head] == "possessive" or phrases.is_possessive_marker(end):
             if (ending := self._possessive_ending(chosen)) is None:
                 return None
             new += ending
-        elif begins[end + 1 : end + 2] == [stop] and (clitic := self._clitic(end + 1)):
-            if "full" in clitic:
+        elif leans and (clitic := self._clitic(end + 1)):
+            if "full" in clitic and begins[end + 1] == stop:
                 new, stop = f"{new} {clitic['full']}", ends[end + 1]
         elif text[stop : stop + 1].isalnum():
+            return None
+        if phrases.aligned.verbatim_in(start, stop):
             return None
         if new.endswith(".") and text[stop : stop + 1] == "." != text[stop + 1 : stop + 2]:
             new = new[:-1]  # "Acme Inc." at the end of a sentence
         inner_letters = new.partition(" ")[0][1:]  # "iPhone" keeps its spelling
         if not around and text[start].isupper() and inner_letters == inner_letters.lower():
             new = new[0].upper() + new[1:]
-        return Edit(start, stop, new)
+        return Edit(start, stop, new, anaphor.markable, anaphor.confidence)
 
     def _phrase_text(self, phrase: Phrase, around: tuple[Phrase, ...]) -> str:
         """The phrase's text for use in mid-sentence, with "His dog" resolved to "John's dog"."""
-        text, begins, ends = self._aligned
-        words = range(phrase.begin, phrase.end + 1) if len(around) < _DEEPEST_NESTING else ()
-        pronouns = (self._pronouns[word] for word in words if word in self._pronouns)
-        edits = list(filter(None, (self._edit(*each, (*around, phrase)) for each in pronouns)))
-        start = begins[phrase.begin]
-        wording = " ".join(_edited(text, start, ends[phrase.end], edits).split())
-        keeps = (edits and edits[0].start == start) or self._keeps_capital(phrase.begin)
-        return wording if keeps else wording[:1].lower() + wording[1:]
+        phrases, nests = self._phrases, len(around) < _DEEPEST_NESTING
+        pieces, done = [], 0
+        for word in phrases.shown_words(phrase):
+            pronoun = self._pronouns.get(word) if nests else None
+            if edit := pronoun and self._edit(pronoun, (*around, phrase)):
+                pieces.append((word, edit.text))
+                done = edit.stop
+            elif phrases.aligned.begins[word] >= done:
+                spelling = phrases.aligned.spelling(word)
+                if not pieces and not self._keeps_capital(word):
+                    spelling = spelling[:1].lower() + spelling[1:]
+                pieces.append((word, spelling))
+        return phrases.joined(pieces)
 
     def _keeps_capital(self, word: int) -> bool:
-        phrases, sentences = self._phrases, self._words["sentence"]
+        phrases, sentences = self._phrases, self._phrases.sentences
         string, pos = phrases.strings[word], phrases.pos[word]
-        if string in self._listed("always_capital") or string[1:] != string[1:].lower():
+        if string in phrases.listed("always_capital") or string[1:] != string[1:].lower():
             return True
         if pos in ("DET", "PRON", "NUM"):
             return False
+        if phrases.is_in_label(word):
+            return True
         opens = not word or sentences[word - 1] != sentences[word]
         opens = opens or phrases.pos[word - 1] == "PUNCT"
-        lemma = self._words["lemma"][word] or ""
+        lemma = self._lemmas[word] or ""
         named = phrases.types[word] == "proper" or bool(self._names[word])
         return not opens or named or lemma[:1].isupper()
 
     def _possessive_ending(self, phrase: Phrase) -> str | None:
         last_letter = self._phrases.strings[phrase.end][-1:].lower()
-        for rule in self._rules.get("possessives", ()):
+        for rule in self._phrases.rules.get("possessives", ()):
             if (
                 _allows(rule, "endings", last_letter)
                 and _allows(rule, "number", self._number[phrase.end])
@@ -230,7 +170,7 @@ class _Rewriter:
         later = range(word + 1, min(word + 5, len(strings)))
         following = next((each for each in later if pos[each] not in ("ADV", "PART")), word)
         near = " ".join(strings[word + 1 : following + 1]).lower().split()
-        for rule in self._rules.get("clitics", ()):
+        for rule in self._phrases.rules.get("clitics", ()):
             if (
                 _allows(rule, "form", strings[word].replace("’", "'").lower())
                 and any(_allows(rule, "next", each) for each in near or [""])
