@@ -74,6 +74,11 @@ def test_running_text(sucre, loaded, demo_folder):
     run_transcripts(ROOT / "docs" / "text.md")
 
 
+@needs_spacy
+def test_records(files):
+    run_transcripts(ROOT / "docs" / "records.md")
+
+
 def test_vectors(loaded):
     from tests.preprocess.annotators.test_vectors import save_encoder  # skips without the extra
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import File, Session, optional_path, optional_text
-from sucre.corpus.choices import Unjudged
+from sucre.corpus.choices import Markup, Unjudged
+from sucre.corpus.errors import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,8 +36,15 @@ class CorpusMethods(Session):
         encoding: str | None = None,
         scheme: str | None = None,
         unjudged: Unjudged | None = None,
+        text_field: str | None = None,
+        id_field: str | None = None,
+        markup: Markup | None = None,
     ) -> pd.DataFrame:
-        """Load files or folders as one corpus. Returns its row of `corpora()`."""
+        """Load files or folders as one corpus. Returns its row of `corpora()`.
+
+        Bad records are named and left out, and the row then has their count as `left_out`.
+        """
+        from sucre.formats.inputs import TextOptions
         from sucre.formats.registry import ReadOptions
         from sucre.jobs.load import load
 
@@ -53,6 +61,7 @@ class CorpusMethods(Session):
                 self._progress,
                 scheme,
                 unjudged,
+                TextOptions(text_field, id_field, markup),
             )
         )
 
@@ -76,7 +85,7 @@ class CorpusMethods(Session):
             optional_text(pipeline), optional_path(trees), wordnet, optional_text(vectors), encoding
         )
         count = annotate(self._database, corpus, options, self._progress, Workers(jobs, scheduler))
-        self._say(f"{corpus}: annotated {count:,} document{'s' * (count != 1)}")
+        self._say(f"{corpus}: annotated {counted(count, 'document')}")
 
     def corpora(self) -> pd.DataFrame:
         """A row for each corpus, with its size."""

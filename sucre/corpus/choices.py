@@ -11,6 +11,7 @@ Purpose: TypeAlias = Literal["train", "decode"]
 Engine: TypeAlias = Literal["numpy", "sql"]
 Markables: TypeAlias = Literal["gold", "detected"]
 DetectorName: TypeAlias = Literal["learned", "dependencies", "trees"]
+Markup: TypeAlias = Literal["plain", "markdown", "html"]
 Level: TypeAlias = Literal["link", "word", "markable", "sentence", "paragraph", "document"]
 Unjudged: TypeAlias = Literal["singletons", "entities", "mentions"]
 """What a partly annotated corpus leaves unmarked. A fully annotated one has None.

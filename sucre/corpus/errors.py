@@ -43,3 +43,7 @@ def suggest(name: str, valid: Iterable[str], label: str = "Choices", prefix: str
     guess = f"did you mean {prefix}{by_lower[close[0]]}? " if close else ""
     listed = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
     return f"{guess}{label}: {listed or 'none'}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sucre.corpus.errors import FileError
+from sucre.corpus.errors import FileError, counted
 from sucre.fdl.errors import Source
 from sucre.fdl.tree import MAX_NUMBER
 
@@ -125,7 +125,8 @@ class _Reader:
                 cause = f"{_shown(line)} needs a tab between a key and a value"
                 raise FileError(self._path, number, f"{cause}; for keys alone, write `list`")
         elif len(fields) != 2:
-            cause = f"this line has {len(fields)} columns, but a table has two: a key and a value"
+            found = counted(len(fields), "column")
+            cause = f"this line has {found}, but a table has two: a key and a value"
             raise FileError(self._path, number, cause)
         return _Entry(number, _field(fields[0]), _field(fields[1]))
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import dropwhile, islice, tee
 from typing import NamedTuple
 
+from sucre.corpus.errors import counted
 from sucre.formats.source import Source
 
 _HEADER_WITHIN_LINES = 20
@@ -38,7 +39,7 @@ def _header(line: int, delimiter: str | None, cells: list[str]) -> _Header:
     return _Header(line, delimiter, names, 1 + "".join(cells).count("\n"))
 
 
-def _possible_headers(texts: list[str]) -> Iterator[_Header]:
+def possible_headers(texts: list[str]) -> Iterator[_Header]:
     """Each line as a header, under each delimiter that it has.
 
     White space is tried last, since it also splits a title such as "Scores by id".
@@ -70,7 +71,7 @@ class DelimitedFile:
         lines = dropwhile(lambda line: line[1].strip(" \t,;") in ("", "sep="), source.lines())
         self._lines, ahead = tee(lines)
         texts = [text for _, text in islice(ahead, _HEADER_WITHIN_LINES)] or [""]
-        headers = list(_possible_headers(texts))
+        headers = list(possible_headers(texts))
         first = min(headers, key=lambda header: header.line)
         with_id = [each for each in headers if any(map(is_id, each.names))]
         complete = [each for each in with_id if suffice(each.names)]
@@ -100,7 +101,8 @@ class DelimitedFile:
             may_be_trimmed = may_be_trimmed and len(cells) <= width and cells[-1] != ""
             if len(cells) != width and not self._fits(cells):
                 if not uneven or len(cells) > width:
-                    cause = f"{len(cells)} columns, where the header on line {self.header_line}"
+                    found = counted(len(cells), "column")
+                    cause = f"{found}, where the header on line {self.header_line}"
                     uneven = error(line, f"{cause} has {width}")
                 cells += [""] * (width - len(cells))
             if uneven and not may_be_trimmed:

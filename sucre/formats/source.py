@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 
 from sucre.corpus.errors import FileError, SucreError
@@ -23,7 +24,7 @@ TABLE_COLUMNS = 500
 BYTE_ORDER_MARK = "\ufeff"
 
 _BLOCK_CHARACTERS = 1 << 15
-_NAME_THE_ENCODING = "give its encoding with --encoding, such as cp1252 or utf-16"
+NAME_THE_ENCODING = "give its encoding with --encoding, such as cp1252 or utf-16"
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Source:
     """Whether to take a system's entities, from a file that also has the gold ones."""
     encoding: str | None = None
     """By default UTF-8."""
+    text: str | None = None
+    """What it holds, if that was read already, as from a pipe."""
     invented_names: set[str] = field(default_factory=set)
     """The names that `document_name` has given."""
     _warnings: set[str] = field(default_factory=set)
@@ -84,7 +87,12 @@ class Source:
 
     def _blocks(self) -> Iterator[str]:
         encoding = self.encoding or "utf-8"
-        with read_errors(self.path, self.encoding), self.path.open(encoding=encoding) as file:
+        with (
+            read_errors(self.path, self.encoding),
+            self.path.open(encoding=encoding)
+            if self.text is None
+            else StringIO(self.text, None) as file,
+        ):
             yield file.read(_BLOCK_CHARACTERS).removeprefix(BYTE_ORDER_MARK)
             while block := file.read(_BLOCK_CHARACTERS):
                 yield block
@@ -96,7 +104,7 @@ def read_errors(name: object, encoding: str | None) -> Iterator[None]:
     try:
         yield
     except UnicodeError:
-        raise SucreError(f"{name}: not {encoding or 'UTF-8'} text; {_NAME_THE_ENCODING}") from None
+        raise SucreError(f"{name}: not {encoding or 'UTF-8'} text; {NAME_THE_ENCODING}") from None
     except LookupError:
         cause = f"--encoding '{encoding}' is not a text encoding"
         raise SucreError(f"{cause}; name one such as utf-8, cp1252 or utf-16") from None

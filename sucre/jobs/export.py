@@ -12,14 +12,12 @@ from sucre.db.database import Database
 from sucre.db.user_columns import find_user_columns
 from sucre.formats.conllu.standard import omits_heads, omitted_columns, with_heads, written_layout
 from sucre.formats.output import text_output
-from sucre.formats.registry import FORMATS, TABLES, formats_by_suffix, write_documents
+from sucre.formats.registry import FORMATS, TABLES, write_documents
 from sucre.formats.response import as_response
+from sucre.formats.suffixes import note_suffix
 from sucre.formats.tables.folder import write_table_folder
 from sucre.jobs.chains import select_documents
 from sucre.preprocess.underivable import underivable_columns
-
-ANY_FORMAT = {".key", ".response"}
-"""These suffixes name a file's part in scoring, whatever its format."""
 
 
 def export(
@@ -52,16 +50,7 @@ def export(
         documents = map(without_offsets, documents)  # in an older database, these are the user's
     with text_output(out) as stream:
         write_documents(documents, format, stream, progress.note)
-    note_suffix(out, format, progress)
-
-
-def note_suffix(out: Path | None, format: str, progress: Progress) -> None:
-    """Users may expect a suffix such as `.jsonl` to choose the format."""
-    if out is None or out.suffix.lower() in ANY_FORMAT:
-        return
-    for name in formats_by_suffix(out):
-        if name != format:
-            progress.note(f"{out} is written as {format}; for {name}, give --format {name}.")
+    note_suffix(out, format, progress.note)
 
 
 def _noting_losses(

@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from sucre.corpus.choices import Engine, Level, check_choice
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, counted
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
@@ -95,7 +95,8 @@ class Extraction:
         review_program(corpus, program, trees, progress)
         if skipped := len(program.at(level)) - len(self.table.features):
             progress.note(
-                f"Leaving out {skipped} features of entities, which exist only in decoding."
+                f"Leaving out {counted(skipped, 'feature')} of entities, which exist only in "
+                "decoding."
             )
 
     def query(self) -> Any:

@@ -1,10 +1,10 @@
 """`sucre load`: files into the tables, as one corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from sucre.corpus.choices import Unjudged, check_choice
+from sucre.corpus.choices import Markup, Unjudged, check_choice
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
@@ -14,17 +14,23 @@ from sucre.db.revision import has_offsets
 from sucre.db.runs import all_runs
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
+from sucre.formats.inputs import CorpusFile, Input, TextOptions, find_inputs, needs_parsing
+from sucre.formats.records.reader import BadRecords, RecordFile
 from sucre.formats.registry import ReadOptions, read_documents, text_format
 from sucre.formats.source import MARKABLE_WORDS
-from sucre.formats.text.marked import MarkedText
-from sucre.formats.text.registry import read_running_text
+from sucre.formats.text.registry import read_marked_texts
+from sucre.jobs.inputs.texts import parse_input
 from sucre.preprocess.annotators.spacy.alignment import align_mentions
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
 from sucre.preprocess.annotators.spacy.text import parse_text
+from sucre.preprocess.language_check import language_warning
 from sucre.preprocess.prepare import prepare
 
 _NO_WORD = ("_", "-", "[WORD]")
 """What stands for the words in a file that is published without its text."""
+_NOTHING = "nothing to read; name a file or a folder"
+_NO_LANGUAGE = "running text needs its language, as in --language en"
+_LANGUAGE_WARNINGS = 5
 
 
 def load(
@@ -37,13 +43,29 @@ def load(
     progress: Progress,
     scheme: str | None = None,
     unjudged: str | None = None,
+    reading: TextOptions | None = None,
 ) -> dict[str, Any]:
-    """Add a corpus, whole or not at all. Returns its row of the listing."""
+    """Add a corpus in one transaction. Returns its row of the listing.
+
+    Bad records are named and left out, and the row then has their count as `left_out`.
+    """
+    reading, bad = reading or TextOptions(), BadRecords(progress.note)
+    check_choice("--markup", reading.markup, Markup)
     check_choice("--unjudged", unjudged, Unjudged)
-    if format := text_format(paths, options):
+    format = text_format(paths, options)
+    if format == "text" or (not format and needs_parsing(paths, options, reading)):
+        inputs = find_inputs(paths, reading, options.encoding, progress.note, corpora=not format)
+        format, language = "text", _language_of(inputs, language, progress)
+        documents = _parsed(inputs, language, reading, bad, progress)
+    elif reading != TextOptions():
+        raise SucreError(
+            "--text-field, --id-field and --markup are for running text and records; "
+            "leave them out, or give --format text"
+        )
+    elif format:
         if format == "gap":
             language, unjudged = language or "en", unjudged or "mentions"
-        documents = _parsed(paths, format, language, options, progress)
+        documents = _marked(paths, format, language, options, progress)
     else:
         read = read_documents(paths, options, progress.note)
         documents = (prepare(document, language) for document in read)
@@ -73,7 +95,7 @@ def load(
         summary, dropped = corpus.summary(), old_runs.keys() - all_runs(connection)
     if dropped:
         progress.note(f"The old corpus's runs went with it: {', '.join(sorted(dropped))}.")
-    return summary
+    return summary | {"left_out": bad.count} if bad.count else summary
 
 
 def _same_name(document: Document, earlier_file: str | None) -> SucreError:
@@ -98,35 +120,74 @@ def _warn_of_emptiness(corpus: StoredCorpus, progress: Progress) -> None:
         )
 
 
+def _language_of(inputs: list[Input], language: str | None, progress: Progress) -> str:
+    """Records are taken for English, as `resolve` takes them."""
+    if not inputs:
+        raise SucreError(_NOTHING)
+    if not language:
+        if not all(isinstance(each, RecordFile) for each in inputs):
+            raise SucreError(_NO_LANGUAGE)
+        progress.note("The records are read as English; --language names another language.")
+    return language or "en"
+
+
 def _parsed(
+    inputs: list[Input], language: str, reading: TextOptions, bad: BadRecords, progress: Progress
+) -> Iterator[Document]:
+    """Running text and records, parsed as `resolve` parses them."""
+    nlp, count, warned = load_pipeline(default_pipeline(language)), 0, 0
+    for each in inputs:
+        if isinstance(each, CorpusFile):
+            raise SucreError(
+                f"{each.file.label}: a corpus is loaded from a file, and apart from text"
+            )
+        for document, record in parse_input(nlp, each, reading, bad, Progress()):
+            if not len(document.words):
+                if not record:
+                    raise SucreError(f"{document.name}: the file holds no words")
+                progress.note(f"{record.place}: '{record.name}' has no words, so it is not stored.")
+                continue
+            if warned < _LANGUAGE_WARNINGS and (
+                warning := language_warning(document.features["text"], language)
+            ):
+                warned += 1
+                more = " No more texts are checked." * (warned == _LANGUAGE_WARNINGS)
+                progress.note(f"{document.name}: {warning}{more}")
+            count += 1
+            document.features["path"] = each.file.label
+            yield document
+    if not count:
+        raise SucreError("no record could be loaded")
+
+
+def _marked(
     paths: Sequence[Path],
     format: str,
     language: str | None,
     options: ReadOptions,
     progress: Progress,
 ) -> Iterator[Document]:
-    """Running text, parsed as `resolve` parses it, with its marked mentions as gold markables."""
+    """Marked text or GAP, parsed, with its marked mentions as gold markables."""
     if not paths:
-        raise SucreError("nothing to read; name a file or a folder")
-    records: Iterable[MarkedText] = read_running_text(paths, format, options.encoding)
+        raise SucreError(_NOTHING)
+    read = read_marked_texts(paths, format, options.encoding)
     if not language:
-        raise SucreError("running text needs its language, as in --language en")
-    if format != "text":
-        if options.columns:
-            raise SucreError(f"--columns describes a conll2012 file; leave it out for {format}")
-        if options.skip_invalid:
-            progress.note(f"--skip-invalid has no effect on the format {format}.")
-        records = list(records)  # so that a mistake in a file is found before the slow parsing
+        raise SucreError(_NO_LANGUAGE)
+    if options.columns:
+        raise SucreError(f"--columns describes a conll2012 file; leave it out for {format}")
+    if options.skip_invalid:
+        progress.note(f"--skip-invalid has no effect on the format {format}.")
+    texts = list(read)  # so that a mistake in a file is found before the slow parsing
     nlp = load_pipeline(default_pipeline(language))
-    for record in records:
-        document = parse_text(nlp, record.text, record.name, Progress())
+    for text in texts:
+        document = parse_text(nlp, text.text, text.name, Progress())
         if not len(document.words):
-            raise SucreError(f"{record.name}: the file holds no words")
-        if record.mentions:
-            align_mentions(document, record.mentions)
+            raise SucreError(f"{text.name}: the file holds no words")
+        if text.mentions:
+            align_mentions(document, text.mentions)
             if document.markables["words"].max() > MARKABLE_WORDS:
                 raise SucreError(
-                    f"{record.name}: the limit for a mention is {MARKABLE_WORDS:,} words"
+                    f"{text.name}: the limit for a mention is {MARKABLE_WORDS:,} words"
                 )
-        document.features.update(format=format, genre=record.genre)
+        document.features.update(format=format, genre=text.genre)
         yield document

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from sucre.corpus.errors import SucreError
+from sucre.formats.lookahead import Lookahead
 from sucre.formats.registry import ReadOptions, read_documents
-from sucre.formats.text.reader import read_texts
 
 DATA = Path(__file__).parent / "data"
 KEY = "#begin document d\nZoë\t(1)\nherself\t(1)\n#end document\n"
@@ -33,7 +33,7 @@ def test_every_reader(write, tmp_path, pattern, saved, given):
     "read",
     [
         lambda path, name: list(read_documents([path], ReadOptions(encoding=name), print)),
-        lambda path, name: list(read_texts([path], name)),
+        lambda path, name: Lookahead(path, name).text(),
     ],
 )
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_refusals(tmp_path, read, saved, given, cause):
 def test_running_text(tmp_path):
     for saved, given in [("utf-8-sig", "utf-8"), ("cp1252", "cp1252")]:
         (tmp_path / "a.txt").write_text("Zoë", saved)
-        assert list(read_texts([tmp_path / "a.txt"], given)) == [("a", "Zoë")]
+        assert Lookahead(tmp_path / "a.txt", given).text() == "Zoë"
 
 
 def test_every_command(sucre, tmp_path, monkeypatch):

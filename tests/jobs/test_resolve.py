@@ -17,6 +17,7 @@ pytestmark = needs_spacy
 
 STORY = "😀 \r\n\r\nJohn sold his\r\nhouse. He moved to Paris."
 RESOLVED = "😀 \r\n\r\nJohn sold John's\r\nhouse. John moved to Paris."
+WITHOUT_WORDS = ("ptb", "characters", "quotations")
 
 
 # Rules leave this model no choice, so that no test depends on its accuracy.
@@ -77,7 +78,7 @@ def test_json_lines_count_characters_of_the_text(sucre, story):
     assert [STORY[each["start"] : each["end"]] for each in chain] == ["John", "his", "He"]
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "ptb"])
+@pytest.mark.parametrize("format", [name for name in FORMATS if name not in WITHOUT_WORDS])
 @pytest.mark.parametrize("text", ["", STORY])
 def test_every_format_takes_running_text(sucre, story, format, text):
     story.write_bytes(text.encode())
@@ -131,7 +132,7 @@ def test_running_text_loads_as_a_corpus(sucre, story):
     assert "give --format" in sucre.refusal("load story.txt --corpus story")
     sucre.ok("load story.txt --corpus story --format text --language en")
     assert sucre.rows("SELECT name, paragraph_count, annotation FROM document") == [
-        ("story", "2", f"spacy:{NAME}")
+        ("story", "1", f"spacy:{NAME}")
     ]
 
 

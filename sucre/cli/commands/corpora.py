@@ -9,6 +9,7 @@ from typing import Any
 from sucre.api.workbench import Workbench
 from sucre.cli.app import Bench, command, progress
 from sucre.cli.parameters import named_values
+from sucre.corpus.errors import SucreError, counted
 from sucre.report.terminal.tables import table
 
 
@@ -24,7 +25,12 @@ def load(bench: Bench, **options: Any) -> None:
     from sucre.report.terminal.results import loaded_text
 
     gc.set_threshold(200_000)  # loading makes no cycles worth looking for
-    print(loaded_text(bench.load(**options)))
+    corpus = bench.load(**options)
+    print(loaded_text(corpus))
+    if "left_out" in corpus and not options["skip_invalid"]:
+        raise SucreError(
+            f"left out {counted(corpus['left_out'], 'bad record')}; the others are loaded"
+        )
 
 
 @command(Workbench.annotate)
@@ -73,7 +79,7 @@ def sql(
         sys.stdin.read() if statement == "-" else statement, values, **options
     )
     if not columns:
-        progress.note(f"{changed:,} rows changed." if changed >= 0 else "Done.")
+        progress.note(f"{counted(changed, 'row')} changed." if changed >= 0 else "Done.")
     elif as_csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(map(cell, columns))

@@ -33,10 +33,11 @@ def decode(bench: Bench, **options: Any) -> None:
 
 
 @command(
-    paths="Text files, folders, or - for standard input.",
+    paths="Texts, records or corpus files; folders; or - for standard input.",
     model="A model file or a shipped name; by default, en.",
     format="chains, resolved, jsonlines, conllu or another format.",
     out="The file; by default, standard output.",
+    skip_invalid="Succeed even if bad records are left out.",
 )
 def resolve(
     paths: list[Path],
@@ -47,8 +48,15 @@ def resolve(
     out: Path | None = None,
     trust: list[str] | None = None,
     encoding: str | None = None,
+    threshold: float | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    markup: str | None = None,
+    skip_invalid: bool = False,
 ) -> None:
-    """Find the chains of plain text. It needs no database."""
-    from sucre.jobs.resolve import resolve_files
+    """Find the chains of texts, records or corpus files. It needs no database."""
+    from sucre.formats.inputs import TextOptions
+    from sucre.jobs.resolve import ResolveOptions, resolve_files
 
-    resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding)
+    options = ResolveOptions(TextOptions(text_field, id_field, markup), threshold, skip_invalid)
+    resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding, options)

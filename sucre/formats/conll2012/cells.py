@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from sucre.corpus.errors import counted
 from sucre.formats.conll2012.columns import is_numbered_coref
 from sucre.formats.conll2012.layout import BEGIN, BLANKS, END, END_LINE
 from sucre.formats.rows import Rows
@@ -94,7 +95,9 @@ def _split_at_spaces(rows: Rows, row: int, expected: int, reason: str) -> list[s
     cells = re.split(r"[ \t]+", rows.texts[row].strip())
     if len(cells) != expected:
         found = len(_cells(rows.texts[row]))
-        raise rows.source.error(rows.lines[row], f"{found} columns, where {reason} {expected}")
+        raise rows.source.error(
+            rows.lines[row], f"{counted(found, 'column')}, where {reason} {expected}"
+        )
     return cells
 
 

@@ -8,6 +8,7 @@ from typing import TextIO
 import numpy as np
 
 from sucre.corpus.document import Document
+from sucre.corpus.errors import counted
 from sucre.formats.conll2012.cells import split_parts, split_rows
 from sucre.formats.conll2012.layout import BLANKS, Layout
 from sucre.formats.conll2012.names import document_name
@@ -46,7 +47,7 @@ def read_semeval(source: Source) -> Iterator[Document]:
         table = split_rows(part.rows, None, conll2012=False)
         for line, row in zip(part.rows.lines, table, strict=True):
             if len(row) < _WIDTH:
-                cause = f"{len(row)} columns, where SemEval-2010 has at least {_WIDTH}"
+                cause = f"{counted(len(row), 'column')}, where SemEval-2010 has at least {_WIDTH}"
                 raise source.error(line, f"{cause}; for another layout, give --columns")
         filled.update([each for each in SETTINGS.keys() - filled if _has_values(table, each)])
         document = read_part(part, number, table, _columns(source.setting))

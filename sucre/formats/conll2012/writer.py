@@ -34,7 +34,9 @@ _NAMED_ID = re.compile(r"[^()|\s]+( [^()|\s]+)*")
 
 def write_conll2012(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
     documents, names = iter(documents), PartNames()
-    firsts = list(islice(documents, 2))
+    firsts = list(islice(documents, 1))
+    if firsts and has_source_rows(firsts[0], "conll2012"):  # no other waits for the next
+        firsts += islice(documents, 1)
     for document in chain(firsts, documents):
         name, part = names.split(document)
         if has_source_rows(document, "conll2012"):

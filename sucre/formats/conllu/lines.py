@@ -8,6 +8,7 @@ from itertools import chain, repeat, takewhile
 import numpy as np
 
 from sucre.corpus.document import Document
+from sucre.corpus.errors import counted
 from sucre.corpus.table import Array, distinct, objects
 from sucre.formats.rows import Rows, positions
 from sucre.formats.source import SENTENCE_WORDS, Source
@@ -49,7 +50,7 @@ def _repaired(source: Source, line: int, text: str) -> list[str]:
     # A short row with tabs and a space inside one cell has lost a column, not a tab.
     if repaired is None or (len(cells) == WIDTH - 1 and not _is_head(repaired[6])):
         found = len(cells) if len(cells) > 1 else len(text.split())
-        cause = f"{found} columns, where CoNLL-U has {WIDTH} with tabs between"
+        cause = f"{counted(found, 'column')}, where CoNLL-U has {WIDTH} with tabs between"
         advice = f"; name others in a first line like '# {COLUMNS_KEY} = ID FORM MISC'"
         raise source.error(line, cause + advice * (found > WIDTH))
     repaired = [cell.strip(" ") for cell in repaired]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sucre.corpus.document import Document
+from sucre.corpus.errors import counted
 from sucre.corpus.table import Array, objects
 from sucre.formats.conllu.lines import COLUMN_NAMES
 from sucre.formats.rows import Rows
@@ -55,7 +56,7 @@ def _split(rows: Rows, names: list[str]) -> Iterator[Row]:
         cells = next((each for each in readings if len(each) in widths), None)
         if cells is None:
             found = len(readings["\t" not in text])
-            cause = f"{found} columns, where global.columns names {len(names)}"
+            cause = f"{counted(found, 'column')}, where global.columns names {len(names)}"
             raise rows.source.error(line, cause)
         yield dict(zip(names, cells, strict=False))
 

@@ -23,6 +23,13 @@ _PIECE_KEYS = (
 _SPEAKER_TYPES = (str, int, type(None))
 
 
+def holds_corpus_document(values: dict[str, Any]) -> bool:
+    """Whether an object has words or entities, as a dialect does, and so is no mere record."""
+    lists = ("sentences", "cased_words", "tokens", "document", "text")
+    has_words = any(isinstance(values.get(key), list) for key in lists)
+    return has_words or bool(values.keys() & {*GOLD_KEYS, *PREDICTED_KEYS})
+
+
 def read_text(record: Record) -> Text:
     """By the dialect that the record's keys show."""
     values = record.values
@@ -40,7 +47,8 @@ def read_text(record: Record) -> Text:
         return _running_text(record)
     raise record.error(
         'a document needs "sentences", like [["It", "rains"]], or "tokens", or "text" with '
-        f'"clusters"; this one has: {", ".join(values)[:200] or "no keys"}'
+        f'"clusters"; this one has: {", ".join(values)[:200] or "no keys"}. For records of '
+        "running text, name their field with --text-field"
     )
 
 

@@ -41,7 +41,7 @@ def read_offsets(values: dict[str, Any], document: Document) -> list[str]:
 
     Another program's keys of these names, which do not fit the words, are not read.
     """
-    words, offsets = document.words, values.get("word_offsets")
+    words, offsets = document.words, values.get("word_offsets", [])
     if not _are_ranges(offsets) or len(offsets) != len(words):
         return []
     words["begin_char"], words["end_char"] = begins, ends = np.array(offsets, dtype=np.int64).T

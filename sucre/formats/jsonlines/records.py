@@ -36,7 +36,7 @@ def read_records(source: Source) -> Iterator[Record]:
     for first_line, first in filled:
         if _SPREAD.match(first.strip()):
             text = "\n".join([first, *(text for _, text in lines)])
-            yield from _spread_records(source, first_line, text.rstrip())
+            yield from spread_records(source, first_line, text.rstrip())
             return
         for line, text in chain([(first_line, first)], filled):
             with _json_errors(source, line, line):
@@ -44,7 +44,7 @@ def read_records(source: Source) -> Iterator[Record]:
             yield record
 
 
-def _spread_records(source: Source, first_line: int, text: str) -> Iterator[Record]:
+def spread_records(source: Source, first_line: int, text: str) -> Iterator[Record]:
     """The objects of an array, or those that follow each other. `text` starts at `first_line`."""
     is_array, decoder = text.lstrip().startswith("["), json.JSONDecoder()
     if is_array and not text.endswith("]"):

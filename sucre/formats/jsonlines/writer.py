@@ -11,6 +11,10 @@ from sucre.formats.brackets import describe_markable
 from sucre.formats.jsonlines.layout import PLACE, JsonLayout, dumps, speaker_name
 from sucre.formats.jsonlines.offsets import offset_values
 from sucre.formats.round_trip import ReportLoss, stored_layout
+from sucre.formats.text.results import result_record
+
+_RESULT_KEYS = ("entities", "replacements", "resolved")
+"""Those of `result_record`, which quote the text."""
 
 
 def write_jsonlines(documents: Iterable[Document], out: TextIO, report_loss: ReportLoss) -> None:
@@ -19,6 +23,8 @@ def write_jsonlines(documents: Iterable[Document], out: TextIO, report_loss: Rep
         layout = JsonLayout.loads(stored) if stored else JsonLayout()
         values = _values(document, layout, bool(stored), report_loss)
         texts = layout.keys | {key: dumps(value) for key, value in values.items()}
+        if texts.get("text", "") is None:  # an edit has parted the words from their text
+            texts |= dict.fromkeys(_RESULT_KEYS)
         pairs = (f"{dumps(key)}: {text}" for key, text in texts.items() if text is not None)
         out.write("{" + ", ".join(pairs) + "}\n")
 
@@ -39,7 +45,10 @@ def _values(
         values[layout.clusters] = [[spans[row] for row in rows] for rows in chains]
     if "speakers" in layout.keys or any(document.sentences["speaker"]):
         values["speakers"] = _written_speakers(document, layout.speakers, native)
-    return values | offset_values(document, chains)
+    values |= offset_values(document, chains)
+    if "text" in values and document.features.get("response"):
+        values |= result_record(document)
+    return values
 
 
 def _chains(document: Document, native: bool, report_loss: ReportLoss) -> list[list[int]]:

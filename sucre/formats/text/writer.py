@@ -31,3 +31,10 @@ def write_text(documents: Iterable[Document], out: TextIO, report_loss: ReportLo
         for sentence, text in enumerate(sentence_texts(document)):
             begins = sentence and paragraphs[sentence] != paragraphs[sentence - 1]
             out.write(f"\n{text}\n" if begins else f"{text}\n")
+
+
+def write_named_texts(documents: Iterable[Document], out: TextIO) -> None:
+    """As `write_text`, with a line such as `# name` above each document."""
+    for number, document in enumerate(documents):
+        out.write("\n\n" * bool(number) + f"# {' '.join(document.name.split())}\n")
+        write_text([document], out, lambda _: None)

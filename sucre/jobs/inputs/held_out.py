@@ -7,7 +7,7 @@ from functools import partial
 from sucre.analysis.discovery.judged_links import JudgedLinks, resolve_and_sample
 from sucre.analysis.experiments.cross_validation import CrossValidation, FoldOptions, make_splits
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, counted
 from sucre.corpus.progress import Progress
 from sucre.evaluation.scoring import Settings
 from sucre.execution.workers import Workers
@@ -41,7 +41,9 @@ def held_out_links(
         progress.note(f"The model {cause}, so its errors are found again by cross-validation.")
         return _cross_validate(model, keys, run.settings, trust, workers, progress)
     if len(unseen) < len(keys):
-        progress.note(f"Leaving out {len(keys) - len(unseen):,} documents that the model has seen.")
+        progress.note(
+            f"Leaving out {counted(len(keys) - len(unseen), 'document')} that the model has seen."
+        )
     judge = partial(resolve_and_sample, run.settings, opened.resolver)
     return workers.compute(lambda row: judge(unseen[row]), len(unseen), progress, "Resolving")
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sucre.analysis.comparison import LEFT_OUT, Change, Comparison
 from sucre.analysis.testbed.results import Testbed
+from sucre.corpus.errors import counted
 from sucre.report import glossary
 from sucre.report.terminal.figures import (
     INTERVAL,
-    counted,
     difference_table,
     paragraph,
     with_interval,

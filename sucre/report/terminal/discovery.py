@@ -4,7 +4,8 @@ from textwrap import wrap
 
 from sucre.analysis.discovery.profile import OUTCOMES, FeatureProfile
 from sucre.analysis.discovery.search import Suggestion, Suggestions
-from sucre.report.terminal.figures import INTERVAL, counted, p_text, paragraph, with_interval
+from sucre.corpus.errors import counted
+from sucre.report.terminal.figures import INTERVAL, p_text, paragraph, with_interval
 from sucre.report.terminal.tables import printable, table
 
 _FIRES = {"boolean": "is true", "number": "is not 0"}

@@ -2,9 +2,9 @@
 
 from sucre.analysis.experiments.ablation import Ablation
 from sucre.analysis.experiments.experiment import Experiment
+from sucre.corpus.errors import counted
 from sucre.report.terminal.figures import (
     INTERVAL,
-    counted,
     difference_table,
     paragraph,
     with_interval,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sucre.analysis.explain.model_summary import ModelSummary
 from sucre.analysis.explain.records import Candidate, Explanation, Mention
+from sucre.corpus.errors import counted
 from sucre.report.terminal.tables import printable, table
 
 
@@ -61,7 +62,7 @@ def explanation_text(explanation: Explanation) -> str:
 def model_text(summary: ModelSummary) -> str:
     about, rules = summary.description, summary.rules
     lines = [
-        f"Classifier: {about.classifier}, with {summary.features} features",
+        f"Classifier: {about.classifier}, with {counted(summary.features, 'feature')}",
         f"Trained on: {about.markables} markables, {about.annotation} annotation, "
         f"language {about.language or 'unknown'}",
         f"Decodes in: {about.mode} mode, window {about.window}, threshold {about.threshold:.3f}",

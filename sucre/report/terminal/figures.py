@@ -27,10 +27,6 @@ def with_p_value(difference: Difference) -> tuple[str, ...]:
     return *with_interval(difference), "" if difference.p is None else p_text(difference.p)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def paragraph(*sentences: str) -> str:
     text = printable(" ".join(sentences))
     return fill(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)

@@ -1,10 +1,11 @@
 """Corpora, models, scores and chains as plain text."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sucre.analysis.scores import Scores
 from sucre.corpus.document import Document
+from sucre.corpus.errors import counted
 from sucre.evaluation import scoring
 from sucre.report.terminal.tables import printable, table
 
@@ -24,15 +25,17 @@ METRIC_NAMES = {
 }
 
 
-def loaded_text(corpus: Mapping[str, object]) -> str:
-    counts = ", ".join(f"{corpus[name]:,} {name}" for name in ("documents", "words", "markables"))
+def loaded_text(corpus: Mapping[str, Any]) -> str:
+    counts = ", ".join(
+        counted(corpus[f"{noun}s"], noun) for noun in ("document", "word", "markable")
+    )
     return f"Loaded '{printable(corpus['name'])}': {counts}."
 
 
 def trained_text(model: "Model") -> str:
     about = model.description
     verb = "Adapted" if about.adapted else "Trained"
-    summary = f"{verb} {about.classifier} on {len(model.program.at('link'))} features; "
+    summary = f"{verb} {about.classifier} on {counted(len(model.program.at('link')), 'feature')}; "
     summary += f"threshold {about.threshold:.3g}"
     if about.held_out_f1 is not None:
         tuned_on = f"'{about.tuned_on}'" if about.tuned_on else "held-out training documents"
