@@ -1,12 +1,16 @@
 """The table of a document's quotations: who says which words, and to whom."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW
-from sucre.corpus.table import Array, Table, integers, objects
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, Table, group_starts, integers, objects
+from sucre.corpus.turns import labelled_turns
+
+_LONGEST_TITLE = 12
 
 
 class Speech(NamedTuple):
@@ -25,6 +29,15 @@ class Speech(NamedTuple):
     speaker_label: str | None = None
     """What the text or its file calls the speaker of a labelled turn."""
     addressee_label: str | None = None
+
+
+class Dialogue(NamedTuple):
+    """A document's people and what they say."""
+
+    characters: Table
+    """`entity`, `name`, `names`, `gender`, `mentions` and `quotations`; most mentioned first."""
+    quotations: Table
+    """The columns of `Speech`, with `text`, and each party's `_name` and `_entity`."""
 
 
 def quotation_table(speeches: Iterable[Speech]) -> Table:
@@ -46,3 +59,56 @@ def among_kept(quotations: Table, kept: Array) -> Table:
     return quotations.with_columns(
         speaker=rows[quotations["speaker"]], addressee=rows[quotations["addressee"]]
     )
+
+
+def speeches_of(document: Document) -> list[Speech]:
+    """The rows of its settled quotations, or else what its words and sentences tell of them."""
+    if (settled := document.quotations) is not None:
+        columns = (settled[name].tolist() for name in Speech._fields)
+        return [Speech(*row) for row in zip(*columns, strict=True)]
+    turns = sorted(
+        chain(_labelled(document), _quoted(document)),
+        key=lambda parts: (parts[0].begin, -parts[0].end),
+    )
+    numbered = (part._replace(turn=n) for n, parts in enumerate(turns, 1) for part in parts)
+    return sorted(numbered, key=lambda speech: (speech.begin, -speech.end))
+
+
+def _labelled(document: Document) -> Iterator[list[Speech]]:
+    for turn in labelled_turns(document):
+        if turn.words:
+            edges, labels = (turn.words[0], turn.words[-1]), (turn.speaker, turn.addressee)
+            yield [Speech(*edges, 0, NO_ROW, NO_ROW, 1.0, *labels)]
+
+
+def _quoted(document: Document) -> Iterator[list[Speech]]:
+    """The parts of each turn in the words' column `quotation`, if it is speech."""
+    words, markables = document.words, document.markables
+    numbers, *parties = (
+        np.nan_to_num(words[name].astype(float)).astype(int).clip(0)
+        for name in ("quotation", "speaker_wrdnum", "addressee_wrdnum")
+    )
+    longest_first = np.argsort(markables["begin"] - markables["end"], kind="stable")
+    headed_by = dict(zip(markables["head"][longest_first], longest_first.tolist(), strict=True))
+    name_parts, governors = words["name_part"], words["governor"]
+
+    def markable(word: int) -> int:
+        """A corpus may take another word of a name for its head."""
+        if not 0 <= word < len(words):
+            return NO_ROW
+        others = (governors[word], word - 1) if name_parts[word] else ()
+        heads = (word, *(other for other in others if other != NO_ROW and name_parts[other]))
+        return next((headed_by[head] for head in heads if head in headed_by), NO_ROW)
+
+    turns: dict[int, list[Speech]] = {}
+    for begin, stop in pairwise([*group_starts(numbers).tolist(), len(words)]):
+        if numbers[begin]:
+            speaker, addressee = (markable(column[begin] - 1) for column in parties)
+            speech = Speech(begin, stop - 1, 0, speaker, addressee)
+            turns.setdefault(numbers[begin], []).append(speech)
+    for parts in turns.values():
+        # A title or a borrowed phrase is short, with no speaker and no closing punctuation.
+        first, last = parts[0].begin, parts[-1].end
+        punctuated = not words["string"][last - 1][-1:].isalnum()
+        if parties[0][first] or punctuated or last - first > _LONGEST_TITLE:
+            yield parts

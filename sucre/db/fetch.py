@@ -14,12 +14,16 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.db import bulk, schema
 from sucre.db.revision import has_offsets, has_schemes_and_attention
+from sucre.db.running_text import stored_text
 from sucre.db.user_columns import extended_table, find_user_columns
 
 EXPORT_COLUMNS = frozenset(
     {"comments", "deps", "misc", "multiword", "other_columns", "attributes", *OFFSET_COLUMNS}
 )
 """Large columns that export needs but few features read, so most jobs fetch `without` them."""
+
+RUNNING_TEXT = "running text"
+"""A key of `features` that no column of the user's has, as one may have `text`."""
 
 Query: TypeAlias = sa.Select[Any]
 
@@ -134,9 +138,17 @@ class Fetcher:
         self.connection, self._with_vectors = connection, vectors
         self._with_attention = vectors and has_schemes_and_attention(connection)
         self.user_columns = find_user_columns(connection)
-        self._queries = _build_queries(
-            tuple(self.user_columns.items()), frozenset(without), has_offsets(connection)
-        )
+        self._with_text = False
+        self._leave_out(frozenset(without))
+
+    def include_text(self) -> None:
+        """Also fetch what spells a document out, with its text or None under RUNNING_TEXT."""
+        self._with_text = True
+        self._leave_out(self._without - {"multiword", *OFFSET_COLUMNS})
+
+    def _leave_out(self, without: frozenset[str]) -> None:
+        user_columns, offsets = tuple(self.user_columns.items()), has_offsets(self.connection)
+        self._without, self._queries = without, _build_queries(user_columns, without, offsets)
 
     def document(self, document_id: int) -> Document:
         """The document with its gold markables."""
@@ -166,6 +178,8 @@ class Fetcher:
         document.markables = self.markables(document)
         if self._queries.columns["link"]:
             document.links = self._link_features(document)
+        if self._with_text:
+            features[RUNNING_TEXT] = stored_text(self.connection, document)
         if self._with_vectors:
             vectors = self._word_rows(document, "vectors")
             if vectors is None:

@@ -22,3 +22,8 @@ def has_schemes_and_attention(connection: sa.Connection) -> bool:
 def has_offsets(connection: sa.Connection) -> bool:
     """Whether it has `document_source`, and `word.begin_char` and `word.end_char` are built in."""
     return stored_revision(connection) >= schema.OFFSETS_REVISION
+
+
+def has_characters(connection: sa.Connection) -> bool:
+    """Whether it can hold the characters and quotations of a run."""
+    return stored_revision(connection) >= schema.CHARACTERS_REVISION

@@ -3,6 +3,7 @@
 import json
 import re
 from hashlib import sha256
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -39,11 +40,7 @@ def attach_text(connection: sa.Connection, document: Document) -> bool:
     """
     for name in ("text", "verbatim"):  # the user's columns of `document` may have these names
         document.features.pop(name, None)
-    if "begin_char" not in document.words or not has_offsets(connection):
-        return True
-    of_document = document_source.c.document_id == document.features["id"]
-    row = connection.execute(sa.select(document_source).where(of_document)).first()
-    if row is None:
+    if (row := _source(connection, document)) is None:
         return True
     if not _agree(document, row.text, row.digest):
         return False
@@ -55,6 +52,19 @@ def attach_text(connection: sa.Connection, document: Document) -> bool:
         ) from None
     document.features.update(text=row.text, verbatim=sorted(ranges))
     return True
+
+
+def stored_text(connection: sa.Connection, document: Document) -> str | None:
+    """The text that `attach_text` would give it."""
+    row = _source(connection, document)
+    return row.text if row and _agree(document, row.text, row.digest) else None
+
+
+def _source(connection: sa.Connection, document: Document) -> sa.Row[Any] | None:
+    if "begin_char" not in document.words or not has_offsets(connection):
+        return None
+    of_document = document_source.c.document_id == document.features["id"]
+    return connection.execute(sa.select(document_source).where(of_document)).first()
 
 
 def _agree(document: Document, text: str, digest: str | None) -> bool:

@@ -12,10 +12,13 @@ import sqlalchemy as sa
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.links import Links, ScoredLinks
+from sucre.corpus.quotations import Dialogue
 from sucre.corpus.table import Array, Table, integers, objects
 from sucre.db import bulk
+from sucre.db.characters import store_dialogue
 from sucre.db.fetch import Fetcher
 from sucre.db.ids import next_id
+from sucre.db.revision import has_characters
 from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
 from sucre.db.store import store_markables
 
@@ -27,7 +30,7 @@ _CHANGES = {
 """By the value of `run.stale`."""
 
 _RUN = sa.select(run).where(run.c.id == sa.bindparam("id"))
-_DONE = sa.select(run_document).filter_by(
+_DONE = sa.select(run_document.c.run_id).filter_by(
     run_id=sa.bindparam("run_id"), document_id=sa.bindparam("document_id")
 )
 
@@ -82,6 +85,8 @@ class RunResult(NamedTuple):
     """`first`, `second`, `status`, and in a decoding `confidence`."""
     entities: Array | None = None
     """Each markable's entity number, or -1 for one that the response leaves out."""
+    dialogue: Dialogue | None = None
+    """Of the response, whose markables its rows count."""
 
 
 def _as_run(row: sa.Row[Any]) -> Run:
@@ -203,11 +208,16 @@ def done_documents(connection: sa.Connection, of_run: Run) -> set[int]:
 def store_results(connection: sa.Connection, results: Sequence[RunResult], of_run: Run) -> None:
     """Add these documents to the run. A second copy, from a repeated task, changes nothing."""
     _require(connection, of_run)
+    with_characters = has_characters(connection)
     for result in results:
         done = {"run_id": of_run.id, "document_id": result.document_id}
         if not connection.execute(_DONE, done).first():
-            connection.execute(run_document.insert(), done)
-            _store_result(connection, of_run, result)
+            if with_characters and result.dialogue:
+                connection.execute(run_document.insert(), done | {"has_characters": True})
+                _store_result(connection, of_run, result)
+            else:
+                connection.execute(run_document.insert(), done)
+                _store_result(connection, of_run, result._replace(dialogue=None))
 
 
 def _store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> None:
@@ -227,6 +237,8 @@ def _store_result(connection: sa.Connection, of_run: Run, result: RunResult) -> 
         kept = result.entities >= 0
         members = {"markable_id": ids[kept], "entity": result.entities[kept] + 1}
         bulk.insert(connection, run_markable, {"run_id": np.full(kept.sum(), of_run.id), **members})
+        if result.dialogue:
+            store_dialogue(connection, of_run.id, *result[:2], ids[kept], result.dialogue)
 
 
 def fetch_markables(fetcher: Fetcher, of_run: Run, document: Document) -> Table:

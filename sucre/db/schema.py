@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 TABLES_REVISION = "0002"
@@ -17,6 +17,9 @@ SCHEMES_REVISION = "0004"
 
 OFFSETS_REVISION = "0005"
 """The migration that added `word.begin_char`, `word.end_char` and `document_source`."""
+
+CHARACTERS_REVISION = "0006"
+"""The migration that added `run_character`, `run_quotation` and `run_document.has_characters`."""
 
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""
@@ -29,9 +32,11 @@ def _id() -> sa.Column[int]:
     return sa.Column("id", sa.Integer, primary_key=True, autoincrement=False)
 
 
-def _reference(name: str, table: str, nullable: bool = False, key: bool = False) -> sa.Column[int]:
+def _reference(
+    name: str, table: str, nullable: bool = False, key: bool = False, index: bool = True
+) -> sa.Column[int]:
     target = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
-    return sa.Column(name, sa.Integer, target, nullable=nullable, primary_key=key, index=True)
+    return sa.Column(name, sa.Integer, target, nullable=nullable, primary_key=key, index=index)
 
 
 def _features(level: str) -> list[sa.Column[Any]]:
@@ -174,6 +179,7 @@ run_document = sa.Table(
     metadata,
     _reference("run_id", "run", key=True),
     _reference("document_id", "document", key=True),
+    sa.Column("has_characters", sa.Boolean),  # whether its characters and quotations are stored
 )
 
 # The response of a decoding: the entity of each markable in it.
@@ -183,6 +189,38 @@ run_markable = sa.Table(
     _reference("run_id", "run", key=True),
     _reference("markable_id", "markable", key=True),
     sa.Column("entity", sa.Integer, nullable=False),
+)
+
+# The people of a decoding. A labelled speaker whom no markable mentions has no entity.
+run_character = sa.Table(
+    "run_character",
+    metadata,
+    _reference("run_id", "run", index=False),
+    _reference("document_id", "document"),
+    sa.Column("entity", sa.Integer),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("names", sa.Text),
+    sa.Column("gender", sa.Text),
+    sa.Index("ix_run_character_entity", "run_id", "document_id", "entity", unique=True),
+)
+
+# `text` is a copy, since both databases read a text from its start to find a character in it.
+run_quotation = sa.Table(
+    "run_quotation",
+    metadata,
+    _reference("run_id", "run", index=False),
+    _reference("document_id", "document", index=False),
+    sa.Column("turn", sa.Integer, nullable=False),
+    sa.Column("begin_word_id", sa.Integer, nullable=False),
+    sa.Column("end_word_id", sa.Integer, nullable=False),
+    sa.Column("speaker_markable_id", sa.Integer),
+    sa.Column("addressee_markable_id", sa.Integer),
+    sa.Column("speaker_label", sa.Text),
+    sa.Column("addressee_label", sa.Text),
+    sa.Column("confidence", sa.Double),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Index("ix_run_quotation_label", "document_id", "run_id", "speaker_label"),
+    sa.Index("ix_run_quotation_speaker", "run_id", "speaker_markable_id"),
 )
 
 # One row: the highest id that each table has ever had.

@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import FileError, SucreError, suggest
+from sucre.formats.characters.writer import write_characters, write_quotations
 from sucre.formats.conll2012.reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
 from sucre.formats.conll2012.writer import scorer_warnings, write_conll2012
@@ -70,6 +71,8 @@ FORMATS = {
     "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
     "resolved": Format(None, write_resolved, needs_text=True),
     "text": Format(None, write_text),
+    "characters": Format(None, write_characters),
+    "quotations": Format(None, write_quotations, needs_text=True),
 }
 
 NOT_CORPUS = ("license", "licence", "readme")

@@ -11,10 +11,11 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
-from sucre.db.fetch import Fetcher
+from sucre.db.fetch import RUNNING_TEXT, Fetcher
 from sucre.db.runs import Run, RunKind, RunResult
 from sucre.execution.runs import fill_run, result_of
 from sucre.execution.workers import ONE_PROCESS, Workers
+from sucre.formats.characters.dialogue import describe_dialogue
 from sucre.jobs.inputs.columns import fetcher_for
 from sucre.jobs.inputs.resolver import open_resolver
 from sucre.resolver.archive import digest
@@ -49,7 +50,7 @@ def decode(
         database,
         Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), finished=False),
         lambda unfinished: ResolverSpec.from_record(unfinished.options, unfinished.model) == spec,
-        fetcher,
+        partial(_fetcher_with_text, fetcher),
         partial(decode_document, resolve, spec.all_links),
         replace,
         progress,
@@ -59,7 +60,18 @@ def decode(
 
 def decode_document(resolve: Resolve, all_links: bool, document: Document) -> RunResult:
     resolution = resolve(document)
-    return result_of(resolution.document, resolution.link_table(all_links), resolution.entities)
+    result = result_of(resolution.document, resolution.link_table(all_links), resolution.entities)
+    response = resolution.response()
+    response.features = response.features | {"text": document.features.get(RUNNING_TEXT)}
+    return result._replace(dialogue=describe_dialogue(response))
+
+
+def _fetcher_with_text(
+    make: Callable[[sa.Connection], Fetcher], connection: sa.Connection
+) -> Fetcher:
+    fetcher = make(connection)
+    fetcher.include_text()
+    return fetcher
 
 
 def _open_scores(

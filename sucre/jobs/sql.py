@@ -6,15 +6,23 @@ from typing import Any, NamedTuple
 
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.db.characters import decodings_without_characters
 from sucre.db.corpora import corpus_listing
 from sucre.db.database import Database, DatabaseError
 from sucre.db.parameters import numbers_left_as_text
 from sucre.db.query import run_sql
-from sucre.db.runs import RUN_LISTING, Run, all_runs, run_listing
+from sucre.db.runs import RUN_LISTING, Run, RunKind, all_runs, run_listing
 from sucre.fdl.sql.dialects import register_functions
 
 _reads_runs = re.compile(
-    r"\b(link|link_text|chain_text|mention_text(_\d+)?|run_markable)\b", re.IGNORECASE
+    r"\b(link|link_text|chain_text|mention_text(_\d+)?|run_(markable|character|quotation))\b",
+    re.IGNORECASE,
+).search
+_character_views = re.compile(
+    r"\b(?:from|join)\s+\"?((?:characters|quotations)(?:_\d+)?)\b", re.IGNORECASE
+).findall
+_names_later_view = re.compile(
+    r"mention_text|(table: |relation \")(characters|quotations)\b", re.IGNORECASE
 ).search
 
 
@@ -40,7 +48,7 @@ def sql(
     try:
         rows = _rows(database, statement, params, write)
     except DatabaseError as error:
-        if database.is_outdated() and "mention_text" in str(error).lower():
+        if database.is_outdated() and _names_later_view(str(error)):
             raise SucreError(
                 f"{error}\nIt is from an older release, and gets that view when it is upgraded, "
                 "which happens when its owner opens it"
@@ -48,11 +56,34 @@ def sql(
         raise
     if write:
         concerned = [run for run in _stale_runs(database) if run not in stale]
+    elif _reads_characters(database, statement):
+        concerned = stale
+        _note_missing_characters(database, progress)
     else:
         concerned = stale if _reads_runs(statement) else []
     for run in concerned:
         progress.note(str(run.staleness))
     return rows
+
+
+def _reads_characters(database: Database, statement: str) -> bool:
+    """Whether it reads either view, and not a table of the user's that has its name."""
+    names = {name.lower() for name in _character_views(statement)}
+    return bool(names and names - {name.lower() for name in database.table_names()})
+
+
+def _note_missing_characters(database: Database, progress: Progress) -> None:
+    with database.read() as connection:
+        earlier, runs = decodings_without_characters(connection), all_runs(connection).values()
+    if not any(run.kind is RunKind.DECODING and run.finished for run in runs):
+        progress.note(
+            "The views characters and quotations show decodings; make one with `sucre decode`."
+        )
+    elif earlier:
+        progress.note(
+            f"The views characters and quotations lack the runs of an earlier release: "
+            f"{', '.join(earlier)}. `sucre decode --replace` adds them."
+        )
 
 
 def _on_other_tables(

@@ -1,6 +1,7 @@
 """`StoredRun`: a finished decoding, opened once for scoring, comparing or explaining."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import sqlalchemy as sa
@@ -12,6 +13,7 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.links import ScoredLinks
 from sucre.corpus.progress import Progress
 from sucre.db import runs
+from sucre.db.characters import fetch_quotations
 from sucre.db.corpora import corpus_with_id
 from sucre.db.fetch import EXPORT_COLUMNS, Fetcher
 from sucre.evaluation.scoring import Settings
@@ -68,6 +70,10 @@ class StoredRun:
     def response(self, key: Document, fetcher: Fetcher) -> Document:
         """The document with the run's markables and entities in place of the gold ones."""
         return runs.fetch_response(fetcher, self._row, key)
+
+    def with_quotations(self, response: Document) -> Document:
+        quotations = fetch_quotations(self.corpus.connection, self._row.id, response)
+        return replace(response, quotations=quotations)
 
     def keys_and_responses(
         self, progress: Progress, label: str

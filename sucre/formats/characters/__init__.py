@@ -1,0 +1,1 @@
+"""A text's characters and quotations, as tables."""
