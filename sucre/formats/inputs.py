@@ -16,9 +16,15 @@ from sucre.formats.conllu.lines import COLUMNS_KEY, comment_key
 from sucre.formats.jsonlines.dialects import holds_corpus_document
 from sucre.formats.lookahead import STANDARD_INPUT, Lookahead
 from sucre.formats.records.csv_rows import find_header, line_headers
-from sucre.formats.records.json_rows import first_object
+from sucre.formats.records.json_rows import early_objects, first_object
 from sucre.formats.records.reader import RecordFile
-from sucre.formats.records.rows import CSV_SUFFIXES, JSON_SUFFIXES, Fields, find_field
+from sucre.formats.records.rows import (
+    CSV_SUFFIXES,
+    JSON_SUFFIXES,
+    LINES_TO_RECOGNISE,
+    Fields,
+    find_field,
+)
 from sucre.formats.registry import (
     NOT_CORPUS,
     TABLES,
@@ -37,7 +43,8 @@ _RECORD_SUFFIXES = {*JSON_SUFFIXES, *CSV_SUFFIXES} - {".json"}
 """In a folder, a .json file is more likely to be settings than records."""
 _FOLDER_SUFFIXES = {*_RECORD_SUFFIXES, *MARKUP_BY_SUFFIX}
 
-_LINES_TO_RECOGNISE = 50
+_CORPUS_LINES = 200
+"""Enough for the comments that open a document, and some of its words."""
 _CONLLU_ROW = re.compile(
     r"\d+([-.]\d+)?(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){3}|\d+( +\S+){5} +\d+( +\S+){3}"
 )
@@ -118,7 +125,8 @@ def identify(file: Lookahead, options: TextOptions) -> Input:
     if suffix in MARKUP_BY_SUFFIX:
         return _text_file(file, options)
     if (values := first_object(file)) is not None or suffix in JSON_SUFFIXES:
-        if not options.names_fields and _has_words(values or {}, fields):
+        values = values or next(early_objects(file), {})
+        if not options.names_fields and _has_words(values, fields):
             return CorpusFile(file, "jsonlines")
         return RecordFile(file, fields)
     if formats_by_suffix(file.path):
@@ -130,6 +138,10 @@ def identify(file: Lookahead, options: TextOptions) -> Input:
         if _is_bare_table(file.path, header.names if header else (), fields):
             return CorpusFile(file, TABLES)
         return RecordFile(file, fields, header)
+    # Records after a broken first line, unless they are only examples in some prose
+    with_text = sum(isinstance(each.get(fields.text), str) for each in early_objects(file))
+    if 2 * with_text > len(list(islice(_filled_lines(file), LINES_TO_RECOGNISE))):
+        return RecordFile(file, fields)
     return _text_file(file, options)
 
 
@@ -156,10 +168,12 @@ def needs_parsing(paths: Sequence[Path], read: ReadOptions, options: TextOptions
         if not path.is_file():
             return path == STANDARD_INPUT
         file, suffix = Lookahead(path, read.encoding), path.suffix.lower()
-        if (values := first_object(file)) is not None and suffix not in MARKUP_BY_SUFFIX:
-            has_text = find_field(options.fields.text, values) is not None
-            return has_text and not holds_corpus_document(values)
-        if suffix in JSON_SUFFIXES or read.format or is_corpus(path):
+        values = first_object(file)
+        if suffix in JSON_SUFFIXES or (values is not None and suffix not in MARKUP_BY_SUFFIX):
+            objects = [*([values] if values else []), *early_objects(file)]
+            has_text = any(find_field(options.fields.text, each) for each in objects)
+            return has_text and not holds_corpus_document(objects[0])
+        if read.format or is_corpus(path):
             return False
         return suffix in MARKUP_BY_SUFFIX or isinstance(identify(file, options), RecordFile)
 
@@ -240,7 +254,7 @@ def _begins_with_header(file: Lookahead, fields: Fields) -> bool:
 
 def _unmistakable_format(file: Lookahead) -> str | None:
     """Stricter than the formats' own tests, which need only tell one corpus from another."""
-    lines = [line[:10_000] for line in islice(_filled_lines(file), _LINES_TO_RECOGNISE)]
+    lines = [line[:10_000] for line in islice(_filled_lines(file), _CORPUS_LINES)]
     rows = [line for line in lines if line[0] != "#"]
     comments = [line for line in lines if line[0] == "#"]
     if COLUMNS_KEY in map(comment_key, comments[:1]):

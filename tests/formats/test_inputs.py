@@ -43,6 +43,7 @@ def test_a_corpus_is_known_under_any_name(suffix):
         "Hello, text\nBye, now",
         "# Notes\n\n# begin with Ann",
         "text",
+        f"Send this:\n{RECORD}\nIt works.",
     ],
 )
 def test_prose_is_not_mistaken_for_a_format(text):
@@ -75,6 +76,7 @@ def test_tables_are_one_corpus():
     ("name", "content", "expected"),
     [
         ("a.jsonl", RECORD, True),
+        ("a.jsonl", f'oops\n{{"id": 0}}\n{RECORD}', True),
         ("a.csv", "id,text\n1,Hi.", True),
         ("a.md", "Hi.", True),
         ("a.txt", "Hi.", False),

@@ -29,9 +29,15 @@ def first_object(file: Lookahead) -> dict[str, Any] | None:
             value, _ = json.JSONDecoder().raw_decode(text.lstrip())
             return value if isinstance(value, dict) else None
     elif _OBJECT.match(first):
-        rows = (_row(0, line) for line in islice(chain([first], filled), LINES_TO_RECOGNISE))
-        return next((row.values for row in rows if not row.problem), None)
+        return next(early_objects(file), None)
     return None
+
+
+def early_objects(file: Lookahead) -> Iterator[dict[str, Any]]:
+    """Those of its first lines that are sound objects."""
+    lines = islice(filter(None, map(str.strip, file.peek())), LINES_TO_RECOGNISE)
+    rows = (_row(0, line) for line in lines if _OBJECT.match(line))
+    return (row.values for row in rows if not row.problem)
 
 
 def json_rows(file: Lookahead) -> Iterator[Row]:

@@ -1,9 +1,9 @@
 """From the rows of a file to its records. A bad one is reported, and the rest are read."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice, tee
 from typing import Any
 
 from sucre.corpus.errors import FileError, suggest
@@ -12,7 +12,6 @@ from sucre.formats.lookahead import Lookahead
 from sucre.formats.records.csv_rows import Header, csv_rows
 from sucre.formats.records.json_rows import json_rows
 from sucre.formats.records.rows import (
-    LINES_TO_RECOGNISE,
     OTHER_ID,
     Fields,
     Record,
@@ -23,6 +22,8 @@ from sucre.formats.records.rows import (
 from sucre.formats.source import refuse_nul
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_PIPED_ROWS_TO_CHECK = 1_000
+_LISTED_FIELDS = 100
 _USUAL_ID = Fields().id
 
 
@@ -61,11 +62,17 @@ class RecordFile:
                 cause = cause or f"two columns are named '{twice[0]}'; rename one"
             if cause:
                 raise FileError(self.file.label, line, cause)
+        elif not self.file.is_pipe:
+            self._check_fields(self._rows())
 
     def records(self, bad: BadRecords) -> Iterator[Record]:
-        rows = csv_rows(self.file, self.header) if self.header else json_rows(self.file)
+        rows = self._rows()
+        if self.file.is_pipe:
+            rows, ahead = tee(rows)
+            self._check_fields(islice(ahead, _PIPED_ROWS_TO_CHECK))
+            del ahead  # or it would keep every row
         before, has_begun = bad.count, False
-        for row in self._with_known_fields(rows):
+        for row in rows:
             place = f"{self.file.label}:{row.line}"
             try:
                 record = self._record(row, place)
@@ -82,25 +89,32 @@ class RecordFile:
         if not self._lines_by_name and bad.count == before:
             bad.note(f"{self.file.label} holds no records.")
 
-    def _with_known_fields(self, rows: Iterator[Row]) -> Iterator[Row]:
-        """If none of the first rows has the fields, their names are wrong, and not the rows."""
-        first: list[Row] = []
-        for row in islice(rows, LINES_TO_RECOGNISE):
-            first.append(row)
-            if not row.problem and not self._lacking(list(row.values)):
-                break
-        else:
-            sound = [row for row in first if not row.problem]
-            names = list(dict.fromkeys(name for row in sound for name in row.values))
-            if sound and (cause := self._lacking(names)):
-                raise FileError(self.file.label, sound[0].line, cause)
-        return chain(first, rows)
+    def _rows(self) -> Iterator[Row]:
+        return csv_rows(self.file, self.header) if self.header else json_rows(self.file)
+
+    def _check_fields(self, rows: Iterable[Row]) -> None:
+        """If no row has the fields, their names are wrong, and not the rows."""
+        names: dict[str, None] = {}
+        first = None
+        for row in (each for each in rows if not each.problem):
+            if all(find_field(wanted, row.values) is not None for wanted in self._needed.values()):
+                return
+            first = first or row.line
+            if len(names) < _LISTED_FIELDS:
+                names |= dict.fromkeys(row.values)
+        if first and (cause := self._lacking(list(names))):
+            raise FileError(self.file.label, first, cause)
+
+    @property
+    def _needed(self) -> dict[str, str]:
+        """By option: the text's field, and the id's if the user named it."""
+        ids = {} if self.fields.id == _USUAL_ID else {"--id-field": self.fields.id}
+        return {"--text-field": self.fields.text} | ids
 
     def _lacking(self, names: list[str]) -> str | None:
-        """What to say if these fields lack the text's, or an id's that the user named."""
-        for option, wanted in (("--text-field", self.fields.text), ("--id-field", self.fields.id)):
-            is_optional = option == "--id-field" and wanted == _USUAL_ID
-            if not is_optional and find_field(wanted, names) is None:
+        """What to say if these fields lack one that is needed."""
+        for option, wanted in self._needed.items():
+            if find_field(wanted, names) is None:
                 fields = suggest(wanted, (name[:40] for name in names), "Fields")
                 return f"there is no field '{wanted}'; name the right one with {option}; {fields}"
         return None

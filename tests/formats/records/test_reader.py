@@ -164,3 +164,9 @@ def test_a_line_has_a_limit(read, monkeypatch):
     monkeypatch.setattr(rows, "DOCUMENT_CHARACTERS", 50)
     with pytest.raises(SucreError, match="jsonl:2: the limit for a line is 50"):
         read("in.jsonl", f"{A}\n{B}{' ' * 50}")
+
+
+def test_records_are_found_after_many_bad_ones(read):
+    records, notes = read("in.jsonl", '{"deleted": true}\n' * 2_000 + f"{A}\n{B}")
+    assert records == BOTH and notes.count("left out") == 2_000
+    assert read("in.txt", f"oops\n{A}\n{B}")[0] == BOTH
