@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sucre.corpus.document import Document
+import numpy as np
+
+from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
@@ -11,6 +13,7 @@ from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.db.running_text import attach_text
 from sucre.jobs.inputs.stored_run import StoredRun
+from sucre.resolver.chosen_links import with_chosen_links
 
 
 class Chains(NamedTuple):
@@ -29,7 +32,8 @@ def select_documents(
 ) -> Iterator[Document]:
     """All documents or the named one, with the run's entities if there is a run, else the gold.
 
-    `with_text` adds to the features of each its running text, if it was loaded from one.
+    `with_text` adds to the features of each its running text, if it was loaded from one, and to
+    a run's markables their links.
     """
     progress = progress or Progress()
     with database.read() as connection:
@@ -47,4 +51,17 @@ def select_documents(
                     f"The words of '{document.name}' no longer agree with the text that was "
                     "loaded, so only the words are written."
                 )
-            yield stored.with_quotations(stored.response(document, fetcher)) if stored else document
+            if stored:
+                document = stored.with_quotations(stored.response(document, fetcher))
+            yield _with_links(stored, document) if stored and with_text else document
+
+
+def _with_links(run: StoredRun, response: Document) -> Document:
+    """Resolved text reads its doubt from them. Only a model's confidences are probabilities."""
+    if not run.spec.model:
+        return response
+    chosen = run.links(response, chosen_only=True)
+    antecedents = np.full(len(response.markables), NO_ROW)
+    antecedents[chosen.links.second] = chosen.links.first
+    scored = run.links(response) if run.spec.all_links else chosen
+    return with_chosen_links(response, scored, antecedents)

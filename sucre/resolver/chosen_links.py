@@ -25,29 +25,44 @@ def with_chosen_links(
     anaphors = np.flatnonzero(antecedents != NO_ROW)
     confidence = np.full(len(kept), np.nan)
     confidence[anaphors] = scored.confidence_of(Links(antecedents[anaphors], anaphors), 1.0)
+    numbers = np.zeros(len(kept), dtype=np.int64)
+    numbers[kept] = _numbers(response)
+    first, second = scored.links
+    # "Anna" is no rival of "Anna and Peter" for "they".
+    agrees = (numbers == numbers[antecedents])[second]
+    rivals = ~scored.links.coreferent(entities) & ~(agrees & (numbers[first] * numbers[second] < 0))
+    # A link that beats the chosen one was ruled out, by a constraint or by who is speaking.
+    rivals &= scored.confidence <= confidence[second]
     rows = np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
     markables = response.markables.with_columns(
         antecedent=rows[antecedents][kept],
         link_confidence=confidence[kept],
-        link_probability=_against_rivals(scored, confidence, entities)[kept],
+        link_probability=_against_rivals(scored.take(rivals), confidence, entities)[kept],
     )
     return replace(response, markables=markables)
 
 
-def _against_rivals(scored: ScoredLinks, confidence: Array, entities: Array) -> Array:
+def _numbers(document: Document) -> Array:
+    """By markable: 1 for a plural or a coordination, -1 for a singular, and 0 if it is unknown."""
+    markables, words = document.markables, document.words
+    if not len(markables):
+        return np.zeros(0, dtype=np.int64)
+    conjunctions = np.cumsum(words["pos"] == "CCONJ")
+    coordinated = conjunctions[markables["end"]] > conjunctions[markables["head"]]
+    number = words["number"][markables["head"]]
+    return np.select([coordinated | (number == "plural"), number == "singular"], [1, -1], 0)
+
+
+def _against_rivals(rivals: ScoredLinks, confidence: Array, entities: Array) -> Array:
     """The probability of each markable's entity among all that it could have joined.
 
     A confidence weighs a link against "new entity" only. In "Ed asked Ken if he could come", both
     links of "he" have nearly 1, but each has a probability of about a half.
     """
-    links = scored.links
-    # A link that beats the chosen one was ruled out, by a constraint or by who is speaking.
-    rivals = ~links.coreferent(entities) & (scored.confidence <= confidence[links.second])
-    pairs, codes = np.unique(
-        np.column_stack([links.second, entities[links.first]])[rivals], axis=0, return_inverse=True
-    )
+    ends = np.column_stack([rivals.links.second, entities[rivals.links.first]])
+    pairs, codes = np.unique(ends, axis=0, return_inverse=True)
     best = np.zeros(len(pairs))
-    np.maximum.at(best, codes.ravel(), _odds(scored.confidence[rivals]))
+    np.maximum.at(best, codes.ravel(), _odds(rivals.confidence))
     odds = _odds(confidence)
     return np.asarray(odds / (1 + odds + np.bincount(pairs[:, 0], best, len(confidence))))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sucre import SucreError
+from sucre import SucreError, resolve
 from tests.resolver.test_archive import OWN_ESTIMATOR
 from tests.spacy_pipeline import NAME, needs_spacy
 
@@ -67,6 +67,40 @@ def test_a_copy_keeps_the_model(copy, custom, tmp_path):
 def test_other_processes_resolve_alike(custom):
     nlp, expected = custom
     assert [*map(chains, nlp.pipe([TEXT] * 2, n_process=2, batch_size=1))] == [expected] * 2
+
+
+def test_a_doc_has_the_same_result_as_the_function():
+    doc, expected = pipeline()(TEXT), resolve(TEXT)
+    assert doc._.sucre.to_dict() == expected.to_dict()
+    assert doc[2:3]._.sucre_mention.kind == "pronoun"
+    assert doc.spans["coref_clusters_1"][-1]._.sucre_entity.representative == "John"
+    assert doc[1:3]._.sucre_entity is None
+    assert spacy.blank("en")(TEXT)._.sucre is None
+
+
+def test_the_result_goes_with_the_doc():
+    nlp, expected = pipeline(), resolve(TEXT).to_dict()
+    stored = spacy.tokens.DocBin(docs=[doc := nlp(TEXT)], store_user_data=True).to_bytes()
+    copies = [
+        *spacy.tokens.DocBin().from_bytes(stored).get_docs(nlp.vocab),
+        spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes()),
+        pickle.loads(pickle.dumps(doc)),
+        *nlp.pipe([TEXT], n_process=2),
+    ]
+    assert [each._.sucre.to_dict() for each in copies] == [expected] * 4
+
+
+@pytest.mark.parametrize("copy", [through_disk, through_bytes, through_pickle])
+def test_a_copy_keeps_the_threshold(copy, tmp_path):
+    assert chains(copy(pipeline(threshold=1), tmp_path)(TEXT)) == []
+
+
+def test_a_pipeline_saved_with_no_threshold_loads(tmp_path):
+    (nlp := pipeline()).to_disk(tmp_path)
+    config = spacy.util.load_config(tmp_path / "config.cfg")
+    del config["components"]["sucre"]["threshold"]
+    config.to_disk(tmp_path / "config.cfg")
+    assert chains(spacy.load(tmp_path)(TEXT)) == chains(nlp(TEXT)) != []
 
 
 def test_a_bad_model_is_refused_when_the_component_is_added(tmp_path):

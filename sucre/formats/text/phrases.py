@@ -168,6 +168,7 @@ class Phrases:
             or self.is_possessive_marker(end)
             or (self.pos[end] in _DANGLING and not self.strings[end].isupper())  # "Plan A"
             or self.name_parts[end] == "title"
+            or self.strings[end].rstrip(".") in self.listed("titles")
         ):
             end -= 1
         while begin < head and (self._is_symbol(begin) or self.pos[begin] == "CCONJ"):

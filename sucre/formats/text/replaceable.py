@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from sucre.corpus.document import NO_ROW
 from sucre.formats.text.phrases import Phrase, Phrases
 
@@ -17,6 +19,8 @@ class Replaceable:
         document = phrases.document
         self._phrases, self._roles = phrases, document.markables["syntactic_role"]
         self._number, self._person = document.words["number"], document.words["person"]
+        self._speakers = document.sentences["speaker"]
+        self._quotations = np.nan_to_num(document.words["quotation"].astype(float))
         relations = zip(phrases.governors, phrases.relations, strict=True)
         self._has_apposition = {word for word, relation in relations if relation == "appos"}
 
@@ -35,7 +39,7 @@ class Replaceable:
             return False
         if head in self._has_apposition or phrases.relations[head] == "expl":
             return False
-        if self._is_being_named(anaphor, chosen, chain_heads):
+        if self._is_being_named(anaphor, chosen, chain_heads) or self._changes_voice(head, chosen):
             return False
         if phrases.pos[head] == "PRON":
             third_person = self._person[head] not in (1, 2)
@@ -77,6 +81,13 @@ class Replaceable:
             if predicated and phrases.governors[word] == governor:
                 return True
         return False
+
+    def _changes_voice(self, word: int, chosen: Phrase) -> bool:
+        """Whether the phrase has a "my" or a "your", and someone else speaks at this word."""
+        if not any(person in (1, 2) for person in self._person[chosen.begin : chosen.end + 1]):
+            return False
+        speakers = (self._speakers[self._phrases.sentences[each]] for each in (word, chosen.head))
+        return len(set(speakers)) > 1 or self._quotations[word] != self._quotations[chosen.head]
 
     def _verb_agrees(self, markable: int, head: int, chosen: Phrase) -> bool:
         """In "the team said they are", the verb would not fit "the team"."""

@@ -105,7 +105,7 @@ class _Rewriter:
             return None
         leans = end + 1 < len(begins) and not phrases.aligned.gaps[end]
         if phrases.types[head] == "possessive" or phrases.is_possessive_marker(end):
-            if (ending := self._possessive_ending(chosen)) is None:
+            if (ending := self._possessive_ending(chosen, head)) is None:
                 return None
             new += ending
         elif leans and (clitic := self._clitic(end + 1)):
@@ -153,12 +153,15 @@ class _Rewriter:
         named = phrases.types[word] == "proper" or bool(self._names[word])
         return not opens or named or lemma[:1].isupper()
 
-    def _possessive_ending(self, phrase: Phrase) -> str | None:
+    def _possessive_ending(self, phrase: Phrase, anaphor: int) -> str | None:
         last_letter = self._phrases.strings[phrase.end][-1:].lower()
+        number = self._number[phrase.end]
+        if phrase.end == phrase.head and self._number[anaphor] == "plural":
+            number = "plural"  # a tagger often misses it in a name: "the Hobbses"
         for rule in self._phrases.rules.get("possessives", ()):
             if (
                 _allows(rule, "endings", last_letter)
-                and _allows(rule, "number", self._number[phrase.end])
+                and _allows(rule, "number", number)
                 and (not rule.get("name") or self._phrases.is_bare_name(phrase))
             ):
                 return str(rule["add"]).replace("'", self._apostrophe)

@@ -13,7 +13,7 @@ _DIGITS = 4
 
 
 def result_record(document: Document) -> dict[str, Any]:
-    """`entities`, `replacements` and `resolved`, as docs/results.md describes them."""
+    """`entities`, `replacements` and `resolved`, as docs/entities.md describes them."""
     phrases, confidences = Phrases(document), _mention_confidences(document)
     chains = [chain for chain in document.chains() if len(chain) > 1]
     entities = [

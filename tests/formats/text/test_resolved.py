@@ -61,6 +61,7 @@ def marked(source):
             "John ran. John's dog barked, so we fed John's dog.",
         ),
         ("[1 A man with [1 his] dog] came.", "A man with his dog came."),
+        ("I sold [1 my car]. I miss [1 it].", "I sold my car. I miss my car."),
         ("[1 John] hurt [1 himself].", "John hurt himself."),
         ("[1 John], [1 who] sang, left.", "John, who sang, left."),
         ("[1 John], [1 the baker], left.", "John, the baker, left."),
@@ -88,6 +89,57 @@ def marked(source):
 )
 def test_anaphors_are_replaced(source, expected):
     assert resolved_text(marked(source)) == expected
+
+
+def unmarked(source):
+    return re.sub(r"\[\d |\]", "", source)
+
+
+@needs_spacy
+@pytest.mark.parametrize(
+    "source",
+    [
+        "We got [1 a puppy]. We named [1 it] [1 Biscuit].",
+        "We got [1 a puppy]. We named [1 the puppy] Biscuit, and [1 Biscuit] ran.",
+        "We had [1 a son]. Everyone calls [1 him] [1 Bo].",
+        "We got [1 a boat]. [1 It] was named [1 Aurora].",
+        "I know [1 a singer]. [1 She] is known as [1 Annie].",
+        "I have [1 a brother]. [1 His] name is [1 Tom].",
+        "Ann: [1 My router] is broken.\nBob: Did you reset [1 it]?\nAnn: I did.",
+        "“[1 My car] is old,” said Ann. Bob looked at [1 it].",
+        "[1 Mom] called. Ann asked [1 her mom].",
+        "[1 Acme] grew. We like [1 the **new** firm].",
+        "[1 Acme] grew. We like [1 the `x1` firm].",
+        "[1 Ann Lee]: Hello there.\n[1 The Agent]: How can I help?\nAnn Lee: I am lost.",
+    ],
+)
+def test_an_anaphor_stays_where_the_representative_would_do_harm(source):
+    assert resolved_text(marked(source)) == unmarked(source)
+
+
+@needs_spacy
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("[1 Maya 🎉 Lin] won.", "Maya Lin"),
+        ("[1 The **new** printer] broke.", "the new printer"),
+        ("[1 The `foo` function] broke.", "the function"),
+        ("<p>[1 The <a href='x'>new</a> printer] broke.</p>", "the new printer"),
+        ("<p>[1 AT&amp;T] grew.</p>", "AT&amp;T"),
+        ("<p>[1 <b>A</b>cme] grew.</p>", "Acme"),
+        ("> [1 The new\n> printer] broke.\n\n", "the new printer"),
+        ('[1 Tom "Red" Miller] won.', 'Tom "Red" Miller'),
+        ("[1 “Red” Miller] won.", "“Red” Miller"),
+        ("[1 Edwin (Buzz Aldrin] won.", "Edwin Buzz Aldrin"),
+        ('[1 The director of "Jaws"] won.', 'the director of "Jaws"'),
+        ("[1 The girls' dog] won.", "the girls' dog"),
+        ("[1 The son of Mr. and] Mrs. Hill won.", "the son"),
+    ],
+)
+def test_a_representative_is_made_of_whole_words_and_paired_marks(first, expected):
+    assert (
+        resolved_text(marked(f"{first} We saw [1 it].")) == f"{unmarked(first)} We saw {expected}."
+    )
 
 
 def test_a_corpus_is_written_a_sentence_to_a_line(tmp_path):
