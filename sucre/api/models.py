@@ -90,6 +90,7 @@ class ModelMethods(Session):
         cache: Cache = None,
         jobs: int = 1,
         scheduler: str | None = None,
+        characters: bool | None = None,
     ) -> None:
         """Resolve a corpus with a model, rules or a file of link scores, and store the run."""
         from sucre.execution.workers import Workers
@@ -109,6 +110,7 @@ class ModelMethods(Session):
             admit=admit,
             prune=prune,
             all_links=all_links,
+            characters=characters,
         )
         workers = Workers(jobs, scheduler)
         decode(

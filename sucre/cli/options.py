@@ -98,6 +98,7 @@ OPTIONS = {
     "convention": Option(list[str], "A rule detector's switch.", "NAME"),
     "threshold": Option(float, "The least confidence that makes a link."),
     "prune": Option(bool, "Let the ranker score only the likely links."),
+    "characters": Option(bool, "Settle names and speakers across each document."),
     "all_links": Option(FLAG, "Store rejected links too."),
     "trust": Option(list[str], "Let the model load this.", "NAME"),
     # Workers

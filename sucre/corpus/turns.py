@@ -1,12 +1,14 @@
 """Turns whose speaker is given: by a label such as "Ann:", or by a column of the corpus."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import takewhile
+
+import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.table import missing
+from sucre.corpus.table import Array, missing
 
-_LONGEST_LABEL = 8
+_LONGEST_LABEL = 20
 
 
 @dataclass
@@ -29,31 +31,34 @@ def label_key(label: str) -> str:
 
 
 def labelled_turns(document: Document) -> list[LabelledTurn]:
-    sentences, strings = document.sentences, document.words["string"]
+    sentences = document.sentences
     if missing(sentences["speaker"]).all():
         return []
-    bounds, turns, stop = document.sentence_bounds().tolist(), [], 0
-    parties = zip(sentences["speaker"].tolist(), sentences["addressee"].tolist(), strict=True)
-    for (speaker, addressee), same in groupby(parties):
-        start, stop = stop, stop + len(list(same))
+    bounds, turns = document.sentence_bounds().tolist(), list[LabelledTurn]()
+    opens = (np.diff(sentences["paragraph"], prepend=-1) != 0).tolist()
+    parties = [*zip(sentences["speaker"].tolist(), sentences["addressee"].tolist(), strict=True)]
+    for sentence, (speaker, addressee) in enumerate(parties):
         if not speaker or not _letters(speaker):  # corpora write "-" for nobody
             continue
-        turns.append(
-            LabelledTurn(speaker, addressee, range(0), range(bounds[start], bounds[start]))
-        )
-        for sentence in range(start, stop):
-            words = range(bounds[sentence], bounds[sentence + 1])
-            short = 0 < len(words) <= _LONGEST_LABEL and strings[words[-1]] not in ".?!"
-            if short and _letters("".join(strings[words.start : words.stop])) == _letters(speaker):
-                if not turns[-1].words and not turns[-1].label:
-                    turns.pop()
-                named = [word for word in words if _letters(strings[word])]
-                label, rest = range(named[0], named[-1] + 1), range(words.stop, words.stop)
-                turns.append(LabelledTurn(speaker, addressee, label, rest))
-            else:
-                turns[-1].words = range(turns[-1].words.start, words.stop)
+        words = range(bounds[sentence], bounds[sentence + 1])
+        if opens[sentence] and (label := _label(document.words["string"], words, speaker)):
+            turns.append(LabelledTurn(speaker, addressee, label, range(words.stop, words.stop)))
+        elif sentence and parties[sentence - 1] == parties[sentence]:
+            turns[-1].words = range(turns[-1].words.start, words.stop)
+        else:
+            turns.append(LabelledTurn(speaker, addressee, range(0), words))
     _address_the_other(turns)
     return turns
+
+
+def _label(strings: Array, words: range, speaker: str) -> range:
+    """The words that name the speaker, if the sentence is just those: "Ann:", "Ann (host):"."""
+    if len(words) > _LONGEST_LABEL:
+        return range(0)
+    before_aside = takewhile(lambda word: strings[word] not in ("(", "["), words)
+    named = [word for word in before_aside if _letters(strings[word])]
+    is_label = _letters("".join(strings[named])) == _letters(speaker)
+    return range(named[0], named[-1] + 1) if is_label else range(0)
 
 
 def _address_the_other(turns: list[LabelledTurn]) -> None:

@@ -91,5 +91,6 @@ def _open_scores(
         threshold=threshold,
         mode=mode,
         all_links=given.all_links,
+        characters=False,
     )
     return resolver, spec, fetcher_for([])

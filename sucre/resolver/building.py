@@ -28,10 +28,12 @@ def build_resolver(
     rules: Program | None = None,
     has_gold: bool = True,
     user_columns: UserColumns | None = None,
+    shipped: bool = False,
 ) -> tuple[Resolver, ResolverSpec]:
     """The resolver, and the spec with every option that was left open filled in.
 
-    `user_columns` are the database's, which the spec's --admit may read.
+    `user_columns` are the database's, which the spec's --admit may read. Characters are settled
+    by default where the best chains are wanted: with a `shipped` model, or with no gold to study.
     """
     spec, detector = _choose_detector(spec, model, has_gold)
     rules = rules or Program("")
@@ -51,9 +53,12 @@ def build_resolver(
         )
     threshold = resolver.threshold if spec.threshold is None else spec.threshold
     window, mode = resolver.candidates.window, resolver.candidates.mode
+    characters = spec.characters
+    if characters is None:  # settling could overrule the user's own rules
+        characters = bool(model and (shipped or not has_gold) and mode == "full" and not spec.rules)
     return (
-        replace(resolver, threshold=threshold, detector=detector),
-        replace(spec, threshold=threshold, window=window, mode=mode),
+        replace(resolver, threshold=threshold, detector=detector, characters=characters),
+        replace(spec, threshold=threshold, window=window, mode=mode, characters=characters),
     )
 
 

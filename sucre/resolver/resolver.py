@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,12 @@ from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
 from sucre.learning.scorer import LinkScorer
+from sucre.resolver.characters.entities import Ground
+from sucre.resolver.characters.labels import with_label_markables
+from sucre.resolver.characters.settling import settle
 from sucre.resolver.clustering.best_first import best_first
 from sucre.resolver.clustering.rule_engine import apply_rules
+from sucre.resolver.mention_edges import with_mended_edges
 
 _BLOCK_ANAPHORS = 600
 
@@ -32,6 +37,8 @@ class Resolution(NamedTuple):
     """Numbered from 0 in order of appearance; NO_ROW for a markable that the response omits."""
     quotations: Table | None = None
     """If the characters were settled."""
+    grounds: dict[tuple[int, int], Ground] | None = None
+    """For the links that settling made or overruled."""
 
     def link_table(self, all_links: bool) -> Table:
         links, confidence = self.scored[:2]
@@ -69,6 +76,8 @@ class Resolver:
     """A singleton needs this much confidence from the detector. Infinity drops them all."""
     prune: bool = True
     detector: Detector | None = None
+    characters: bool = False
+    """Whether names and speakers are settled across the whole text, over the scorer's choices."""
 
     def __call__(self, document: Document) -> Resolution:
         return self.link(self.detect(document))
@@ -83,7 +92,10 @@ class Resolver:
         ]
 
     def detect(self, document: Document) -> Document:
-        return self.detector.detect(document) if self.detector else document
+        if not self.detector:
+            return document
+        detected = self.detector.detect(document)
+        return with_label_markables(with_mended_edges(detected)) if self.characters else detected
 
     def link(self, document: Document) -> Resolution:
         """Resolve the markables that the document has."""
@@ -106,8 +118,19 @@ class Resolver:
             )
         else:
             antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
+        if self.characters:
+            return self._settled(document, scored, antecedents)
         entities = number_entities(antecedents, self.keeps_singleton(document))
         return Resolution(document, scored, antecedents, entities)
+
+    def _settled(self, document: Document, scored: ScoredLinks, antecedents: Array) -> Resolution:
+        links, quotations = settle(document, scored, antecedents, self.threshold)
+        kept = self.keeps_singleton(document)
+        if self.singleton_threshold < inf:
+            parties = np.append(quotations["speaker"], quotations["addressee"])
+            kept[parties[parties != NO_ROW]] = True
+        entities = number_entities(links.antecedents, kept)
+        return Resolution(document, *links[:2], entities, quotations, links.grounds)
 
     def keeps_singleton(self, document: Document) -> Array:
         confidence = np.nan_to_num(document.markables["confidence"].astype(np.float64), nan=1.0)

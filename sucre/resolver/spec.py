@@ -35,6 +35,8 @@ class ResolverSpec:
     admit: str | None = None
     prune: bool = True
     all_links: bool = False
+    characters: bool | None = None
+    """Whether names and speakers are settled across each document."""
     digest: str | None = None
     """The SHA-256 of the model file or the score file."""
     rules_digest: str | None = None
@@ -45,6 +47,10 @@ class ResolverSpec:
         if self.markables == "gold" and (self.detector or self.conventions):
             raise SucreError("--detector and --convention go with --markables detected")
         check_choice("mode", self.mode, Mode)
+        if self.characters and not self.model and self.name:
+            raise SucreError("--characters works on a model's scores; give --model too")
+        if self.characters and self.mode not in (None, "full"):
+            raise SucreError("--characters links names and pronouns alike; leave out --mode")
         check_window(self.window)
         if self.threshold is not None and not abs(self.threshold) < 1e300:
             raise SucreError("the threshold must be a number")
@@ -63,6 +69,7 @@ class ResolverSpec:
             "version": VERSION,
             "source": "gold" if self.markables == "gold" else self.detector or "rules",
             "conventions": list(self.conventions),
+            "characters": bool(self.characters),
             **{key: getattr(self, key) for key in _SAME_KEYS},
             **{key: value for key, value in optional.items() if value},
         }
@@ -78,6 +85,7 @@ class ResolverSpec:
             markables="gold" if source == "gold" else "detected",
             detector=None if source in ("gold", "rules") else source,
             conventions=tuple(record.get("conventions", ())),
+            characters=record.get("characters", False),
             digest=record.get("sha256"),
             rules_digest=record.get("rules_sha256"),
             **{key: record[key] for key in _SAME_KEYS if key in record},

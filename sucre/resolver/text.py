@@ -27,7 +27,6 @@ from sucre.resolver.columns import (
     listed,
     missing_in_training,
 )
-from sucre.resolver.mention_edges import with_mended_edges
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.vectors import vector_annotator
@@ -62,7 +61,7 @@ class TextResolver:
     ) -> None:
         """`threshold` is the confidence that a link needs; by default, the model's own."""
         spec, model = _spec(threshold), read_model(path, trust)
-        self._resolver, _ = build_resolver(spec, model)
+        self._resolver, _ = build_resolver(spec, model, has_gold=False)
         self._path, self._trained, self._trust = path, model.description, trust
         self._vectors: dict[str | None, VectorAnnotator] = {}  # shared with its copies
         self._warned: set[str] = set()
@@ -142,10 +141,7 @@ class TextResolver:
 
     def respond(self, document: Document) -> Document:
         """Detect and link in a document that has all the annotation that the model reads."""
-        document = self._resolver.detect(document)
-        if document.features.get("text") is not None:
-            document = with_mended_edges(document)
-        found = self._resolver.link(document)
+        found = self._resolver(document)
         kept = found.entities != NO_ROW
         response = with_chosen_links(found.response(), found.scored, found.antecedents, kept)
         thresholds = self._resolver.threshold, self._trained.threshold

@@ -8,7 +8,7 @@ import numpy as np
 
 from sucre.analysis.decisions import Decisions
 from sucre.analysis.explain.reasons import link_reasons
-from sucre.analysis.explain.records import Fate, Reason
+from sucre.analysis.explain.records import Fate, Reason, ReasonKind
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import ScoredLinks, entities_of, nearest_coreferent
 from sucre.corpus.table import Array, objects
@@ -16,6 +16,7 @@ from sucre.evaluation.scoring import Settings
 from sucre.fdl.program import RuleKind
 from sucre.fdl.vectorized.evaluator import Entities, Evaluator
 from sucre.learning.candidates import roles
+from sucre.resolver.characters.entities import Ground
 from sucre.resolver.clustering.rule_evaluation import RuleEvaluation
 from sucre.resolver.resolver import Resolver
 
@@ -67,6 +68,7 @@ class Replay(Evidence):
         scored = self._model.scored if self._model else None
         resolution = resolver.cluster(self._evaluator, scored, explain=True)
 
+        self._grounds = resolution.grounds or {}
         labels = objects(None if e == NO_ROW else str(e + 1) for e in resolution.entities.tolist())
         resolved = document.with_markables(document.markables.with_columns(entity=labels))
         decisions = Decisions(key, resolved, resolution.antecedents, settings, has_gold)
@@ -108,7 +110,17 @@ class Replay(Evidence):
         frame = self._evaluator.links(links.first, links.second, self._model.entities)
         shares = self._model.shares(links)
         reasons = link_reasons(frame, scorer.features, shares, rule_values or {}, most)
-        return zip(reasons, scorer.decision_paths(frame), strict=True)
+        pairs = zip(*(end.tolist() for end in links), strict=True)
+        return zip(
+            map(self._with_ground, pairs, reasons), scorer.decision_paths(frame), strict=True
+        )
+
+    def _with_ground(self, link: tuple[int, int], reasons: list[Reason]) -> list[Reason]:
+        """The settling of characters decides outright, as a rule does."""
+        if (ground := self._grounds.get(link)) is None:
+            return reasons
+        kind = ReasonKind.DEMOLISHED if ground is Ground.OTHER_PERSON else ReasonKind.CERTIFIED
+        return [Reason(ground.value, True, None, kind), *reasons]
 
     def passes(self, confidence: float) -> bool:
         """With rules alone, a link that just meets the threshold is not made."""

@@ -29,7 +29,7 @@ class SpeakerCues:
         self._quoted = np.zeros(len(words), dtype=bool)
         for begin, end in quotations:
             self._quoted[begin : end + 1] = True
-        self._verbs = _verbs_of_speech(document)
+        self.verbs = _verbs_of_speech(document)
         nominal = among(words["pos"], ("N", "PRON")) & (words["type"] != "possessive")
         self._nominal = nominal & (words["name_part"] != "title") & ~syntax.related("name")
         people = _people(words)
@@ -39,7 +39,7 @@ class SpeakerCues:
         self._vocative_ends = before(punctuation) & people & (words["pos"] == "N")
 
     @cached_property
-    def _subjects(self) -> Array:
+    def subjects(self) -> Array:
         """Each verb's subject outside quotations. A conjunct with none takes the first one's."""
         syntax, subjects = self._syntax, np.full(len(self._strings), NO_ROW)
         rows = np.flatnonzero(syntax.related("subject") & self._nominal & ~self._quoted)
@@ -56,10 +56,10 @@ class SpeakerCues:
         sides = [self._narration(quotation.end, 1), self._narration(quotation.begin, -1)]
         announced = sides[1] and self._strings[quotation.begin - 1] == ":"
         for nearby in reversed(sides) if announced else sides:
-            if (verb := next((word for word in nearby if self._verbs[word]), NO_ROW)) == NO_ROW:
+            if (verb := next((word for word in nearby if self.verbs[word]), NO_ROW)) == NO_ROW:
                 continue
-            if self._subjects[verb] != NO_ROW:
-                return int(self._subjects[verb])
+            if self.subjects[verb] != NO_ROW:
+                return int(self.subjects[verb])
             beside = [w for w in nearby if self._nominal[w] and abs(w - verb) <= _SUBJECT_WINDOW]
             if beside:
                 return min(beside, key=lambda w: (not self._people[w], abs(w - verb), -w))
@@ -83,7 +83,7 @@ class SpeakerCues:
         """Whether the words after a closing mark continue its sentence, as in “Why?” he asked."""
         if self._paragraphs[end] != self._paragraphs[end + 1]:
             return False
-        tagged = self._strings[end - 1] in ("?", "!", ",") and self._verbs[end + 1 : end + 3].any()
+        tagged = self._strings[end - 1] in ("?", "!", ",") and self.verbs[end + 1 : end + 3].any()
         return bool(tagged or self._strings[end + 1].islower())
 
     def actor(self, edge: int, step: int) -> int:

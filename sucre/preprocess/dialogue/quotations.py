@@ -8,6 +8,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
 from sucre.preprocess.arrays import among
+from sucre.preprocess.words.people import nickname_marks
 
 LONGEST_QUOTATION = 600
 
@@ -59,7 +60,8 @@ def _quotation_marks(document: Document, paragraphs: Array) -> Iterator[tuple[in
     words = document.words
     strings, sentences, pos = words["string"], words["sentence"], words["pos"]
     no_space_after = np.equal(words["space_after"], False)
-    for row in np.flatnonzero(among(strings, QUOTES)).tolist():
+    nicknames = nickname_marks(strings, words["type"] == "proper")
+    for row in np.flatnonzero(among(strings, QUOTES) & ~nicknames).tolist():
         mark = strings[row]
         # A single mark after a letter may be an apostrophe, as in "the boys' dog".
         after_letter = row > 0 and strings[row - 1][-1:].isalpha()
@@ -67,7 +69,13 @@ def _quotation_marks(document: Document, paragraphs: Array) -> Iterator[tuple[in
             continue
         closing = mark in _NEVER_OPEN or (after_letter and (mark == "'" or no_space_after[row - 1]))
         ends_paragraph = row + 1 == len(words) or paragraphs[row] != paragraphs[row + 1]
-        if closing or ends_paragraph:
+        if (
+            not ends_paragraph
+            and mark not in _NEVER_OPEN
+            and paragraphs[row - 1] != paragraphs[row]
+        ):
+            yield row, True
+        elif closing or ends_paragraph:
             yield row, False
         else:
             # A straight mark at a sentence's end closes, unless no space follows: a sentence

@@ -1,0 +1,58 @@
+"""The characters whom "her father", "his wife", "the colonel" or "her ladyship" may stand for."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from sucre.corpus.document import NO_ROW
+from sucre.resolver.characters.cast import Cast, Character
+from sucre.resolver.characters.entities import Entities, Ground
+from sucre.resolver.characters.names import Name
+
+
+def holders(
+    row: int, cast: Cast, entities: Entities, present: Callable[[], list[Character]]
+) -> Iterator[tuple[Character, Ground]]:
+    """The likeliest first. `present` gives those mentioned lately, the latest first."""
+    mentions, usage = cast.mentions, cast.mentions.usage
+    noun, gender = (mentions.lemmas[mentions.heads[row]] or "").lower(), mentions.genders[row]
+    is_kin = noun in usage.spouses or noun in usage.parents or noun in usage.siblings
+    if is_kin and (owner := mentions.possessor(row)) != NO_ROW:
+        known = entities.of[owner].character
+        if known and (relative := _relative(cast, known, noun, gender)):
+            yield relative, Ground.RELATIVE
+        elif noun not in usage.siblings:
+            # The owner may be "their", or have no surname, and share the relative with others.
+            others = present()
+            relatives = (_relative(cast, each, noun, gender) for each in others)
+            yield from ((each, Ground.RELATIVE) for each in relatives if each and each in others)
+    elif (title := noun.removesuffix("ship")) in mentions.lexicon.titles:
+        definite = mentions.types[mentions.begins[row]] == "definite"
+        # "The lady" may be any woman, but "the colonel" is one by rank.
+        if title != noun or (definite and not mentions.lexicon.titles[title]):
+            for character in present():
+                if any(name.title == title for name in character.names):
+                    yield character, Ground.TITLE
+
+
+def _relative(cast: Cast, character: Character, noun: str, gender: str | None) -> Character | None:
+    """Mr. Hale's wife and Margaret Hale's mother are Mrs. Hale, if the text has her."""
+    usage = cast.mentions.usage
+    titles, names = usage.married_titles, character.names
+    married = [name for name in names if name.title in usage.married_titles]
+    surnamed = [name for name in names if name.title or len(name.words) > 1]
+    if noun in usage.spouses:
+        names = married
+    elif noun in usage.parents:
+        names = [] if married else surnamed
+    else:  # where there are a Mr. and a Mrs., he is the father
+        names = [name for name in surnamed if len(_titled(cast, name, titles)) < 2]
+        titles = usage.unmarried_titles if gender == "feminine" else titles
+    for name in names:
+        others = [each for each in _titled(cast, name, titles) if each.gender == gender]
+        if len(others) == 1 and others[0] is not character and others[0].rows:
+            return others[0]
+    return None
+
+
+def _titled(cast: Cast, name: Name, titles: Iterable[str]) -> set[Character]:
+    """Those who go by its last word, with one of these titles."""
+    return set(filter(None, (cast.named.get(Name(title, name.words[-1:])) for title in titles)))

@@ -1,0 +1,257 @@
+"""The turns of quoted speech, each with the markables that hint at who speaks, and to whom."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from sucre.corpus.document import NO_ROW
+from sucre.preprocess.dialogue.cues import SpeakerCues
+from sucre.preprocess.dialogue.quotations import QUOTES, Quotation
+from sucre.resolver.characters.mentions import Kind, Mentions
+from sucre.resolver.characters.names import Name
+
+_LONGEST_TITLE = 12
+_LONGEST_VOCATIVE = 5
+_REACH = 150
+"""How many words of narration on each side of a turn are searched for cues."""
+_LEADS_ON = frozenset({",", ":", "—", "-", "--"})
+_PAUSES = frozenset({",", ".", "!", "?", ";", ":", "—", "...", "…", "-", "--", "----"})
+
+
+@dataclass
+class Turn:
+    """What one speaker says at a stretch. The cues are markables, or NO_ROW."""
+
+    number: int
+    quotations: list[Quotation]
+    tag: int = NO_ROW
+    """The subject of its verb of speech."""
+    verb: str | None = None
+    told: int = NO_ROW
+    """Whom the narration says that it is spoken to."""
+    actor_before: int = NO_ROW
+    """The last subject before it in its paragraph."""
+    actor_after: int = NO_ROW
+    announced: int = NO_ROW
+    """The last subject of a paragraph of narration just before it."""
+    reacts: int = NO_ROW
+    """The first subject of a paragraph of narration just after it."""
+    vocatives: list[int] = field(default_factory=list)
+    inside: list[int] = field(default_factory=list)
+    """Its markables, but for those in a quotation within it."""
+
+    @property
+    def begin(self) -> int:
+        return self.quotations[0].begin
+
+    @property
+    def end(self) -> int:
+        return self.quotations[-1].end
+
+
+class TurnFinder:
+    """Reads the turns from the column `quotation`."""
+
+    def __init__(self, mentions: Mentions, names: list[Name | None]) -> None:
+        self._mentions, self._names = mentions, names
+
+    def turns(self) -> list[Turn]:
+        turns = list(self._quoted_turns())
+        if not turns:
+            return []
+        mentions = self._mentions
+        quotations = [quotation for turn in turns for quotation in turn.quotations]
+        self._cues = SpeakerCues(mentions.document, mentions.syntax, quotations)
+        for turn in turns:
+            self._find_tag(turn)
+        turns = list(filter(self._is_speech, turns))
+        starts = [0, *(turn.end + 1 for turn in turns)]
+        stops = [*(turn.begin for turn in turns), len(mentions.strings)]
+        for turn, start, stop in zip(turns, starts, stops[1:], strict=False):
+            self._find_actors(turn, max(start, turn.begin - _REACH), min(stop, turn.end + _REACH))
+            turn.inside = [row for each in turn.quotations for row in self._own_markables(each)]
+            turn.vocatives = list(filter(self.is_vocative, turn.inside))
+        return turns
+
+    def _quoted_turns(self) -> Iterator[Turn]:
+        turns, word = dict[int, Turn](), 0
+        for number, run in groupby(self._mentions.quotations):
+            begin, word = word, word + len(list(run))
+            if number:
+                turn = turns.setdefault(number, Turn(number, []))
+                turn.quotations.append(Quotation(begin, word - 1))
+        return iter(turns.values())
+
+    def _find_tag(self, turn: Turn) -> None:
+        mentions = self._mentions
+        subjects = [*map(self._cues.speech_verb_subject, turn.quotations)]
+        subjects.append(self._announcing_subject(turn))
+        for word in (word for word in subjects if word != NO_ROW):
+            # A parser may take the title for the subject, or a part of the name.
+            while mentions.headed_by(word) == NO_ROW and mentions.governors[word] > word:
+                word = mentions.governors[word]
+            rows = (mentions.headed_by(word + step) for step in (0, 1, -1))
+            row = next((row for row in rows if row != NO_ROW), NO_ROW)
+            if row != NO_ROW and self._may_speak(row, turn):
+                turn.tag = row
+                self._read_tag(turn)
+                return
+
+    def _announcing_subject(self, turn: Turn) -> int:
+        """The subject of a "said," that ends the paragraph before, or NO_ROW."""
+        mentions, word = self._mentions, turn.begin - 1
+        if word < 1 or mentions.strings[word] not in _LEADS_ON or mentions.quotations[word]:
+            return NO_ROW
+        before = range(word - 1, max(word - _LONGEST_TITLE, -1), -1)
+        verbs = (
+            verb for verb in before if self._cues.verbs[verb] and not mentions.quotations[verb]
+        )
+        verb = next(verbs, NO_ROW)
+        return NO_ROW if verb == NO_ROW else int(self._cues.subjects[verb])
+
+    def _may_speak(self, row: int, turn: Turn) -> bool:
+        """A thing speaks only right beside its words: "said the kettle"."""
+        mentions = self._mentions
+        edges = (edge for quotation in turn.quotations for edge in quotation)
+        near = any(mentions.begins[row] - 2 <= edge <= mentions.ends[row] + 3 for edge in edges)
+        pronoun = mentions.pos[mentions.heads[row]] == "PRON"
+        return self._is_person(row) or pronoun or (near and mentions.roles[row] != "attribute")
+
+    def _read_tag(self, turn: Turn) -> None:
+        """Its verb, and the first person after it who is an object: "said Ann, turning to Bo"."""
+        mentions, head = self._mentions, self._mentions.heads[turn.tag]
+        near = range(max(head - 3, 0), min(head + 4, len(mentions.strings)))
+        verbs = (w for w in near if mentions.lemmas[w] in mentions.usage.verbs)
+        verb = next((word for word in verbs if not mentions.quotations[word]), NO_ROW)
+        turn.verb = None if verb == NO_ROW else mentions.lemmas[verb]
+        for row in self._mentions.between(
+            mentions.ends[turn.tag] + 1, mentions.ends[turn.tag] + 12
+        ):
+            word = mentions.heads[row]
+            if mentions.sentences[word] != mentions.sentences[head]:
+                break
+            if any(mentions.quotations[head:word]):
+                break
+            led = mentions.string(mentions.begins[row] - 1) in mentions.usage.addressing
+            is_object = mentions.roles[row] in ("object", "indirect_object")
+            told = is_object and mentions.lemmas[mentions.governors[word]] in mentions.usage.verbs
+            if self._is_person(row) and (told or (led and mentions.roles[row] != "possessor")):
+                turn.told = row
+                break
+
+    def _is_speech(self, turn: Turn) -> bool:
+        """A title or a borrowed phrase is short, has no tag, and is part of its sentence."""
+        strings, paragraphs = self._mentions.strings, self._mentions.paragraphs
+        if (
+            turn.tag != NO_ROW
+            or not turn.begin
+            or paragraphs[turn.begin - 1] != paragraphs[turn.begin]
+        ):
+            return True
+        return any(
+            end - begin > _LONGEST_TITLE
+            or not (strings[begin - 1].isalnum() or strings[end - 1].isalnum())
+            for begin, end in turn.quotations
+        )
+
+    def _is_person(self, row: int) -> bool:
+        kind = self._mentions.kinds[row]
+        if kind is Kind.NOUN:
+            return self._mentions.people[row] or self._names[row] is not None
+        return kind in (Kind.FIRST, Kind.THIRD)
+
+    def _actors(self, start: int, stop: int) -> list[int]:
+        """One person for each sentence of narration: its main subject, or else its first."""
+        mentions, found = self._mentions, dict[int, tuple[int, int]]()
+        for row in self._mentions.between(start, stop):
+            head, role = mentions.heads[row], mentions.roles[row]
+            if mentions.quotations[head] or not self._is_person(row):
+                continue
+            governor = mentions.governors[head]
+            if role == "possessor" and mentions.relations[governor].startswith("nsubj"):
+                rank = 2  # "Her face fell."
+            elif role == "subject":
+                rank = mentions.relations[governor] not in ("root", "parataxis", "conj")
+            else:
+                continue
+            sentence = mentions.sentences[head]
+            found[sentence] = min(found.get(sentence, (rank, row)), (rank, row))
+        return [row for _, row in found.values()]
+
+    def _find_actors(self, turn: Turn, start: int, stop: int) -> None:
+        paragraphs = self._mentions.paragraphs
+        opening = max(start, bisect_left(paragraphs, paragraphs[turn.begin]))
+        closing = min(stop, bisect_right(paragraphs, paragraphs[turn.end]))
+        turn.actor_before = [NO_ROW, *self._actors(opening, turn.begin)][-1]
+        turn.actor_after = [*self._actors(turn.begin, closing), NO_ROW][0]
+        if start < opening == turn.begin:
+            earlier = bisect_left(paragraphs, paragraphs[opening - 1])
+            if earlier >= start or turn.begin - start == _REACH:
+                turn.announced = [NO_ROW, *self._actors(max(start, earlier), opening)][-1]
+        if closing < stop:
+            later = bisect_right(paragraphs, paragraphs[closing])
+            if later <= stop or stop - turn.end == _REACH:
+                turn.reacts = [*self._actors(closing, min(stop, later)), NO_ROW][0]
+
+    def _own_markables(self, quotation: Quotation) -> Iterator[int]:
+        """Without those between inner marks, where "I" is someone else."""
+        mentions, start = self._mentions, quotation.begin
+        strings, spaced = mentions.strings, mentions.document.words["space_after"]
+        opened = NO_ROW
+        for word in range(quotation.begin + 1, quotation.end):
+            if strings[word] not in QUOTES or strings[word] == strings[quotation.begin]:
+                continue
+            if opened == NO_ROW and not strings[word - 1][-1].isalnum() and not spaced[word]:
+                opened = word
+            elif opened != NO_ROW and not strings[word - 1][-1].isalnum():
+                yield from self._mentions.between(start, opened)
+                start, opened = word, NO_ROW
+            elif opened != NO_ROW and word - opened <= _LONGEST_TITLE:
+                opened = NO_ROW
+        yield from self._mentions.between(start, quotation.end + 1)
+
+    def is_vocative(self, row: int) -> bool:
+        """Whether it is a person who is set off by punctuation: "No, my dear Watson, not all."""
+        mentions, name = self._mentions, self._names[row]
+        head = mentions.heads[row]
+        person = name or mentions.people[row] or mentions.lower[head] in mentions.usage.honorifics
+        if (
+            mentions.kinds[row] is not Kind.NOUN
+            or not person
+            or not mentions.lower[head][0].isalpha()
+        ):
+            return False
+        # The markable may have swallowed what follows, or lack what comes before.
+        end = head
+        while end < mentions.ends[row] and mentions.strings[end + 1][0].isupper():
+            end += 1
+        begin = head
+        while begin > head - _LONGEST_VOCATIVE and self._extends_vocative(begin - 1, head):
+            begin -= 1
+        left, right = mentions.string(begin - 1), mentions.string(end + 1)
+        opens = left in QUOTES or not begin
+        opens = opens or mentions.sentences[begin - 1] != mentions.sentences[begin]
+        if not (opens or left in _PAUSES) or not (right in _PAUSES or right in QUOTES):
+            return False
+        if left != "," and right not in (",", "!"):
+            return False  # an answer: "Bingley."
+        if not name or (left, right) == (",", "!"):
+            return True
+        listed = left == "," and self._names_someone(begin - 2)
+        following = end + 2 + (mentions.string(end + 2) in ("and", "or"))
+        listed |= right == "," and self._names_someone(following) and following > end + 2
+        relative = right == "," and mentions.string(end + 2) in ("who", "whom", "whose")
+        return not listed and not relative
+
+    def _extends_vocative(self, word: int, head: int) -> bool:
+        mentions = self._mentions
+        if word < 0 or mentions.sentences[word] != mentions.sentences[head]:
+            return False
+        string = mentions.strings[word]
+        named = string[0].isupper() and mentions.pos[word] in ("N", "ADJ", None)
+        return named or string.lower() in mentions.usage.endearments | mentions.usage.particles
+
+    def _names_someone(self, word: int) -> bool:
+        mentions = self._mentions
+        return 0 <= word < len(mentions.strings) and mentions.types[word] == "proper"
