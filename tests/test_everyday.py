@@ -16,7 +16,7 @@ pytestmark = needs_spacy
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 KINDS = ("all", "binding", "plural", "names", "description", "shift", "dummy", "speakers", "layout")
 LEAST_RIGHT = {
-    "en": (80, 85, 75, 75, 80, 70, 50, 65, 60),
+    "en": (80, 85, 75, 75, 80, 70, 50, 65, 85),
     "en-vectors": (90, 90, 85, 85, 85, 85, 80, 65, 70),
 }
 """By kind, in percent: a few texts below what each model gets, to allow for other processors."""

@@ -4,13 +4,14 @@ import re
 import runpy
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Set
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from sucre.preprocess import resources
 from sucre.preprocess.words.lexicon import language_code, lexicon_for
+from sucre.preprocess.words.name_lists import name_lists
 
 _SLICES, _SLICE_CHARACTERS = 6, 500
 """A long text is judged by slices from all over it, since a book's front matter may be English."""
@@ -18,7 +19,12 @@ _LEAST_LETTERS = 6
 _LEAST_SHARE = 0.2
 """Of a text's words, at least this share must speak for the other language."""
 
-_NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|<[^<>\n]*>", re.DOTALL)
+_NOT_PROSE = re.compile(r"```(?s:.*?)```|`[^`\n]*`|<[^<>\n]*>")
+_CODE_LINE = re.compile(r".{0,100}?(?:[={}]|[a-z]\((?!e?s?\))).{0,100}")
+# As in "Rio de la Plata".
+_NAME_PARTICLES = re.compile(
+    r"(\b[A-Z]\w*+)(?: (?:d[aeiou]s?|del|de[nr]|v[ao]n|l[aeo]s?|y)){1,2}(?= [A-Z])"
+)
 _EDGES = "\"'“”‘’„«»()[]*_.,;:!?¿¡…-–—"
 _ELISION = re.compile(r"(?<=^[cdjlmnst]')|(?<=^qu')")
 _SCRIPT_NAMES = {"CJK": "Chinese or Japanese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese"}
@@ -29,7 +35,8 @@ def language_warning(text: str, language: str) -> str | None:
     code = language_code(language)
     if not _stop_words(code):
         return None
-    sample = _NOT_PROSE.sub(" ", _sample(text))
+    lines = _NAME_PARTICLES.sub(r"\1", _NOT_PROSE.sub(" ", _sample(text))).splitlines()
+    sample = " ".join(line for line in lines if not _CODE_LINE.fullmatch(line))
     found = _other_script(sample, code) or _other_language(sample, code)
     if not found:
         return None
@@ -105,27 +112,35 @@ def _common_words(sample: str) -> list[str]:
 def _other_language(sample: str, code: str) -> str | None:
     """The language whose stop words are far commoner in the sample than this one's."""
     words, own = _common_words(sample), _stop_words(code)
-    alphabet = _alphabet(code)
-    known = lexicon_for(code).words
-    ambiguous = resources.load("identification", "languages")["also_words_of"].get(code, "").split()
-    unknown = {word for word in words if word not in own and word not in known} - set(ambiguous)
-    accented = {word for word in unknown if not alphabet.issuperset(word)}
-    best, widest = None, 0
+    known, ambiguous = lexicon_for(code).words, _ambiguous_words(code)
+    names = name_lists(lexicon_for(code).name_locales).given
+    others = {word for word in words if word not in own and len(word) > 1}
+    unknown = {word for word in others if word not in known and word not in ambiguous}
+    unknown -= {word for word in unknown if word in names}  # "Dan met Ben" is not Dutch
+    accented = {word for word in unknown if not _alphabet(code).issuperset(word)}
+    fits = Counter[str]()
     for other, name in _names().items():
         theirs = _stop_words(other)
-        if other == code or not (stops := {word for word in unknown & theirs if len(word) > 1}):
+        if other == code or unknown.isdisjoint(theirs):
             continue
-        signs = stops | accented
-        against = sum(word in signs for word in words)
         ours = sum(word not in theirs and word.partition("'")[0] in own for word in words)
-        plain = len(signs) >= 2 and against > 3 * ours and against >= _LEAST_SHARE * len(words)
-        if plain and (covered := against + _count(words, theirs)) > widest:
-            best, widest = name, covered
-    return best
+        # "hat" is a sign of German only where nothing is a sign of English.
+        signs = ((unknown if ours else others) & theirs) | accented
+        against = _count(words, signs)
+        if len(signs) >= 2 and against > 3 * ours and against >= _LEAST_SHARE * len(words):
+            spelled = {word for word in accented if _alphabet(other).issuperset(word)}
+            fits[name] = _count(words, theirs) + _count(words, spelled)
+    return fits.most_common(1)[0][0] if fits else None
 
 
-def _count(words: Iterable[str], among: frozenset[str]) -> int:
+def _count(words: list[str], among: Set[str]) -> int:
     return sum(word in among for word in words)
+
+
+@cache
+def _ambiguous_words(code: str) -> frozenset[str]:
+    words = resources.load("identification", "languages")["also_words_of"].get(code, "")
+    return frozenset(words.split())
 
 
 @cache

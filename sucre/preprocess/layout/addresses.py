@@ -1,4 +1,4 @@
-"""URLs and e-mail addresses. linkify-it says where one ends and the sentence's punctuation begins."""
+"""URLs and e-mail addresses. linkify-it tells a URL's end from the sentence's punctuation."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""HTML, by the standard library's parser: tags, comments, scripts and code go, entities are read."""
+"""HTML, by the standard library's parser: tags, scripts and code go, and entities are read."""
 
 import re
 from html import unescape
@@ -38,6 +38,7 @@ _TAG = re.compile(
 )
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][\w:-]*+)\s*+>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});")
+_AFTER_BREAK = re.compile(r" *+\n? *+(\S)")
 _LINE_BREAK = re.compile(r"\n")
 _DOCUMENT = re.compile(r"\s*+<(?:!doctype\s+html|html[\s>]|\?xml\s)", re.IGNORECASE)
 _FRAGMENT = re.compile(rf"\s*+<(?:{'|'.join(_BLOCKS.split())})[\s>]", re.IGNORECASE)
@@ -56,7 +57,7 @@ def without_tags(prose: Prose, whole_page: bool) -> Prose:
     if "<" in prose.string:
         if whole_page:
             prose = prose.edited(replacing(_LINE_BREAK, prose.string, " "))
-        prose = prose.edited(_TagFinder(_well_formed(prose.string, whole_page)).edits)
+        prose = prose.edited(_TagFinder(prose.string, whole_page).edits)
     entities = ((found, unescape(found[0])) for found in _ENTITY.finditer(prose.string))
     return prose.edited(
         Edit(*found.span(), new if new.isprintable() else "" if new in "\xad\u200d" else " ")
@@ -92,12 +93,13 @@ def _well_formed(string: str, whole_page: bool) -> str:
 
 
 class _TagFinder(HTMLParser):
-    """Collects the edits that remove the markup of a one-line text, whose columns are offsets."""
+    """Collects the edits that remove the markup. It is fed one line, so columns are offsets."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, string: str, whole_page: bool) -> None:
         super().__init__(convert_charrefs=False)
         self.edits: list[Edit] = []
-        self._source = source
+        source = _well_formed(string, whole_page)
+        self._string, self._source = string, source
         self._skipped: list[tuple[str, int]] = []  # the open elements of one kind in _NOT_PROSE
         self.feed(source)
         for tag, start in self._skipped[:1]:
@@ -106,23 +108,28 @@ class _TagFinder(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag in _NOT_PROSE and (not self._skipped or self._skipped[0][0] == tag):
-            self._skipped.append((tag, self.getpos()[1]))
+            self._skipped.append((tag, self._tag_span()[0]))
         else:
-            self._remove(">", _REPLACEMENTS.get(tag, ""))
+            self.handle_startendtag(tag, attrs)
 
     def handle_endtag(self, tag: str) -> None:
         if self._skipped and self._skipped[0][0] == tag:
-            self._remove(">", _NOT_PROSE[tag], self._skipped.pop()[1])
+            self.edits.append(Edit(self._skipped.pop()[1], self._tag_span()[1], _NOT_PROSE[tag]))
         else:
-            self._remove(">", _REPLACEMENTS.get(tag, ""))
+            self.handle_startendtag(tag, None)
 
     def handle_startendtag(self, tag: str, attrs: object) -> None:
-        self._remove(">", _REPLACEMENTS.get(tag, ""))
+        start, end = self._tag_span()
+        new = _REPLACEMENTS.get(tag, "")
+        if tag == "br" and (after := _AFTER_BREAK.match(self._string, end)):
+            new = SENTENCE_BREAK * (after[1].isupper() or after[1] == "<") + new
+            end = after.start(1)
+        self.edits.append(Edit(start, end, new))
 
     def handle_comment(self, data: str) -> None:
-        self._remove("-->" if self._source.startswith("<!--", self.getpos()[1]) else ">", "")
+        opening = "<!--" if self._source.startswith("<!--", self.getpos()[1]) else "<!"
+        self.edits.append(Edit(*self._tag_span(len(opening + data))))
 
-    def _remove(self, closing: str, new: str, start: int | None = None) -> None:
-        here = self.getpos()[1]
-        end = self._source.index(closing, here) + len(closing)
-        self.edits.append(Edit(here if start is None else start, end, new))
+    def _tag_span(self, least: int = 0) -> tuple[int, int]:
+        start = self.getpos()[1]
+        return start, self._source.index(">", start + least) + 1

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sucre.preprocess.layout.line_breaks import is_greeting
-from sucre.preprocess.layout.prose import Line
+from sucre.preprocess.layout.lines import Line
 from sucre.preprocess.layout.vocabulary import WORD, Vocabulary
 
 _CLOCK = r"\d{1,2}[:.]\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
@@ -18,7 +18,7 @@ _LABEL = re.compile(
     rf"""\u200e?(?P<before>{_STAMP}\s++(?:[-–]\s)?)?(?:
       <[@+]?(?P<nick>[^\W\d][\w|^-]{{0,30}})>:?(?=\s)
     | [\[@]?(?P<name>{_NAME}|{_PHONE})\]?(?:\s++(?P<after>{_STAMP}))?
-      (?:\ (?P<aside>[(\[][^()\[\]]{{1,40}}[)\]]))?\ ?(?P<colon>[:：])(?=\s|$|[^\W\d_]\w*+\s|["“])
+      (?:\ (?P<aside>[(\[][^()\[\]]{{1,40}}[)\]]))?\ *+(?P<colon>[:：])(?=\s|$|[^\W\d_]\w*+\s|["“])
     | (?P<heading>{_NAME})(?:,|\ [-–—])?\s++(?P<under>{_STAMP})$
     | (?P<letter>[QA])(?P<stop>\.)(?=\s)
     )""",
@@ -48,13 +48,14 @@ class Form(Enum):
 
 
 class Label(NamedTuple):
-    """From `start` to `end` in the prose. Only the ranges in `words` are kept of it."""
+    """From `start` to `end` in the prose."""
 
     start: int
     end: int
     name: str
     kind: Kind
     words: list[tuple[int, int]]
+    """The ranges that stay: the name, an aside such as "(host)", and the colon."""
     form: Form
 
 

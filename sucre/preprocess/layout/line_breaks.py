@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sucre.preprocess.layout.prose import (
-    PARAGRAPH_BREAK,
-    SENTENCE_BREAK,
-    Edit,
-    Line,
-    Prose,
-    paragraphs,
-)
+from sucre.preprocess.layout.lines import Line, paragraphs
+from sucre.preprocess.layout.prose import PARAGRAPH_BREAK, SENTENCE_BREAK, Edit, Prose
 from sucre.preprocess.layout.vocabulary import WORD, Vocabulary
 
 _LONGEST_TITLE = 60
@@ -37,6 +31,9 @@ def _breaks(lines: list[Line], vocabulary: Vocabulary) -> Iterator[Edit]:
         string, rest = line.string, following.string
         short = len(string) <= _LONGEST_TITLE
         signature = short and (signature or _is_sign_off(string, rest, vocabulary))
+        if line.has_break:
+            opens = True
+            continue
         if opens and short and _is_title(string, rest, vocabulary):
             new = PARAGRAPH_BREAK
         elif (
@@ -65,7 +62,7 @@ def _is_title(line: str, following: str, vocabulary: Vocabulary) -> bool:
     last, opens = line.split()[-1], vocabulary.is_function_word(first[0])
     if not opens and (vocabulary.is_given_name(last) or vocabulary.is_title(last)):
         return False  # a name that goes on in the next line
-    if line.isupper() and len(line) > 3 and not following.isupper() and len(line) < len(following):
+    if line.isupper() and 3 < len(line) < _LONGEST_TITLE / 2 and not following.isupper():
         return True
     words = line.split()
     title_case = last[0].isupper() and all(

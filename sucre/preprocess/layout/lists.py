@@ -3,16 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
-from sucre.preprocess.layout.prose import (
-    PARAGRAPH_BREAK,
-    SENTENCE_BREAK,
-    Edit,
-    Line,
-    Prose,
-    paragraphs,
-)
+from sucre.preprocess.layout.lines import Line, paragraphs
+from sucre.preprocess.layout.prose import PARAGRAPH_BREAK, SENTENCE_BREAK, Edit, Prose
 from sucre.preprocess.layout.vocabulary import Vocabulary
 
 _SHORT_ITEM = 50
@@ -24,7 +17,7 @@ _ITEM = re.compile(rf"(?:{_BULLET}|(?:[-+*·]|\d{{1,3}}[.)]|\(?[a-z]\)|\(\d{{1,2
 _MARK = re.compile(r"(?:[-+*·>#]|\d+[.)]|\(?[a-z]\)|\(\d{1,2}\))(?=[ \t]+(\S))")
 _STRUCTURE = re.compile(r"[#>|<•]|```|~~~|[-=*_]{3}")
 _RULE = re.compile(r"(?:[-=*_~#+|:─━═│┌┐└┘├┤┬┴┼•·][ \t]*+){3,}+|--")
-_CELL_EDGE = re.compile(r"\\.|`[^`]*+`|(?P<edge>[|│]|\t++)")
+_CELL_EDGE = re.compile(r"\\.|`[^`]*+`|(?P<edge>[|│]|\t++|(?<![.!?,; ]) {3,}+)")
 
 
 def with_wrapped_lines_joined(prose: Prose, vocabulary: Vocabulary) -> Prose:
@@ -41,7 +34,7 @@ def with_wrapped_lines_joined(prose: Prose, vocabulary: Vocabulary) -> Prose:
 def _wrapped(lines: list[Line], vocabulary: Vocabulary) -> Iterator[tuple[Line, Line]]:
     """If one line with a mark is sure to be an item, so are all of the paragraph with that mark."""
     marked, sure = defaultdict(list), set()
-    for before, line in pairwise([None, *lines]):
+    for before, line in zip([None, *lines], lines, strict=False):
         if not (mark := _MARK.match(line.string)):
             continue
         kind = re.sub(r"\w+", "1", mark[0])
@@ -49,14 +42,21 @@ def _wrapped(lines: list[Line], vocabulary: Vocabulary) -> Iterator[tuple[Line, 
             sure.add(kind)
             continue
         marked[kind].append((before, line))
-        capital = not mark[1].islower() and not mark[1].isdigit()
-        opens = kind in ">#" or mark[0] in ("1.", "1)") or len(before.string.split()) <= 4
-        if capital and not vocabulary.is_unfinished(before.string):
-            several = len(marked[kind]) > 1 and kind != "1."
-            if several or (opens and (kind != "1." or mark[0] == "1.")):
-                sure.add(kind)
+        if not vocabulary.is_unfinished(before.string) and _opens_block(
+            mark, len(before.string.split()), len(marked[kind])
+        ):
+            sure.add(kind)
     for kind in marked.keys() - sure:
         yield from marked[kind]
+
+
+def _opens_block(mark: re.Match[str], words_above: int, count: int) -> bool:
+    """Whether a marked line is an item, though no stop ends the line above it."""
+    if mark[0][0].isdigit() and mark[0][:-1] != "1":
+        return False
+    capital = not mark[1].islower() and not mark[1].isdigit()
+    unmistakable = mark[0] in ("1.", "1)", ">", "#") or count > 1
+    return words_above <= 2 or (capital and (unmistakable or words_above <= 4))
 
 
 def _ends_block(line: str, vocabulary: Vocabulary) -> bool:
@@ -89,7 +89,7 @@ def without_bullets(prose: Prose) -> Prose:
 
 
 def _edits(lines: list[Line]) -> Iterator[Edit]:
-    edges = [_cell_edges(line) for line in lines]
+    edges = _cell_edges(lines)
     for number, line in enumerate(lines):
         nearby = edges[max(number - 1, 0) : number + 2]
         if _RULE.fullmatch(line.string):
@@ -105,9 +105,15 @@ def _edits(lines: list[Line]) -> Iterator[Edit]:
             yield Edit(line.end, line.end, PARAGRAPH_BREAK)
 
 
-def _cell_edges(line: Line) -> list[Edit]:
+def _cell_edges(lines: list[Line]) -> list[list[Edit]]:
+    """Each line's bars and tabs, and its wide gaps that end in the column of a neighbour's."""
+    found = [[each for each in _CELL_EDGE.finditer(line.string) if each["edge"]] for line in lines]
+    columns = [set(), *({each.end() for each in own} for own in found), set()]
     return [
-        Edit(line.start + found.start(), line.start + found.end(), SENTENCE_BREAK)
-        for found in _CELL_EDGE.finditer(line.string)
-        if found["edge"]
+        [
+            Edit(line.start + each.start(), line.start + each.end(), SENTENCE_BREAK)
+            for each in own
+            if each[0][0] != " " or each.end() in above or each.end() in below
+        ]
+        for line, own, above, below in zip(lines, found, columns, columns[2:], strict=False)
     ]

@@ -7,14 +7,8 @@ from email.header import decode_header, make_header
 from email.utils import getaddresses
 from typing import NamedTuple
 
-from sucre.preprocess.layout.prose import (
-    PARAGRAPH_BREAK,
-    SENTENCE_BREAK,
-    Edit,
-    Line,
-    Prose,
-    paragraphs,
-)
+from sucre.preprocess.layout.lines import Line, paragraphs
+from sucre.preprocess.layout.prose import OBJECT, PARAGRAPH_BREAK, SENTENCE_BREAK, Edit, Prose
 from sucre.preprocess.layout.turns import Turn
 
 _LONGEST_HEADER = 500
@@ -25,10 +19,12 @@ _TECHNICAL = re.compile(
 )
 _MAY_BE_MAIL = re.compile(r"(?i)(?:from|to|subject):|wrote:")
 _HEADER = re.compile(r"([A-Za-z][\w-]{1,40}):(?:\s+|$)")
-_ATTRIBUTION = re.compile(
-    r"(?:On .{0,60}(?:\d|day|[AP]M|[ap]m),? )?(?P<name>[^\d,:]{1,60}?),?\s*+(?:\ufffc\s*+)?wrote:"
-)
+# The line above a quoted mail: "On 3 June at 10:32, Ann Lee <ann@example.org> wrote:".
+_UNDATED = re.compile(rf"(?P<name>[^\d,:{OBJECT}]{{0,60}}?),? ?(?:{OBJECT} ?)?wrote:")
+_DATED = re.compile(rf"On .{{0,60}}(?:\d|day|[AP]M|[ap]m),? {_UNDATED.pattern}")
 _DIVIDER = re.compile(r"(?i)-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:")
+_ADDRESS = re.compile(rf"[(\[]?{OBJECT}[)\]]?")
+_NOT_ONE_NAME = re.compile(r"[,&\d]| and ")
 _QUOTING = re.compile(r"[> \t]*+")
 
 
@@ -52,17 +48,19 @@ def read_mail(prose: Prose) -> tuple[Prose, list[Turn]]:
     for lines in blocks:
         for headers in _header_blocks(lines, prose):
             edits += _header_edits(headers)
-            sender, recipient = (_person(prose, headers.get(name)) for name in ("from", "to"))
-            first = next(iter(headers.values()))[0]
             if "from" in headers or "to" in headers:
+                first = next(iter(headers.values()))[0]
+                sender, recipient = (_person(prose, headers.get(name)) for name in ("from", "to"))
                 openings.append(_Opening(first.start, depths[first], sender, recipient))
-        edits += [Edit(n.start, n.end, PARAGRAPH_BREAK) for n in lines if _DIVIDER.match(n.string)]
-        attribution = " ".join(line.string for line in lines[-2:])
-        found = _ATTRIBUTION.fullmatch(lines[-1].string) or _ATTRIBUTION.fullmatch(attribution)
-        if found and (found[0].startswith("On ") or openings):
-            name = found["name"].strip('"\ufffc ') or None
-            openings.append(_Opening(lines[-1].end, depths[lines[-1]] + 1, name, None))
-    return prose.edited(edits), list(_turns(prose, depths, openings)) if openings else []
+        for line in lines:
+            if _DIVIDER.fullmatch(line.string):
+                edits.append(Edit(line.start, line.end, PARAGRAPH_BREAK))
+        last, last_two = lines[-1], " ".join(line.string for line in lines[-2:])
+        found = _DATED.fullmatch(last_two) or _DATED.fullmatch(last.string)
+        if found := found or (_UNDATED.fullmatch(last.string) if openings else None):
+            name = found["name"].strip('" ') or None
+            openings.append(_Opening(last.end, depths[last] + 1, name, None))
+    return prose.edited(edits), list(_turns(prose, depths, openings))
 
 
 def _quote_depths(prose: Prose, lines: list[Line]) -> dict[Line, int]:
@@ -79,27 +77,26 @@ def _quote_depths(prose: Prose, lines: list[Line]) -> dict[Line, int]:
 
 def _header_blocks(lines: list[Line], prose: Prose) -> Iterator[dict[str, list[Line]]]:
     """Each run of headers in a paragraph: the lines of each, by its lower-cased name."""
-    headers: dict[str, list[Line]] = {}
-    current: list[Line] = []
-    for line in [*lines, Line(0, 0, "")]:
-        found = _HEADER.match(line.string)
+    runs: list[dict[str, list[Line]]] = [{}]
+    header: list[Line] = []
+    for line in lines:
+        found, headers = _HEADER.match(line.string), runs[-1]
         name = found[1].lower() if found else ""
         if name in _SHOWN or _TECHNICAL.fullmatch(name) or (headers and "-" in name):
-            current = headers.setdefault(name, [])
-            current.append(line)
-        elif (
-            headers
-            and line.string
-            and prose.text[prose.begins[line.start] - 1] in " \t"
-            and (prose.text[prose.begins[current[0].start] - 1 :][:1] not in " \t")
-        ):
-            current.append(line)  # a folded header
-        else:
-            if "subject" in headers or (len(headers) > 1 and headers.keys() & {"from", "to"}):
-                yield headers
-            elif "from" in headers and headers["from"][0] is lines[0]:
-                yield headers
-            headers = {}
+            header = headers.setdefault(name, [])
+            header.append(line)
+        elif headers and _is_indented(line, prose) and not _is_indented(header[0], prose):
+            header.append(line)
+        elif headers:
+            runs.append({})
+    for headers in runs:
+        addressed = len(headers) > 1 and headers.keys() & {"from", "to"}
+        if addressed or "subject" in headers or lines[0] in headers.get("from", ()):
+            yield headers
+
+
+def _is_indented(line: Line, prose: Prose) -> bool:
+    return prose.text.endswith((" ", "\t"), 0, int(prose.begins[line.start]))
 
 
 def _header_edits(headers: dict[str, list[Line]]) -> Iterator[Edit]:
@@ -108,8 +105,9 @@ def _header_edits(headers: dict[str, list[Line]]) -> Iterator[Edit]:
             yield Edit(lines[0].start, lines[0].start, SENTENCE_BREAK)
         else:
             yield from (Edit(line.start, line.end, SENTENCE_BREAK) for line in lines)
-    yield Edit(*[min(lines[0].start for lines in headers.values())] * 2, PARAGRAPH_BREAK)
-    yield Edit(*[max(lines[-1].end for lines in headers.values())] * 2, PARAGRAPH_BREAK)
+    every = sorted(line for lines in headers.values() for line in lines)
+    for edge in (every[0].start, every[-1].end):
+        yield Edit(edge, edge, PARAGRAPH_BREAK)
 
 
 def _person(prose: Prose, header: list[Line] | None) -> str | None:
@@ -119,9 +117,9 @@ def _person(prose: Prose, header: list[Line] | None) -> str | None:
     start, end = header[0].start + header[0].string.index(":") + 1, header[-1].end
     if not 0 < end - start <= _LONGEST_HEADER:
         return None
-    value = " ".join(re.sub("\ufffc", "<a@b>", prose.string[start:end]).replace(";", ",").split())
+    value = " ".join(_ADDRESS.sub("<a@b>", prose.string[start:end]).replace(";", ",").split())
     if "<" not in value:  # the parser of addresses would misread a bare name
-        return None if "," in value or " and " in value else value.strip('"')
+        return None if _NOT_ONE_NAME.search(value) else value.strip('"')
     people = getaddresses([value])
     if len(people) != 1:
         return None

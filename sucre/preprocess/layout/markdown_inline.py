@@ -11,17 +11,28 @@ from typing import Any, TypeAlias
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 
-from sucre.preprocess.layout.prose import OBJECT, Edit, Prose, paragraph_matches, replacing
+from sucre.preprocess.layout.lines import paragraph_matches
+from sucre.preprocess.layout.prose import OBJECT, Edit, Prose, replacing
 
 Rule: TypeAlias = Callable[[StateInline, bool], bool]
 Note: TypeAlias = Callable[[StateInline, int, int], None]
 """Called after a rule has matched, with the position and the number of tokens before it."""
 
 _MAY_HAVE_MARKS = re.compile(r"[*_`\\]|~~|\]")
-# A backtick opens a quotation if the next one does not close it, but opens something too.
-_OPENING_QUOTE = re.compile(r"""(?<![^\s(\["—-])`++(?=[^\s`][^`]*+(?:\Z|(?<=[\s(\["—-])`++\w))""")
-_APOSTROPHE = re.compile(r"(?P<apostrophe>(?<=[^\W_])`(?=(?:s|t|d|m|ll|re|ve)\b))|`++[^`]*+`++")
-_ARITHMETIC = re.compile(r"(?<=[^\W_])\*(?:(?=[^\W_])|\*(?=\d))")
+_PLAIN_SIGN = re.compile(
+    r"""
+    (?P<plain>
+      (?<![^\s(\["—-])`++(?=[^\s`][^`]*+(?<=[\s(\["—-])`++\w)  # a quote: the next one opens too
+      | (?<=[^\W_])`(?=(?:s|t|d|m|ll|re|ve)\b)                 # don`t
+      | (?<=[^\W_])\*(?:(?=[^\W_])|\*(?=\d))                   # 2*3, x**2
+    )
+    | (?P<ticks>`++)(?:[^`]++|(?!(?P=ticks)(?!`))`++){0,9}+(?P=ticks)  # code, which is passed over
+    | `++
+    """,
+    re.VERBOSE,
+)
+# Project Gutenberg's _un_important and any_body_, but no snake_case_name.
+_PART_OF_WORD = re.compile(r"\b(?=_|[^\W_]++_[^\W_]++_\b)[^\W_]*+(_)[^\W_]++(_)[^\W_]*+\b")
 _LEFT_OVER = re.compile(
     r"""
     \[\^[\w-]{1,40}\]:? | ^\[![A-Z]+\] | ^\[[ xX]\](?=\ )  # a footnote, an alert, a task's box
@@ -35,6 +46,9 @@ _LEFT_OVER = re.compile(
 def without_inline_marks(prose: Prose, cautious: bool, references: dict[str, Any]) -> Prose:
     if not _MAY_HAVE_MARKS.search(prose.string):
         return prose
+    prose = prose.edited(
+        Edit(*found.span(mark)) for found in _PART_OF_WORD.finditer(prose.string) for mark in (1, 2)
+    )
     edits = [
         Edit(paragraph.start() + start, paragraph.start() + end, new)
         for paragraph in paragraph_matches(prose.string)
@@ -49,9 +63,7 @@ def without_inline_marks(prose: Prose, cautious: bool, references: dict[str, Any
 
 def _masked(paragraph: str) -> str:
     """Hide from the parser what plain text means otherwise: `old quotes', don`t and 2*3*4."""
-    for pattern in (_OPENING_QUOTE, _ARITHMETIC):
-        paragraph = pattern.sub(lambda found: "'" * len(found[0]), paragraph)
-    return _APOSTROPHE.sub(lambda found: "'" if found["apostrophe"] else found[0], paragraph)
+    return _PLAIN_SIGN.sub(lambda sign: "'" * len(sign[0]) if sign["plain"] else sign[0], paragraph)
 
 
 def _edits(paragraph: str, references: dict[str, Any]) -> Iterator[Edit]:

@@ -16,8 +16,6 @@ OBJECT = "\ufffc"
 """Stands for inline code or an address, which has a part in its sentence but is no word."""
 
 BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
-_PARAGRAPH = re.compile(r"\S(?:[^\n]++|\n(?![^\S\n]*+\n))*+")
-_LINE = re.compile(r"\S[^\n\x1e]*")
 _INVISIBLE = re.compile(
     r"(?P<line>\r\n?)|(?P<page>[\f\u2029])|[\x00-\x08\x0b\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]+"
 )
@@ -31,14 +29,6 @@ class Edit(NamedTuple):
     start: int
     end: int
     new: str = ""
-
-
-class Line(NamedTuple):
-    """A line that is not blank, without the white space around it. A sentence break ends one."""
-
-    start: int
-    end: int
-    string: str
 
 
 @dataclass(frozen=True)
@@ -106,14 +96,3 @@ def _code_points(string: str) -> Array:
 
 def replacing(pattern: re.Pattern[str], string: str, new: str = "") -> Iterator[Edit]:
     return (Edit(*found.span(), new) for found in pattern.finditer(string))
-
-
-def paragraph_matches(string: str) -> Iterator[re.Match[str]]:
-    return _PARAGRAPH.finditer(string)
-
-
-def paragraphs(string: str) -> Iterator[list[Line]]:
-    """The lines of each paragraph."""
-    for paragraph in paragraph_matches(string):
-        found = ((m.start(), m[0].rstrip()) for m in _LINE.finditer(string, *paragraph.span()))
-        yield [Line(start, start + len(line), line) for start, line in found]

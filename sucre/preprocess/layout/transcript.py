@@ -2,22 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from sucre.preprocess.layout.labels import Form, Kind, Label, inner_labels, opening_label
-from sucre.preprocess.layout.prose import (
-    BLANK_LINE,
-    PARAGRAPH_BREAK,
-    SENTENCE_BREAK,
-    Edit,
-    Line,
-    Prose,
-    paragraphs,
-)
+from sucre.preprocess.layout.lines import Line, paragraphs
+from sucre.preprocess.layout.prose import BLANK_LINE, PARAGRAPH_BREAK, SENTENCE_BREAK, Edit, Prose
 from sucre.preprocess.layout.turns import Turn
 from sucre.preprocess.layout.vocabulary import WORD, Vocabulary
 
+_SHORT_LINE = 50
+"""A line of fewer characters was not wrapped."""
 _SAMPLE = 400
 """The characters of a turn by which it is judged to be speech."""
 _LONGEST_TURN = 30_000
@@ -61,21 +56,27 @@ def _labels(string: str, vocabulary: Vocabulary) -> Iterator[tuple[Label, bool]]
             if line and (label := opening_label(line, vocabulary))
             if label.form is not Form.CAPITALS or line is not lines[-1]
         ]
+        last = None
         for before, line, label in found:
-            if before and label.form is not Form.CHAT and _runs_on(before, len(found), vocabulary):
+            if before and label.form is not Form.CHAT and not _is_closed(before, vocabulary):
+                # Neither a chat's lines nor the title above them need a full stop.
+                short = len(before.string) < _SHORT_LINE
+                title = short and before is lines[0] and len(found) > 1
+                alike = last is not None and last.name.islower() == label.name.islower()
+                if not (last or title) or (
+                    vocabulary.is_unfinished(before.string) and not (short and alike)
+                ):
+                    continue
+            if label.name.islower() and label.end == line.end and before:
                 continue
-            yield label, False
+            yield (last := label), False
             if label.kind is not Kind.KEY:
                 yield from ((inner, True) for inner in inner_labels(line, label.end, vocabulary))
 
 
-def _runs_on(line: Line, labels: int, vocabulary: Vocabulary) -> bool:
-    """Whether the line's sentence goes on. Among several labels, a line needs no full stop."""
-    if vocabulary.is_finished(line.string) or line.string.endswith(":"):
-        return False
-    if labels == 1:
-        return True
-    return vocabulary.is_unfinished(line.string) and not opening_label(line, vocabulary)
+def _is_closed(line: Line, vocabulary: Vocabulary) -> bool:
+    """Whether the line surely ends a sentence."""
+    return line.has_break or line.string.endswith(":") or vocabulary.is_finished(line.string)
 
 
 def _without_headings(labels: list[tuple[Label, bool]]) -> list[tuple[Label, bool]]:
@@ -91,12 +92,43 @@ def _without_headings(labels: list[tuple[Label, bool]]) -> list[tuple[Label, boo
 def _speaker_names(
     labels: list[tuple[Label, bool]], string: str, vocabulary: Vocabulary
 ) -> dict[str, str]:
-    """The first spelling of each speaker's name, by its lower case.
+    """The first spelling of each speaker's name, by its lower case; none if it is no transcript."""
+    first, said = _texts_by_label(labels, string)
+    possible = {name for name, label in first.items() if label.kind is not Kind.KEY}
 
-    A person's label needs only a sentence after it. Any other needs speech, and a second speaker.
-    """
-    said: dict[str, list[str]] = defaultdict(list)
+    def saying(test: Callable[[str], bool]) -> set[str]:
+        return {name for name in possible if any(map(test, said[name]))}
+
+    speaking = saying(lambda text: _is_speech(text, vocabulary))
+    fluent = saying(_is_sentence) | speaking
+    people = {name for name in possible if first[name].kind is Kind.PERSON}
+    chatting = {name for name in possible if first[name].form is Form.CHAT}
+    recurring = {name for name in possible if len(said[name]) > 1}
+    sure = (people & fluent) | (chatting & (people | speaking))
+    likely = sure | (fluent & recurring)
+    most = max(1, len(first) / 2)
+    is_transcript = (
+        # A person says "I" or "you", or two people talk.
+        (sure & saying(lambda text: _has_pronoun(text, vocabulary)))
+        or (speaking and len(sure) > 1)
+        # The text opens with people's sentences. Single letters may only number a list.
+        or (sum(len(name) > 1 for name in sure) > most and not _is_narrated(labels[0][0], string))
+        # Most labels come before speech, and one of them is likely a person's or says "I".
+        or (speaking and likely and len(likely | speaking) > most)
+        or (len(speaking) > most and saying(lambda text: _has_pronoun(text, vocabulary, (1,))))
+    )
+    names = likely | speaking | chatting | (possible if len(first) == 2 else people)
+    if not is_transcript or (len(names) < len(possible) / 2 and not names & recurring):
+        return {}
+    return {name: first[name].name for name in names}
+
+
+def _texts_by_label(
+    labels: list[tuple[Label, bool]], string: str
+) -> tuple[dict[str, Label], dict[str, list[str]]]:
+    """By lower-cased name: its first label, and the start of the text after each of its labels."""
     first: dict[str, Label] = {}
+    said = defaultdict(list)
     limits = [label.start for label, _ in labels[1:]] + [len(string)]
     for (label, inner), limit in zip(labels, limits, strict=True):
         name = label.name.lower()
@@ -104,38 +136,27 @@ def _speaker_names(
             first.setdefault(name, label)
             text = string[label.end : min(limit, label.end + _SAMPLE)].strip()
             said[name].append(BLANK_LINE.split(text, 1)[0])
-    possible = {name for name, label in first.items() if label.kind is not Kind.KEY}
-    speaking = {name for name in possible if any(_is_speech(t, vocabulary) for t in said[name])}
-    fluent = {name for name in possible if any(map(_is_sentence, said[name]))} | speaking
-    people = {name for name in possible if first[name].kind is Kind.PERSON}
-    chatting = {name for name in possible if first[name].form is Form.CHAT}
-    sure = (people & fluent) | (chatting & (people | speaking))
-    recurring = {name for name in possible if len(said[name]) > 1}
-    if not (
-        (sure & speaking)
-        or len({name for name in sure if len(name) > 1}) > 1
-        or len(speaking) > max(1, len(first) / 2)
-        or (speaking and len(fluent & recurring) > max(1, len(first) / 2))
-    ):
-        return {}
-    alone = len(first) == 2 and len(possible) == 2
-    names = sure | speaking | chatting | (fluent & recurring) | (possible if alone else people)
-    return {name: first[name].name for name in names}
+    return first, said
 
 
 def _is_speech(text: str, vocabulary: Vocabulary) -> bool:
     """It asks, exclaims, answers, or says "I" or "you"."""
-    words = [word for word in WORD.findall(text) if word == "I" or not word.isupper()]
-    return (
-        "?" in text
-        or "!" in text
-        or bool(words and words[0].lower() in vocabulary.replies)
-        or any(
-            vocabulary.feature(word, "pos") == "PRON"
-            and vocabulary.feature(word, "person") in (1, 2)
-            for word in words
-        )
+    first = WORD.match(text)
+    replies = first is not None and first[0].lower() in vocabulary.replies
+    return replies or "?" in text or "!" in text or _has_pronoun(text, vocabulary)
+
+
+def _has_pronoun(text: str, vocabulary: Vocabulary, persons: tuple[int, ...] = (1, 2)) -> bool:
+    return any(
+        vocabulary.feature(word, "person") in persons and vocabulary.feature(word, "pos") == "PRON"
+        for word in WORD.findall(text)
+        if word != "US"
     )
+
+
+def _is_narrated(first: Label, string: str) -> bool:
+    """Whether whole sentences come before the first label."""
+    return bool(_NARRATION.search(string, 0, first.start))
 
 
 def _is_sentence(text: str) -> bool:
@@ -153,7 +174,7 @@ def _ends(labels: list[Label], string: str) -> list[int]:
         text = _TEXT.search(string, label.end, limit)
         blank = text and BLANK_LINE.search(string, text.start(), limit)
         short.append(blank.start() if blank and _TEXT.search(string, blank.end(), limit) else limit)
-    narrated = bool(_NARRATION.search(string, 0, labels[0].start))
+    narrated = _is_narrated(labels[0], string)
     recurs = len({label.name for label in labels}) < len(labels)
     inner_long = short[:-1] != limits[:-1]
     may_be_long = [recurs or not narrated] * (len(labels) - 1)

@@ -1,7 +1,7 @@
 """What the rules of layout know of a language's words: a file of data/layout, and its lexicon."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from sucre.preprocess.words.name_lists import name_lists
 WORD = re.compile(r"[^\W\d_]+")
 _FULL_STOP = re.compile(r"[.!?…][\"'”’»)\]*_]{0,4}$")
 _LISTS = ("divisions", "greetings", "addressed", "sign_offs", "roles", "not_speakers", "replies")
+_ANY_PLACEHOLDER = "X"
 _JOINING = ("ADP", "DET", "CCONJ", "SCONJ")
 
 
@@ -57,9 +58,10 @@ class Vocabulary:
 
 def vocabulary_for(language: str | None) -> Vocabulary:
     """A language without a file gets the English lists, as mail and chat programs use English."""
-    code = language_code(language)
-    name = code if code in resources.names("layout") else "en"
-    return _read(resources.path("layout", name), lexicon_for(language))
+    code, lexicon = language_code(language), lexicon_for(language)
+    if code in resources.names("layout"):
+        return _read(resources.path("layout", code), lexicon)
+    return replace(_read(resources.path("layout", "en"), lexicon), placeholder=_ANY_PLACEHOLDER)
 
 
 @cache
@@ -70,4 +72,4 @@ def _read(file: Path, lexicon: Lexicon) -> Vocabulary:
         name: frozenset(word.replace("_", " ") for word in source.get(name, "").lower().split())
         for name in _LISTS
     }
-    return Vocabulary(lexicon, source.get("placeholder", "X"), **lists)
+    return Vocabulary(lexicon, source.get("placeholder") or _ANY_PLACEHOLDER, **lists)

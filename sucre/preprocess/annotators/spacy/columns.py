@@ -16,10 +16,16 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "ner")
 
 
-def word_columns(tokens: Sequence["Token"], sentences: Sequence[int], scheme: str | None) -> Table:
+def word_columns(
+    tokens: Sequence["Token"],
+    sentences: Sequence[int],
+    scheme: str | None,
+    blocks: Sequence[int] | None = None,
+) -> Table:
     """A row for each of these tokens of one Doc, with one dependency tree for each sentence.
 
     `sentences` numbers each token's sentence, and `scheme` is the parser's label scheme.
+    `blocks` numbers smaller parts of the sentences, between which no phrase may reach.
     """
     titles = lexicon_for(tokens[0].lang_).titles
     words = [token.lower_ for token in tokens]
@@ -36,7 +42,7 @@ def word_columns(tokens: Sequence["Token"], sentences: Sequence[int], scheme: st
         "entity": [token.ent_type_ for token in tokens],
         "name_part": ["title" if word.rstrip(".") in titles else None for word in words],
     }
-    forest = Forest(_governors(tokens, sentences), columns)
+    forest = Forest(_governors(tokens, blocks or sentences), columns)
     _join_roots(forest, sentences)
     convert(forest, scheme)
     table = Table(len(tokens), {name: _interned(columns[name]) for name in TEXT_COLUMNS})

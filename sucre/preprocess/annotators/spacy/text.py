@@ -7,7 +7,7 @@ code, URLs and emoji are no words; `features["verbatim"]` lists their ranges.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +36,7 @@ CHUNK_CHARACTERS = 6_000
 # run, so a very long one is cut up. Dashes are runs of their own, since the tokenizer would not
 # split `said--“No`.
 _RUN = re.compile(rf"-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}")
+_STOP = re.compile(r"""[.!?]["'”’)]{0,3}$""")
 _BREAK = re.compile(f"{BLANK_LINE.pattern}|{SENTENCE_BREAK}")
 
 
@@ -78,7 +79,9 @@ def from_doc(nlp: "Language", doc: "Doc") -> Document:
     firsts = np.searchsorted(offsets, starts)
     stops = np.searchsorted(offsets, starts + integers(map(len, tokens)))
     scheme = label_scheme(nlp) or scheme_of({token.dep_ for token in tokens})
-    begins, ends = visible.take(firsts, mode="clip"), visible[stops - 1] + 1
+    begins = visible.take(firsts, mode="clip")
+    run_ends = visible[np.diff(visible, append=-1) != 1] + 1
+    ends = np.minimum(visible[stops - 1] + 1, run_ends[np.searchsorted(run_ends, begins, "right")])
     words = _word_table(tokens, begins, ends, prose.string, scheme)
     return _build_document(nlp, layout, "text", without_words(words, firsts == stops))
 
@@ -116,23 +119,23 @@ def _next_runs(string: str, position: int) -> list[re.Match[str]]:
 def _parse_runs(
     nlp: "Language", layout: Layout, runs: Sequence[re.Match[str]], breaks: Sequence[bool]
 ) -> tuple[list["Token"], Array, Array]:
-    """The tokens, and where each begins and ends in the prose.
-
-    The parser sees single spaces only, and a name in the place of code, so that the rest of its
-    sentence is parsed as it is meant.
-    """
-    placeholder = vocabulary_for(nlp.lang).placeholder
-    shown = [placeholder if run[0] == OBJECT else run[0] for run in runs]
-    doc = nlp.make_doc(" ".join(shown))
+    """The tokens, and where each begins and ends in the prose. `breaks` follow some runs."""
+    shown = _shown(runs, breaks, vocabulary_for(nlp.lang).placeholder)
     starts = list(accumulate((len(run) + 1 for run in shown), initial=0))
     openings = {start for start, ends in zip(starts[1:], breaks, strict=False) if ends}
-    for token in doc[1:]:
-        run = runs[bisect_right(starts, token.idx) - 1]
-        if token.idx in openings:
-            token.is_sent_start = True
-        elif layout.is_in_label(run.start()):
-            token.is_sent_start = False
-    tokens, begins, ends = list(nlp(doc)), [], []
+    # After a heading or an item without a stop, the pipeline would read on into the next words.
+    cuts = [n for n in range(1, len(runs)) if breaks[n - 1] and not _STOP.search(shown[n - 1])]
+    docs = []
+    for first, stop in pairwise([0, *cuts, len(runs)]):
+        docs.append(nlp.make_doc(" ".join(shown[first:stop])))
+        for token in docs[-1][1:]:
+            offset = starts[first] + token.idx
+            if offset in openings:
+                token.is_sent_start = True
+            elif layout.is_in_label(runs[bisect_right(starts, offset) - 1].start()):
+                token.is_sent_start = False
+    tokens = list(docs[0].from_docs(list(nlp.pipe(docs))) if cuts else nlp(docs[0]))
+    begins, ends = [], []
     for token in tokens:
         owner = bisect_right(starts, token.idx) - 1
         run = runs[owner]
@@ -141,15 +144,28 @@ def _parse_runs(
     return tokens, integers(begins), integers(ends)
 
 
+def _shown(runs: Sequence[re.Match[str]], breaks: Sequence[bool], placeholder: str) -> list[str]:
+    """What the parser reads: a word in the place of code, so that its sentence keeps its shape."""
+    shown = [run[0] for run in runs]
+    for index, run in enumerate(shown):
+        if run == OBJECT:
+            opens = not index or breaks[index - 1] or _STOP.search(shown[index - 1])
+            shown[index] = placeholder.capitalize() if opens else placeholder
+    return shown
+
+
 def _word_table(
     tokens: Sequence["Token"], begins: Array, ends: Array, prose: str, scheme: str | None
 ) -> Table:
     """Its offsets still count the prose."""
     numbers = np.cumsum([bool(token.is_sent_start) for token in tokens[0].doc])
     sentences = numbers[[token.i for token in tokens]]
+    # A Doc's own sentence may hold a heading and the line below it.
+    breaks = integers(each.start() for each in _BREAK.finditer(prose, begins[0], ends[-1]))
+    blocks = sentences + np.searchsorted(breaks, begins)
     spans = zip(begins.tolist(), ends.tolist(), strict=True)
-    return word_columns(tokens, sentences.tolist(), scheme).with_columns(
-        string=objects(" ".join(prose[begin:end].split()) for begin, end in spans),
+    return word_columns(tokens, sentences.tolist(), scheme, blocks.tolist()).with_columns(
+        string=objects(prose[begin:end] for begin, end in spans),
         begin_char=begins,
         end_char=ends,
         begins_sentence=np.diff(sentences, prepend=-1) != 0,

@@ -39,3 +39,9 @@ def test_the_first_of_two_on_the_same_words_stays():
 def test_a_mention_between_words_is_refused():
     with pytest.raises(SucreError, match="story: the mention at characters 3:4 holds no words"):
         aligned((3, 4, "1"))
+
+
+def test_a_mention_in_code_is_left_out_and_marks_are_trimmed():
+    document = parse_text(load_pipeline(NAME), "**Ann** ran `for it in`.", "story", Progress())
+    align_mentions(document, [(0, 7, "1"), (17, 19, "2")])
+    assert len(document.markables) == 1 and document.text(0) == "Ann"
