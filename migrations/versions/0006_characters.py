@@ -25,7 +25,7 @@ ENTITIES = """
 CHARACTERS = f"""
     SELECT e.corpus, e.document, e.run, CAST(e.entity AS TEXT) AS entity, p.name, p.names, p.gender,
            CAST(e.mentions AS INTEGER) AS mentions, CAST(e.spoken AS INTEGER) AS quotations
-    FROM ({ENTITIES}) e JOIN run_character p
+    FROM ({ENTITIES}) e {{estimate}} JOIN run_character p
       ON p.run_id = e.run_id AND p.document_id = e.document_id AND p.entity = e.entity
     UNION ALL
     SELECT c.name, d.name, r.name, CAST(NULL AS TEXT), p.name, p.names, p.gender,
@@ -48,7 +48,7 @@ def _name(party: str) -> str:
                         q.{party}_label)"""
 
 
-QUOTATIONS = f"""
+ATTRIBUTED = f"""
     SELECT c.name AS corpus, d.name AS document, r.name AS run, q.turn,
            CAST((SELECT w.begin_char FROM word w WHERE w.id = q.begin_word_id) AS INTEGER)
                AS begin_char,
@@ -61,6 +61,22 @@ QUOTATIONS = f"""
     FROM run r JOIN run_quotation q ON q.run_id = r.id
     JOIN document d ON d.id = q.document_id JOIN corpus c ON c.id = d.corpus_id
     WHERE r.finished"""
+
+# The window also keeps a planner from merging this view into a join with another. Documents have
+# no index on their names, so that join would compare every pair of rows.
+QUOTATIONS = f"""
+    SELECT a.*, CAST(row_number() OVER (
+        PARTITION BY corpus, document, run ORDER BY begin_word_id, end_word_id DESC
+    ) AS INTEGER) AS quotation_number
+    FROM ({ATTRIBUTED}) a {{estimate}}"""
+
+# One row, but SQLite expects many from any recursion, and so builds an index to join the view.
+MANY_ROWS = """CROSS JOIN (
+    WITH RECURSIVE one (x) AS (SELECT 1 UNION ALL SELECT x FROM one WHERE 0) SELECT x FROM one)"""
+
+
+def _query(template: str, postgresql: bool) -> str:
+    return template.format(estimate="" if postgresql else MANY_ROWS)
 
 
 def _owners() -> list[sa.Column[int]]:
@@ -88,7 +104,7 @@ def _create_view(wanted: str, query: str) -> None:
     postgresql = op.get_bind().dialect.name == "postgresql"
     names = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
     name = next(each for each in names if not _is_taken(each, postgresql))
-    op.execute(f"CREATE VIEW {name} AS {query}")
+    op.execute(f"CREATE VIEW {name} AS {_query(query, postgresql)}")
     if name != wanted and (config := op.get_context().config):
         note = f"The database has a {wanted} of its own, so SUCRE's view is named {name}."
         config.attributes.setdefault("notes", []).append(note)

@@ -41,6 +41,14 @@ def store_dialogue(
     )
 
 
+def update_run_statistics(connection: sa.Connection) -> None:
+    """Call after a decoding. Without statistics, PostgreSQL joins the views pair by pair."""
+    if connection.dialect.name == "postgresql" and has_characters(connection):
+        connection.exec_driver_sql(
+            "ANALYZE corpus, run, run_markable, run_character, run_quotation"
+        )
+
+
 def fetch_quotations(connection: sa.Connection, run_id: int, response: Document) -> Table | None:
     """None if the run stored none, as one of an earlier release did not."""
     owners = {"run_id": run_id, "document_id": response.features["id"]}

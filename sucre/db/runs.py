@@ -15,7 +15,7 @@ from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.quotations import Dialogue
 from sucre.corpus.table import Array, Table, integers, objects
 from sucre.db import bulk
-from sucre.db.characters import store_dialogue
+from sucre.db.characters import store_dialogue, update_run_statistics
 from sucre.db.fetch import Fetcher
 from sucre.db.ids import next_id
 from sucre.db.revision import has_characters
@@ -187,6 +187,8 @@ def finish_run(connection: sa.Connection, of_run: Run) -> None:
         connection.execute(run.delete().where(run.c.name == now.replaces))
     finished = {"finished": True, "name": now.replaces or now.name, "replaces": None}
     connection.execute(run.update().where(run.c.id == now.id).values(finished))
+    if now.kind is RunKind.DECODING:
+        update_run_statistics(connection)
 
 
 def abandon_run(connection: sa.Connection, of_run: Run) -> None:

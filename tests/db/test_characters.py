@@ -128,6 +128,21 @@ def test_the_counts_follow_an_edited_run_and_a_stale_one_is_warned_of(sucre, db,
         assert "is stale" in sucre(f"sql 'SELECT * FROM {name}' --db", db).err
 
 
+def test_the_views_are_not_joined_pair_by_pair(sucre, db, decode):
+    decode()
+    join = """
+        SELECT q.quotation_number FROM characters c JOIN quotations q
+        ON q.run = c.run AND q.document = c.document AND q.speaker = c.name
+        WHERE c.run = 'r' AND c.name = 'Bob' ORDER BY 1"""
+    assert sucre.rows(join, "--db", db) == [("2",), ("2",), ("4",), ("4",)]
+    if db.startswith("postgresql"):
+        known = "SELECT reltuples FROM pg_class WHERE relname IN ('run', 'run_quotation')"
+        assert sorted(row["reltuples"] for row in execute(db, known)) == [1, 8]
+    else:
+        plan = execute(db, f"EXPLAIN QUERY PLAN {join}")
+        assert any("AUTOMATIC" in row["detail"] for row in plan)
+
+
 def test_an_empty_view_says_why(sucre, db, decode):
     assert "sucre decode" in sucre("sql 'SELECT * FROM characters' --db", db).err
     decode()

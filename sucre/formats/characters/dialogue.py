@@ -27,8 +27,8 @@ def describe_dialogue(document: Document) -> Dialogue:
     names: dict[Referent, list[str]] = {}
     main_names: dict[Referent, str] = {}
     for each in sorted(referents.all, key=lambda each: (-len(each.rows), -spoken[each])):
-        takes_part = each.label or spoken[each] or each in addressed or each in narrators
-        if takes_part or people.is_named_person(each.rows):
+        converses = (spoken[each] or each in addressed) and not people.is_anonymous(each.rows)
+        if each.label or converses or each in narrators or people.is_named_person(each.rows):
             found = people.names(each.rows)
             if label := each.label:
                 found = [label, *(name for name in found if label_key(name) != label_key(label))]
@@ -56,7 +56,9 @@ def describe_dialogue(document: Document) -> Dialogue:
                 rows[place], labels[place] = [*bearer.rows[:1], NO_ROW][0], bearer.label
         pairs = zip(found_parties, labels, strict=True)
         quotations[party], quotations[f"{party}_label"] = integers(rows), objects(labels)
-        quotations[f"{party}_name"] = objects(main_names[a] if a else label for a, label in pairs)
+        quotations[f"{party}_name"] = objects(
+            main_names.get(a) if a else label for a, label in pairs
+        )
         quotations[f"{party}_entity"] = objects(map(entity, found_parties))
     attributed = quotations["speaker_name"].astype(bool)
     quotations["confidence"] = np.where(attributed, quotations["confidence"].round(3), np.nan)

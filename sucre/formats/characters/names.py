@@ -11,7 +11,7 @@ from sucre.formats.rows import word_flags
 
 _REACH = 6
 """The most words that are taken from either side of a head."""
-_WITHIN_NAME = ("flat", "compound", "fixed")
+_WITHIN_NAME = ("flat", "compound", "fixed", "nmod")
 _NICKNAME_MARKS = frozenset("\"'“”‘’„«»")
 
 
@@ -87,10 +87,14 @@ class Names:
         return bool(self._first_conjunct.get(self._heads[markable], np.inf) <= self._ends[markable])
 
     def _is_group(self, markable: int) -> bool:
-        """A tagger takes "Jones" for a plural, but a family has an article."""
+        """A tagger takes "Jones" for a plural, but a family has an article, or a known surname."""
         begin, head = self._begins[markable], self._heads[markable]
-        family = self._numbers[head] == "plural" and self._pos[begin] == "DET"
-        return family or self._is_coordination(markable)
+        if self._numbers[head] == "plural":
+            surnames = {self._lower[head].removesuffix(ending) for ending in ("s", "es")}
+            known = any(self._lead[each] > 0 for each in surnames - {self._lower[head]})
+            if known or self._pos[begin] == "DET":
+                return True
+        return self._is_coordination(markable)
 
     def _is_name_word(self, word: int) -> bool:
         string, key = self._strings[word], self._lower[word]
@@ -99,7 +103,8 @@ class Names:
         if self._parts[word] and not string.islower():
             return True
         usual = self._lead[key] > 0 or key in self._titles
-        return usual and bool(self._parts[word] or self._proper[word] or string.istitle())
+        proper = self._proper[word] and not string.islower()
+        return usual and bool(self._parts[word] or proper or string.istitle())
 
     def _identifies(self, word: int) -> bool:
         """A title does not, nor does a noun such as "Mama"."""

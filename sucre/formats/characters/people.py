@@ -14,6 +14,8 @@ _PRONOUN_VOTES = {"masculine": 2, "feminine": 2, "neuter": -2}
 """For being a person. A name's semantic class has one vote, since taggers often get it wrong."""
 _TITLE_VOTES = 3
 _NOT_REFERRING = ("predicate", "apposition", "vocative")
+_AFTER_PREPOSITION = ("oblique", "attribute")
+_FEWEST_OF_A_PLACE = 3
 _is_numbered = re.compile(r"(.* )?[IVXLC]+\.?").fullmatch
 
 
@@ -44,12 +46,25 @@ class People:
             elif name:
                 votes[name].append(0 if kind is None else 1 if kind == "person" else -1)
         self._class_votes = {name: sum(each) / len(each) for name, each in votes.items()}
+        # Kent may be a man's name, but a man is not only ever "in Kent" and "from Kent".
+        roles = zip(self._names, self._roles, strict=True)
+        active = {name for name, role in roles if role not in _AFTER_PREPOSITION}
+        self._places = {n for n in votes.keys() - active if len(votes[n]) >= _FEWEST_OF_A_PLACE}
 
     def names(self, rows: Sequence[int]) -> list[str]:
         return by_frequency(name for row in rows if (name := self._names[row]))
 
     def is_named_person(self, rows: Sequence[int]) -> bool:
-        return any(self._names[row] for row in rows) and sum(map(self._votes, rows)) > 0
+        named = (row for row in rows if self._names[row])
+        possible = any(
+            self._names[row] not in self._places or "title" in self._reader.parts(row)
+            for row in named
+        )
+        return possible and sum(map(self._votes, rows)) > 0
+
+    def is_anonymous(self, rows: Sequence[int]) -> bool:
+        """Whether it is never anything but "I" or "you"."""
+        return all(self.persons[row] in (1, 2) for row in rows)
 
     def says_i(self, row: int) -> bool:
         """Whether it is "I", "me" or "my", and not the numeral of "Chapter I"."""

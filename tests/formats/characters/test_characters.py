@@ -64,6 +64,12 @@ def test_a_narrator_is_a_character_with_or_without_a_name():
 
 
 @needs_spacy
+def test_a_name_that_only_follows_prepositions_is_no_person():
+    text = "We live in [1 Kent]. Rain came from [1 Kent]. We drove to [1 Kent]. [1 He] laughed."
+    assert characters(story(text), "name") == []
+
+
+@needs_spacy
 def test_a_gender_needs_a_clear_majority():
     document = story("[1 Dr. Okafor] left. [1 He] came back. [1 She] left again.")
     assert characters(document, "name", "gender") == [("Dr. Okafor", "")]

@@ -13,6 +13,8 @@ from sucre.preprocess.prepare import prepare
 from sucre.resources import DEMO_FOLDER
 from tests.formats.characters.stories import corpus_document, story, table, written
 from tests.spacy_pipeline import needs_spacy
+from tests.test_doc_transcripts import run_transcripts
+from tests.test_docs import ROOT
 
 TALK = """😀 [1 Clara] had read "Emma" twice.\r
 \r
@@ -62,6 +64,14 @@ def test_settled_quotations_overrule_the_words():
 
 
 @needs_spacy
+def test_a_speaker_who_is_only_ever_i_has_an_entity_but_no_name():
+    document = story("“[1 I] am cold.”")
+    document.quotations = quotation_table([Speech(0, 5, 1, 0)])
+    assert quotations(document, "speaker", "speaker_entity") == [("", "1")]
+    assert not table(written("characters", document), "name")
+
+
+@needs_spacy
 def test_a_turn_is_quoted_without_its_label():
     chat = "Ann: Hello. It broke.\nAnn: Again.\nAgent: Sorry.\n"
     assert quotations(story(chat), "turn", "speaker", "addressee", "text") == [
@@ -102,3 +112,9 @@ def test_the_counts_of_the_two_formats_agree():
     people = table(written("characters", *documents), "document", "entity", "name", "quotations")
     counts = {row[:3]: int(row[3]) for row in people if row[3] != "0"}
     assert counts and counts == Counter(row for row in rows if row[2])
+
+
+@needs_spacy
+def test_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_transcripts(ROOT / "docs" / "characters.md")
