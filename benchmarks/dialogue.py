@@ -82,7 +82,7 @@ class Novel:
         characters, ends = self.characters_at(response), response.words["end_char"]
         right = defaultdict(list)
         for group, start, character in self.pronouns():
-            right[group].append(characters.get(ends.searchsorted(start, "right")) == character)
+            right[group].append(characters.get(int(ends.searchsorted(start, "right"))) == character)
         for quotation in self.quotations:
             start = literal_eval(quotation["quoteByteSpans"])[0][0]
             speaker = response.words["speaker_wrdnum"][ends.searchsorted(start, "right")]

@@ -11,11 +11,13 @@ from sucre.preprocess.arrays import among
 from sucre.preprocess.words.people import nickname_marks
 
 LONGEST_QUOTATION = 600
+"""In a document without paragraphs, where nothing else would end one that is left open."""
 
 _DOUBLE = frozenset({'"', "“", "”", "„", "«", "»", "``", "''"})
 _SINGLE = frozenset({"‘", "’", "`", "'", "‚"})
 _NEVER_OPEN = frozenset({"”", "’", "''"})
 _STRAIGHT = frozenset({'"', "'"})
+_STOPS = frozenset(",.!?")
 QUOTES = _DOUBLE | _SINGLE
 
 
@@ -50,7 +52,8 @@ def find_quotations(document: Document) -> Iterator[Quotation]:
                 continue
         if may_open:
             paragraph_end = int(np.searchsorted(paragraphs, paragraphs[row], "right")) - 1
-            begin, limit = row, min(paragraph_end, row + LONGEST_QUOTATION)
+            longest = LONGEST_QUOTATION if len(document.paragraphs) < 2 else len(strings)
+            begin, limit = row, min(paragraph_end, row + longest)
     if begin != NO_ROW:
         yield Quotation(begin, limit)
 
@@ -59,26 +62,26 @@ def _quotation_marks(document: Document, paragraphs: Array) -> Iterator[tuple[in
     """The words that are quotation marks, and whether each can open a quotation."""
     words = document.words
     strings, sentences, pos = words["string"], words["sentence"], words["pos"]
-    no_space_after = np.equal(words["space_after"], False)
+    no_space_after, spaced = (np.equal(words["space_after"], each) for each in (False, True))
     nicknames = nickname_marks(strings, words["type"] == "proper")
     for row in np.flatnonzero(among(strings, QUOTES) & ~nicknames).tolist():
         mark = strings[row]
+        # Both are false in a corpus that does not keep its spaces.
+        leans_right = no_space_after[row] and spaced[row - 1]
+        leans_left = spaced[row] and no_space_after[row - 1]
         # A single mark after a letter may be an apostrophe, as in "the boys' dog".
-        after_letter = row > 0 and strings[row - 1][-1:].isalpha()
+        after_letter = row > 0 and strings[row - 1][-1:].isalpha() and not leans_right
         if mark in _SINGLE and after_letter and pos[row] not in ("PUNCT", None):
             continue
-        closing = mark in _NEVER_OPEN or (after_letter and (mark == "'" or no_space_after[row - 1]))
-        ends_paragraph = row + 1 == len(words) or paragraphs[row] != paragraphs[row + 1]
-        if (
-            not ends_paragraph
-            and mark not in _NEVER_OPEN
-            and paragraphs[row - 1] != paragraphs[row]
-        ):
+        if mark in _NEVER_OPEN or row + 1 == len(words) or paragraphs[row] != paragraphs[row + 1]:
+            yield row, False
+        elif paragraphs[row - 1] != paragraphs[row]:
             yield row, True
-        elif closing or ends_paragraph:
+        elif after_letter and (mark == "'" or no_space_after[row - 1]):
             yield row, False
         else:
             # A straight mark at a sentence's end closes, unless no space follows: a sentence
             # splitter may leave an opening mark with the sentence before.
-            ends_sentence = sentences[row] != sentences[row + 1]
-            yield row, not (mark in _STRAIGHT and ends_sentence and not no_space_after[row])
+            ends_sentence = sentences[row] != sentences[row + 1] and not no_space_after[row]
+            ends_clause = leans_left and strings[row - 1] in _STOPS
+            yield row, not (mark in _STRAIGHT and (ends_sentence or ends_clause))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sucre.corpus.document import NO_ROW
-from sucre.resolver.characters.cast import Character
+from sucre.resolver.characters.names.cast import Character
 
 NARRATOR = " narrator"
 """The label of the "I" of the narration. No label in a text begins with a space."""

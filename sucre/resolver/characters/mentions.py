@@ -57,8 +57,8 @@ class Mentions:
         self.begins: list[int] = markables["begin"].tolist()
         self.ends: list[int] = markables["end"].tolist()
         self.roles: list[str | None] = markables["syntactic_role"].tolist()
-        genders = words["natural_gender"][heads]
-        self.genders: list[str | None] = np.where(among(genders, GENDERS), genders, None).tolist()
+        genders = words["natural_gender"][heads].tolist()
+        self.genders: list[str | None] = [each if each in GENDERS else None for each in genders]
         self.people: list[bool] = (markables["semantic_class"] == "person").tolist()
         self.kinds: list[Kind] = self._kinds().tolist()
         # Of the markables with one head, the shortest comes last.

@@ -9,14 +9,12 @@ from sucre.corpus.document import NO_ROW
 from sucre.preprocess.dialogue.cues import SpeakerCues
 from sucre.preprocess.dialogue.quotations import QUOTES, Quotation
 from sucre.resolver.characters.mentions import Kind, Mentions
-from sucre.resolver.characters.names import Name
+from sucre.resolver.characters.vocatives import is_vocative
 
 _LONGEST_TITLE = 12
-_LONGEST_VOCATIVE = 5
 _REACH = 150
 """How many words of narration on each side of a turn are searched for cues."""
 _LEADS_ON = frozenset({",", ":", "—", "-", "--"})
-_PAUSES = frozenset({",", ".", "!", "?", ";", ":", "—", "...", "…", "-", "--", "----"})
 
 
 @dataclass
@@ -51,10 +49,10 @@ class Turn:
 
 
 class TurnFinder:
-    """Reads the turns from the column `quotation`."""
+    """Reads the turns from the column `quotation`. `named` flags the markables that are names."""
 
-    def __init__(self, mentions: Mentions, names: list[Name | None]) -> None:
-        self._mentions, self._names = mentions, names
+    def __init__(self, mentions: Mentions, named: list[bool]) -> None:
+        self._mentions, self._named = mentions, named
 
     def turns(self) -> list[Turn]:
         turns = list(self._quoted_turns())
@@ -71,7 +69,9 @@ class TurnFinder:
         for turn, start, stop in zip(turns, starts, stops[1:], strict=False):
             self._find_actors(turn, max(start, turn.begin - _REACH), min(stop, turn.end + _REACH))
             turn.inside = [row for each in turn.quotations for row in self._own_markables(each)]
-            turn.vocatives = list(filter(self.is_vocative, turn.inside))
+            turn.vocatives = [
+                row for row in turn.inside if is_vocative(mentions, row, self._named[row])
+            ]
         return turns
 
     def _quoted_turns(self) -> Iterator[Turn]:
@@ -158,7 +158,7 @@ class TurnFinder:
     def _is_person(self, row: int) -> bool:
         kind = self._mentions.kinds[row]
         if kind is Kind.NOUN:
-            return self._mentions.people[row] or self._names[row] is not None
+            return self._mentions.people[row] or self._named[row]
         return kind in (Kind.FIRST, Kind.THIRD)
 
     def _actors(self, start: int, stop: int) -> list[int]:
@@ -202,56 +202,11 @@ class TurnFinder:
         for word in range(quotation.begin + 1, quotation.end):
             if strings[word] not in QUOTES or strings[word] == strings[quotation.begin]:
                 continue
-            if opened == NO_ROW and not strings[word - 1][-1].isalnum() and not spaced[word]:
+            if opened == NO_ROW and not strings[word - 1][-1:].isalnum() and not spaced[word]:
                 opened = word
-            elif opened != NO_ROW and not strings[word - 1][-1].isalnum():
+            elif opened != NO_ROW and not strings[word - 1][-1:].isalnum():
                 yield from self._mentions.between(start, opened)
                 start, opened = word, NO_ROW
             elif opened != NO_ROW and word - opened <= _LONGEST_TITLE:
                 opened = NO_ROW
         yield from self._mentions.between(start, quotation.end + 1)
-
-    def is_vocative(self, row: int) -> bool:
-        """Whether it is a person who is set off by punctuation: "No, my dear Watson, not all."""
-        mentions, name = self._mentions, self._names[row]
-        head = mentions.heads[row]
-        person = name or mentions.people[row] or mentions.lower[head] in mentions.usage.honorifics
-        if (
-            mentions.kinds[row] is not Kind.NOUN
-            or not person
-            or not mentions.lower[head][0].isalpha()
-        ):
-            return False
-        # The markable may have swallowed what follows, or lack what comes before.
-        end = head
-        while end < mentions.ends[row] and mentions.strings[end + 1][0].isupper():
-            end += 1
-        begin = head
-        while begin > head - _LONGEST_VOCATIVE and self._extends_vocative(begin - 1, head):
-            begin -= 1
-        left, right = mentions.string(begin - 1), mentions.string(end + 1)
-        opens = left in QUOTES or not begin
-        opens = opens or mentions.sentences[begin - 1] != mentions.sentences[begin]
-        if not (opens or left in _PAUSES) or not (right in _PAUSES or right in QUOTES):
-            return False
-        if left != "," and right not in (",", "!"):
-            return False  # an answer: "Bingley."
-        if not name or (left, right) == (",", "!"):
-            return True
-        listed = left == "," and self._names_someone(begin - 2)
-        following = end + 2 + (mentions.string(end + 2) in ("and", "or"))
-        listed |= right == "," and self._names_someone(following) and following > end + 2
-        relative = right == "," and mentions.string(end + 2) in ("who", "whom", "whose")
-        return not listed and not relative
-
-    def _extends_vocative(self, word: int, head: int) -> bool:
-        mentions = self._mentions
-        if word < 0 or mentions.sentences[word] != mentions.sentences[head]:
-            return False
-        string = mentions.strings[word]
-        named = string[0].isupper() and mentions.pos[word] in ("N", "ADJ", None)
-        return named or string.lower() in mentions.usage.endearments | mentions.usage.particles
-
-    def _names_someone(self, word: int) -> bool:
-        mentions = self._mentions
-        return 0 <= word < len(mentions.strings) and mentions.types[word] == "proper"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from sucre.corpus.document import NO_ROW
-from sucre.resolver.characters.cast import Cast, Character
 from sucre.resolver.characters.entities import Entities, Ground
-from sucre.resolver.characters.names import Name
+from sucre.resolver.characters.names.cast import Cast, Character
+from sucre.resolver.characters.names.reading import Name
 
 
 def holders(
@@ -24,13 +24,14 @@ def holders(
             others = present()
             relatives = (_relative(cast, each, noun, gender) for each in others)
             yield from ((each, Ground.RELATIVE) for each in relatives if each and each in others)
-    elif (title := noun.removesuffix("ship")) in mentions.lexicon.titles:
+    elif noun and not is_kin:
         definite = mentions.types[mentions.begins[row]] == "definite"
-        # "The lady" may be any woman, but "the colonel" is one by rank.
-        if title != noun or (definite and not mentions.lexicon.titles[title]):
-            for character in present():
-                if any(name.title == title for name in character.names):
-                    yield character, Ground.TITLE
+        title = noun.removesuffix("ship")  # "her ladyship" is a Lady, but "the master" no Master
+        is_rank = title in mentions.lexicon.titles and title not in usage.unmarried_titles
+        if definite and (named := cast.named.get(Name(None, (noun,)))) and named.rows:
+            yield named, Ground.NAME  # "the vicomte", who is also "the Vicomte"
+        elif is_rank and (definite or title != noun):
+            yield from ((each, Ground.TITLE) for each in present() if each.has_title(title))
 
 
 def _relative(cast: Cast, character: Character, noun: str, gender: str | None) -> Character | None:

@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from itertools import islice
 from math import exp
 
-from sucre.resolver.characters.cast import Cast
 from sucre.resolver.characters.entities import Entities, Entity
-from sucre.resolver.characters.mentions import Kind
+from sucre.resolver.characters.mentions import GENDERS, Kind
+from sucre.resolver.characters.names.cast import Cast
 
 NOBODY = 0.0005
 """The weight of "someone new", beside the model's probabilities."""
@@ -22,7 +22,7 @@ _UNNAMED, _THING = 0.3, 0.03
 _FLATTENING, _BY_TOPIC, _NARRATED, _UNNAMED_AFAR = 0.5, 0.1, 0.4, 0.07
 _NEAR, _TOPIC_BACK, _TOPIC_AHEAD = 25, 200, 100
 """In words."""
-_WELL_KNOWN = 100
+_NAMES_BACK, _NAMES_AHEAD, _WELL_KNOWN = 16, 6, 100
 """In mentions."""
 
 Weights = dict[Entity, tuple[float, int]]
@@ -35,7 +35,15 @@ class PronounWeigher:
     def __init__(self, cast: Cast, entities: Entities, recent: deque[int]) -> None:
         self._mentions, self._entities, self._recent = cast.mentions, entities, recent
         heads = cast.mentions.heads
-        self._names = sorted((heads[row], row) for each in cast.characters for row in each.rows)
+        self._names = {
+            gender: sorted(
+                (heads[row], row, cast.mentions.is_quoted(row))
+                for character in cast.characters
+                if character.gender in (gender, None)
+                for row in character.rows
+            )
+            for gender in GENDERS
+        }
 
     def weigh(self, row: int, by_model: Weights) -> Weights:
         """`by_model` has the model's probability of each entity that the pronoun may join."""
@@ -44,7 +52,7 @@ class PronounWeigher:
         power = _FLATTENING if in_dialogue else 1
         weights = {entity: (value**power, other) for entity, (value, other) in by_model.items()}
         topics = self._topics(row) if mentions.is_book else {}
-        for share, more in ((1, self._salience()), (_BY_TOPIC * in_dialogue, topics)):
+        for share, more in ((1, self._salience(own.gender)), (_BY_TOPIC * in_dialogue, topics)):
             for entity, (weight, other) in more.items():
                 if share and entity.gender == own.gender and own.admits(entity):
                     value, antecedent = weights.get(entity, (0, other))
@@ -68,22 +76,24 @@ class PronounWeigher:
         afar = in_dialogue and not (near and mentions.kinds[antecedent] is Kind.NOUN)
         return (_UNNAMED if person else _THING) * (_UNNAMED_AFAR if afar else 1)
 
-    def _salience(self) -> Weights:
+    def _salience(self, gender: str | None) -> Weights:
         found: Weights = {}
         for age, other in enumerate(islice(reversed(self._recent), _RECENT)):
-            value, latest = found.get(entity := self._entities.of[other], (0, other))
-            found[entity] = value + _SALIENCE * 0.5 ** (age / _HALF_LIFE), latest
+            if (entity := self._entities.of[other]).gender == gender:
+                value, latest = found.get(entity, (0, other))
+                found[entity] = value + _SALIENCE * 0.5 ** (age / _HALF_LIFE), latest
         return found
 
     def _topics(self, row: int) -> Weights:
         """By the names on both sides. Unlike pronouns, they carry no earlier error along."""
-        mentions, head = self._mentions, self._mentions.heads[row]
-        place, sums = bisect(self._names, (head, 0)), defaultdict[Entity, float](float)
+        head, is_quoted = self._mentions.heads[row], self._mentions.is_quoted(row)
+        names = self._names[self._mentions.genders[row] or ""]
+        place, sums = bisect(names, (head,)), defaultdict[Entity, float](float)
         nearest: dict[Entity, int] = {}
-        for word, other in self._names[max(place - 30, 0) : place + 10]:
+        for word, other, quoted in names[max(place - _NAMES_BACK, 0) : place + _NAMES_AHEAD]:
             entity = self._entities.of[other]
             weight = exp(-abs(head - word) / (_TOPIC_BACK if word < head else _TOPIC_AHEAD))
-            sums[entity] += weight / (1 + (mentions.is_quoted(row) != mentions.is_quoted(other)))
+            sums[entity] += weight if quoted == is_quoted else weight / 2
             if word < head or entity not in nearest:
                 nearest[entity] = other
         return {entity: (weight, nearest[entity]) for entity, weight in sums.items()}

@@ -33,8 +33,8 @@ class NameReader:
             for word, string in enumerate(strings[1:], 1):
                 if string.islower():
                     self._capitals[string] -= 1
-                elif string[0].isupper() and sentences[word - 1] == sentences[word]:
-                    inside = strings[word - 1][-1].isalnum() or strings[word - 1] == ","
+                elif string[:1].isupper() and sentences[word - 1] == sentences[word]:
+                    inside = strings[word - 1][-1:].isalnum() or strings[word - 1] == ","
                     self._capitals[mentions.lower[word]] += inside
 
     def of_markable(self, row: int) -> Name | None:
@@ -83,7 +83,7 @@ class NameReader:
 
     def _is_name_word(self, word: int) -> bool:
         mentions = self._mentions
-        if not mentions.strings[word][0].isupper() or mentions.pos[word] in ("PRON", "DET", "ADP"):
+        if not mentions.strings[word][:1].isupper() or mentions.pos[word] in ("PRON", "DET", "ADP"):
             return False
         return mentions.types[word] == "proper" or self._capitals[mentions.lower[word]] > 0
 
@@ -91,6 +91,8 @@ class NameReader:
         mentions, string = self._mentions, self._mentions.lower[word]
         if self._is_name_word(word) or (self._is_title(word) and mentions.strings[word].istitle()):
             return True
-        joins = string in NICKNAME_MARKS or string in mentions.usage.particles or string in "-."
+        joins = (
+            string in NICKNAME_MARKS or string in mentions.usage.particles or string in ("-", ".")
+        )
         following = word + 1 < len(mentions.strings) and self._is_name_word(word + 1)
-        return joins and following and word > 0 and mentions.strings[word - 1][0].isupper()
+        return joins and following and word > 0 and mentions.strings[word - 1][:1].isupper()

@@ -9,10 +9,10 @@ import numpy as np
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.table import Array
 from sucre.resolver.characters.entities import NARRATOR, Entities, Entity
-from sucre.resolver.characters.linking import Rivals
+from sucre.resolver.characters.linking.linker import Rivals
 from sucre.resolver.characters.mentions import Kind, Mentions
-from sucre.resolver.characters.presence import Presence
-from sucre.resolver.characters.turn_taking import Step, posteriors
+from sucre.resolver.characters.speakers.presence import Presence
+from sucre.resolver.characters.speakers.turn_taking import Step, posteriors
 from sucre.resolver.characters.turns import Turn
 
 _CANDIDATES = 8
@@ -25,7 +25,7 @@ _SCENE = 80
 _NAMED_TAG, _UNNAMED_TAG = 1000, 8  # "said Ann"; "she said"
 _ACTOR_BEFORE, _ACTOR_AFTER, _ACTOR_OF_TAG = 15, 8, 4
 _ANNOUNCED, _LED_ON = 1.5, 15  # by a paragraph that ends in a full stop; in a colon
-_VOCATIVE, _TOLD, _REACTS, _OWNS_SPEAKER = 30, 30, 3, 3
+_VOCATIVE, _TOLD, _BY_TITLE, _REACTS, _OWNS_SPEAKER = 30, 30, 3, 3, 3
 _UNLIKELY, _IMPOSSIBLE = 0.05, 0.01
 
 
@@ -162,8 +162,15 @@ class _Cues:
             self.hears[len(self.known) :] *= 10 * _TOLD  # "said Alice to herself"
         else:
             self.hears *= 1 + _TOLD * self._pointed(turn.told)
-        for row in turn.vocatives[:1]:
+        if turn.vocatives:
+            row = turn.vocatives[0]
             self.hears[self._of_other_gender(row)] *= _UNLIKELY
+            title = mentions.lower[mentions.heads[row]]
+            if title in mentions.lexicon.titles and title not in mentions.usage.honorifics:
+                titled = self._where(
+                    lambda each: each.character and each.character.has_title(title)
+                )
+                self.hears[titled] *= _BY_TITLE
 
     def _weigh_names(self) -> None:
         """People seldom name themselves, unless they say who they are."""

@@ -9,11 +9,11 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.links import ScoredLinks
-from sucre.resolver.characters.cast import RARE, Cast, Character
 from sucre.resolver.characters.entities import Entities, Ground
+from sucre.resolver.characters.linking.pronouns import NOBODY, PronounWeigher, Weights
+from sucre.resolver.characters.linking.roles import holders
 from sucre.resolver.characters.mentions import Kind
-from sucre.resolver.characters.pronouns import NOBODY, PronounWeigher, Weights
-from sucre.resolver.characters.roles import holders
+from sucre.resolver.characters.names.cast import RARE, Cast, Character
 
 _REMEMBERED = 200
 """A character is present for so many mentions of people."""

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from sucre.corpus.document import NO_ROW
-from sucre.resolver.characters.cast import Cast, Character
 from sucre.resolver.characters.mentions import Kind, Mentions
+from sucre.resolver.characters.names.cast import Cast, Character
 from sucre.resolver.characters.turns import Turn
 
 _LONGEST_PAUSE = 40

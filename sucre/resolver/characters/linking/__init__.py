@@ -1,0 +1,1 @@
+"""Linking the markables that neither a name nor a turn settles."""

@@ -1,0 +1,1 @@
+"""Personal names, and the cast of characters who bear them."""

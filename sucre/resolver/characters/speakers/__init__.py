@@ -1,0 +1,1 @@
+"""Who speaks each quoted turn, and to whom."""
