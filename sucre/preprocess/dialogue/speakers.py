@@ -81,8 +81,8 @@ class _Dialogue:
             # A long speech opens each of its paragraphs with a mark, and closes only the last.
             return strings[last.end] not in QUOTES and turn.begin == last.end + 1
         if self._has_paragraphs:
-            speakers = [word for word in (last.speaker, turn.speaker) if word != NO_ROW]
-            return len({strings[w] for w in speakers if self._words["pos"][w] == "N"}) < 2
+            # Two quotations that touch are a remark and its answer.
+            return turn.begin > last.end + 1 and not self._are_two(last.speaker, turn.speaker)
         # With no paragraphs, a turn continues across a speech tag: “Yes,” she said. “I do.”
         # After a question and a full stop, though, the next quotation is the answer.
         return bool(
@@ -91,6 +91,15 @@ class _Dialogue:
             and sentences[turn.begin] - sentences[last.end + 1] <= 1
             and (strings[last.end - 1], strings[turn.begin - 1]) != ("?", ".")
         )
+
+    def _are_two(self, word: int, other: int) -> bool:
+        """Whether two speakers' words show different people: "Ann" and "Bo", "he" and "I"."""
+        if NO_ROW in (word, other):
+            return False
+        both = [word, other]
+        nouns = set(self._strings[both][self._words["pos"][both] == "N"])
+        genders = set(self._words["natural_gender"][both]) & {"masculine", "feminine"}
+        return 2 in (len(nouns), len(genders), len(set(self._words["person"][both] == 1)))
 
     def _is_speech(self, turn: _Turn) -> bool:
         """A title or a borrowed phrase is short, with no speaker and no closing punctuation."""

@@ -11,7 +11,7 @@ from sucre.preprocess.dialogue.quotations import QUOTES, Quotation
 from sucre.resolver.characters.mentions import Kind, Mentions
 from sucre.resolver.characters.vocatives import is_vocative
 
-_LONGEST_TITLE = 12
+_LONGEST_TITLE = _LONGEST_TAG = 12
 _REACH = 150
 """How many words of narration on each side of a turn are searched for cues."""
 _LEADS_ON = frozenset({",", ":", "—", "-", "--"})
@@ -103,11 +103,9 @@ class TurnFinder:
         mentions, word = self._mentions, turn.begin - 1
         if word < 1 or mentions.strings[word] not in _LEADS_ON or mentions.quotations[word]:
             return NO_ROW
-        before = range(word - 1, max(word - _LONGEST_TITLE, -1), -1)
-        verbs = (
-            verb for verb in before if self._cues.verbs[verb] and not mentions.quotations[verb]
-        )
-        verb = next(verbs, NO_ROW)
+        before = range(word - 1, max(word - _LONGEST_TAG, -1), -1)
+        narrated = (each for each in before if not mentions.quotations[each])
+        verb = next((each for each in narrated if self._cues.verbs[each]), NO_ROW)
         return NO_ROW if verb == NO_ROW else int(self._cues.subjects[verb])
 
     def _may_speak(self, row: int, turn: Turn) -> bool:
@@ -125,9 +123,8 @@ class TurnFinder:
         verbs = (w for w in near if mentions.lemmas[w] in mentions.usage.verbs)
         verb = next((word for word in verbs if not mentions.quotations[word]), NO_ROW)
         turn.verb = None if verb == NO_ROW else mentions.lemmas[verb]
-        for row in self._mentions.between(
-            mentions.ends[turn.tag] + 1, mentions.ends[turn.tag] + 12
-        ):
+        after = mentions.ends[turn.tag] + 1
+        for row in mentions.between(after, after + _LONGEST_TAG):
             word = mentions.heads[row]
             if mentions.sentences[word] != mentions.sentences[head]:
                 break
@@ -143,11 +140,8 @@ class TurnFinder:
     def _is_speech(self, turn: Turn) -> bool:
         """A title or a borrowed phrase is short, has no tag, and is part of its sentence."""
         strings, paragraphs = self._mentions.strings, self._mentions.paragraphs
-        if (
-            turn.tag != NO_ROW
-            or not turn.begin
-            or paragraphs[turn.begin - 1] != paragraphs[turn.begin]
-        ):
+        opens = not turn.begin or paragraphs[turn.begin - 1] != paragraphs[turn.begin]
+        if opens or turn.tag != NO_ROW:
             return True
         return any(
             end - begin > _LONGEST_TITLE
@@ -164,7 +158,7 @@ class TurnFinder:
     def _actors(self, start: int, stop: int) -> list[int]:
         """One person for each sentence of narration: its main subject, or else its first."""
         mentions, found = self._mentions, dict[int, tuple[int, int]]()
-        for row in self._mentions.between(start, stop):
+        for row in mentions.between(start, stop):
             head, role = mentions.heads[row], mentions.roles[row]
             if mentions.quotations[head] or not self._is_person(row):
                 continue
@@ -205,8 +199,8 @@ class TurnFinder:
             if opened == NO_ROW and not strings[word - 1][-1:].isalnum() and not spaced[word]:
                 opened = word
             elif opened != NO_ROW and not strings[word - 1][-1:].isalnum():
-                yield from self._mentions.between(start, opened)
+                yield from mentions.between(start, opened)
                 start, opened = word, NO_ROW
             elif opened != NO_ROW and word - opened <= _LONGEST_TITLE:
                 opened = NO_ROW
-        yield from self._mentions.between(start, quotation.end + 1)
+        yield from mentions.between(start, quotation.end + 1)

@@ -143,9 +143,9 @@ class Linker:
         return row in self._fixed and self._mentions.kinds[row] in (Kind.FIRST, Kind.SECOND)
 
     def _link_by_role(self, row: int) -> bool:
-        """In a book, "her father" and "the colonel" are far from the names that they stand for."""
+        """The names that "her father" and "the colonel" stand for are often out of reach."""
         mentions, entities = self._mentions, self._entities
-        if not mentions.is_book or mentions.kinds[row] is not Kind.NOUN:
+        if mentions.kinds[row] is not Kind.NOUN:
             return False
         for character, ground in holders(row, self._cast, entities, self._present):
             if entities.of[row].admits(entities.of[character.rows[0]]):

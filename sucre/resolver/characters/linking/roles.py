@@ -17,14 +17,15 @@ def holders(
     is_kin = noun in usage.spouses or noun in usage.parents or noun in usage.siblings
     if is_kin and (owner := mentions.possessor(row)) != NO_ROW:
         known = entities.of[owner].character
-        if known and (relative := _relative(cast, known, noun, gender)):
+        relative = known and _relative(cast, known, noun, gender)
+        if relative and (mentions.is_book or noun not in usage.siblings):
             yield relative, Ground.RELATIVE
-        elif noun not in usage.siblings:
+        elif mentions.is_book and noun not in usage.siblings:
             # The owner may be "their", or have no surname, and share the relative with others.
             others = present()
             relatives = (_relative(cast, each, noun, gender) for each in others)
             yield from ((each, Ground.RELATIVE) for each in relatives if each and each in others)
-    elif noun and not is_kin:
+    elif mentions.is_book and noun and not is_kin:
         definite = mentions.types[mentions.begins[row]] == "definite"
         title = noun.removesuffix("ship")  # "her ladyship" is a Lady, but "the master" no Master
         is_rank = title in mentions.lexicon.titles and title not in usage.unmarried_titles

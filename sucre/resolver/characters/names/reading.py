@@ -10,6 +10,7 @@ from sucre.resolver.characters.mentions import Kind, Mentions
 
 _REACH = 6
 """How many words on each side of its head a name may have."""
+_JOINERS = NICKNAME_MARKS | {"-", "."}
 _LABEL_WORD = re.compile(r"[A-Z][a-z]+(?=[A-Z][a-z])|[^\W_]+")
 
 
@@ -85,14 +86,14 @@ class NameReader:
         mentions = self._mentions
         if not mentions.strings[word][:1].isupper() or mentions.pos[word] in ("PRON", "DET", "ADP"):
             return False
-        return mentions.types[word] == "proper" or self._capitals[mentions.lower[word]] > 0
+        capitals = self._capitals[string := mentions.lower[word]]
+        familiar = string in mentions.usage.formal_names and mentions.pos[word] == "N"
+        return mentions.types[word] == "proper" or capitals + familiar > 0
 
     def _continues(self, word: int) -> bool:
         mentions, string = self._mentions, self._mentions.lower[word]
         if self._is_name_word(word) or (self._is_title(word) and mentions.strings[word].istitle()):
             return True
-        joins = (
-            string in NICKNAME_MARKS or string in mentions.usage.particles or string in ("-", ".")
-        )
+        joins = string in _JOINERS or string in mentions.usage.particles
         following = word + 1 < len(mentions.strings) and self._is_name_word(word + 1)
         return joins and following and word > 0 and mentions.strings[word - 1][:1].isupper()
