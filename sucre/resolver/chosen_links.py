@@ -7,9 +7,27 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array
+from sucre.resolver.resolver import Resolution
 
 _SUREST = 1 - 1e-9
 """A confidence of 1 would have infinite odds."""
+
+
+def linked_response(resolution: Resolution) -> Document:
+    """Its response, with the columns of `with_chosen_links`.
+
+    Where settling the characters overruled the model about a third-person pronoun, either may be
+    right, so that link has half its probability.
+    """
+    kept = resolution.entities != NO_ROW
+    response = with_chosen_links(
+        resolution.response(), resolution.scored, resolution.antecedents, kept
+    )
+    disputed = np.isin(np.flatnonzero(kept), [anaphor for _, anaphor in resolution.grounds or ()])
+    if disputed.any():
+        third = response.words["person"][response.markables["head"]] == 3
+        response.markables["link_probability"][disputed & third & response.pronouns()] /= 2
+    return response
 
 
 def with_chosen_links(

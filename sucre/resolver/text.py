@@ -8,7 +8,7 @@ from numbers import Real
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.fdl.tree import columns_read
@@ -18,7 +18,7 @@ from sucre.preprocess.annotators.vectors import VectorAnnotator
 from sucre.preprocess.language_check import language_warning
 from sucre.resolver.archive import ModelBytes
 from sucre.resolver.building import build_resolver
-from sucre.resolver.chosen_links import with_chosen_links
+from sucre.resolver.chosen_links import linked_response
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
     SOURCE_COLUMNS,
@@ -141,9 +141,7 @@ class TextResolver:
 
     def respond(self, document: Document) -> Document:
         """Detect and link in a document that has all the annotation that the model reads."""
-        found = self._resolver(document)
-        kept = found.entities != NO_ROW
-        response = with_chosen_links(found.response(), found.scored, found.antecedents, kept)
+        response = linked_response(self._resolver(document))
         thresholds = self._resolver.threshold, self._trained.threshold
         return replace(response, features=response.features | {"thresholds": thresholds})
 

@@ -11,6 +11,7 @@ import sucre
 from sucre.api.text import Resolved
 from sucre.resolver.text import Mention
 from tests.spacy_pipeline import needs_spacy
+from tests.test_doc_transcripts import ROOT, run_transcripts
 
 pytestmark = needs_spacy
 
@@ -153,3 +154,7 @@ def test_each_call_warns_of_another_language_but_a_batch_does_not_flood(caplog):
     assert caplog.messages[0].startswith("item 1: The text seems to be in German")
     sucre.resolve(GERMAN)
     assert len(caplog.messages) == 7
+
+
+def test_the_manual_shows_what_results_hold():
+    run_transcripts(ROOT / "docs" / "entities.md")

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.document import Document
 from sucre.formats.text.phrases import Phrases
 from sucre.formats.text.representatives import Representative
 
 LEAST_CONFIDENCE = 0.6
 """What a replacement needs by default. Chosen on GUM's development set and on everyday texts."""
+_PER_SENTENCE = 0.98
+"""Chains drift, so a link keeps this much of its probability for each sentence that it crosses."""
 
 
 def least_confidence(document: Document) -> float:
@@ -34,11 +36,12 @@ def confidences(phrases: Phrases, chain: Sequence[int], chosen: Representative) 
         if row == chosen.markable or (own and own <= name):
             detected = markables["confidence"][row] if "confidence" in markables else None
             found[row] = float(detected) if detected is not None and detected >= 0 else 1.0
-    links = [
-        (row, antecedent, float(markables["link_probability"][row]))
-        for row in chain
-        if (antecedent := int(markables["antecedent"][row])) != NO_ROW and antecedent in found
-    ]
+    sentence = {row: phrases.sentences[markables["head"][row]] for row in chain}
+    links = []
+    for row in chain:
+        if (antecedent := int(markables["antecedent"][row])) in found:
+            decay = _PER_SENTENCE ** abs(sentence[row] - sentence[antecedent])
+            links.append((row, antecedent, float(markables["link_probability"][row]) * decay))
     # The links make a tree, so one pass up and one down reach everything.
     for anaphor, antecedent, probability in reversed(links):
         found[antecedent] = max(found[antecedent], found[anaphor] * probability)

@@ -4,7 +4,9 @@ import pytest
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import integers
 from sucre.formats.text.results import result_record
-from sucre.resolver.chosen_links import with_chosen_links
+from sucre.resolver.characters.entities import Ground
+from sucre.resolver.chosen_links import linked_response, with_chosen_links
+from sucre.resolver.resolver import Resolution
 from tests.formats.text.test_resolved import marked
 from tests.spacy_pipeline import needs_spacy
 
@@ -31,19 +33,33 @@ def confidences(*arguments):
 
 
 def test_doubt_adds_up_along_the_links():
-    source = "[1 Ann] came. [1 She] sat. [1 She] ate. [1 She] left."
+    source = "[1 Ann] came, and [1 she] sat, and [1 she] ate, and [1 she] left."
     found = record(source, {(0, 1): 0.9, (1, 2): 0.8, (2, 3): 0.8})
     assert [each["confidence"] for each in found["replacements"]] == [0.9, 0.72]
-    assert found["resolved"] == "Ann came. Ann sat. Ann ate. She left."
+    assert found["resolved"] == "Ann came, and Ann sat, and Ann ate, and she left."
     assert [each["confidence"] for each in found["entities"][0]["mentions"]] == [0.9, 0.9, 0.8, 0.8]
 
 
 @pytest.mark.parametrize(
-    ("later", "expected"), [("Lee", [0.9]), ("Mrs. Lee", []), ("the cook", [])]
+    ("later", "expected"), [("Lee", [0.882]), ("Mrs. Lee", []), ("the cook", [])]
 )
 def test_only_a_repeated_name_ends_the_doubt(later, expected):
     source = f"[1 Tom Lee] came. We met [1 Tom Lee]. We like [1 {later}]. [1 He] ate."
     assert confidences(source, {(0, 1): 0.9, (1, 2): 0.4, (2, 3): 0.9}) == expected
+
+
+def test_a_far_link_counts_for_less():
+    source = "[1 Ann] came. {}[1 She] sat."
+    assert confidences(source.format(""), {(0, 1): 0.7}) == [0.686]
+    assert confidences(source.format("The sun rose. " * 9), {(0, 1): 0.7}) == []
+
+
+@pytest.mark.parametrize(("grounds", "count"), [(None, 1), ({(0, 1): Ground.OTHER_PERSON}, 0)])
+def test_a_pronoun_that_settling_moved_is_doubtful(grounds, count):
+    scored = ScoredLinks(Links(integers([0]), integers([1])), np.array([0.9]))
+    links = scored, integers([-1, 0]), integers([0, 0])
+    resolution = Resolution(marked("[1 Ann] came. [1 She] sat."), *links, grounds=grounds)
+    assert len(result_record(linked_response(resolution))["replacements"]) == count
 
 
 def test_a_pronoun_before_the_name_is_judged_by_the_link_to_it():
@@ -71,7 +87,7 @@ def test_a_higher_threshold_never_replaces_more(threshold, count):
 
 def test_a_rival_of_the_wrong_number_is_none():
     source = "I met [1 [2 Anna] and Peter]. [1 They] were kind."
-    assert confidences(source, {(0, 2): 0.9, (1, 2): 0.89}) == [0.9]
+    assert confidences(source, {(0, 2): 0.9, (1, 2): 0.89}) == [0.882]
 
 
 def test_a_key_has_no_doubt():
