@@ -13,7 +13,7 @@ harness.use_one_thread()
 
 import numpy as np  # noqa: E402
 
-from sucre.corpus.document import Document  # noqa: E402
+from sucre.corpus.document import NO_ROW, Document  # noqa: E402
 from sucre.corpus.progress import Progress  # noqa: E402
 from sucre.resolver.text import TextResolver  # noqa: E402
 from sucre.resources import find_model  # noqa: E402
@@ -83,10 +83,14 @@ class Novel:
         right = defaultdict(list)
         for group, start, character in self.pronouns():
             right[group].append(characters.get(int(ends.searchsorted(start, "right"))) == character)
+        spoken, speakers = response.quotations, np.full(len(ends), NO_ROW)
+        assert spoken is not None
+        heads = np.append(response.markables["head"], NO_ROW)[spoken["speaker"]]
+        for begin, end, head in zip(spoken["begin"], spoken["end"], heads, strict=True):
+            speakers[begin : end + 1] = head
         for quotation in self.quotations:
             start = literal_eval(quotation["quoteByteSpans"])[0][0]
-            speaker = response.words["speaker_wrdnum"][ends.searchsorted(start, "right")]
-            found = characters.get(speaker - 1)
+            found = characters.get(int(speakers[ends.searchsorted(start, "right")]))
             right["Speakers of quotations"].append(found == self.named(quotation["speaker"]))
         groups = [*PRONOUNS, "Speakers of quotations"]
         return {group: 100 * float(np.mean(right[group])) for group in groups}

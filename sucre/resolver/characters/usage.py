@@ -21,6 +21,8 @@ class Usage:
     addressing: frozenset[str] = frozenset()
     endearments: frozenset[str] = frozenset()
     honorifics: frozenset[str] = frozenset()
+    exclamations: frozenset[str] = frozenset()
+    locatives: frozenset[str] = frozenset()
     naming: frozenset[str] = frozenset()
     particles: frozenset[str] = frozenset()
     generations: frozenset[str] = frozenset()

@@ -13,6 +13,8 @@ def is_vocative(mentions: Mentions, row: int, is_name: bool) -> bool:
     person = is_name or mentions.people[row] or mentions.lower[head] in mentions.usage.honorifics
     if mentions.kinds[row] is not Kind.NOUN or not person or not mentions.lower[head][:1].isalpha():
         return False
+    if mentions.lower[head] in mentions.usage.exclamations and mentions.ends[row] == head:
+        return False
     # The markable may have swallowed what follows, or lack what comes before.
     while end < min(mentions.ends[row], head + _LONGEST) and mentions.strings[end + 1].istitle():
         end += 1

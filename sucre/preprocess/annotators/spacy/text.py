@@ -34,8 +34,9 @@ CHUNK_CHARACTERS = 6_000
 
 # A run is a stretch of prose without white space. The tokenizer is quadratic in the length of a
 # run, so a very long one is cut up. Dashes are runs of their own, since the tokenizer would not
-# split `said--“No`.
-_RUN = re.compile(rf"-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}")
+# split `said--“No`. So is the "I" of "said I.", which it would take for an initial.
+_LAST_I = r"(?<=\s)I(?=\.(?!\s*[A-Z]\.))"
+_RUN = re.compile(rf"{_LAST_I}|-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}")
 _STOP = re.compile(r"""[.!?]["'”’)]{0,3}$""")
 _BREAK = re.compile(f"{BLANK_LINE.pattern}|{SENTENCE_BREAK}")
 

@@ -62,7 +62,9 @@ class Linker:
     def link(self, fixed: set[int], vocatives: set[int]) -> None:
         """The `fixed` markables have been put in their entities."""
         self._fixed = fixed
-        for row, kind in enumerate(self._mentions.kinds):
+        # By head, so that "his" is known before "his wife".
+        for row in self._mentions.between(0, len(self._mentions.strings)):
+            kind = self._mentions.kinds[row]
             if row in self._fixed:
                 self._link_fixed(row, row in vocatives)
             elif kind is Kind.THIRD:
@@ -116,11 +118,10 @@ class Linker:
             # A name that is not in the cast, as of a house, is no main character's.
             minor = len(character.rows) <= RARE
             return minor or mentions.people[row] or self._equates(row, antecedent)
-        far = mentions.heads[row] - mentions.heads[antecedent] > _FAR
-        return not (far and mentions.is_book and mentions.people[row] and self._is_owned(row))
-
-    def _is_owned(self, row: int) -> bool:
-        return self._mentions.possessor(row) != NO_ROW
+        if not mentions.people[row] or (owner := mentions.possessor(row)) == NO_ROW:
+            return True
+        far = mentions.is_book and mentions.heads[row] - mentions.heads[antecedent] > _FAR
+        return not far and self._entities.of[owner] is not self._entities.of[antecedent]
 
     def _link_fixed(self, row: int, is_vocative: bool) -> None:
         """A name may take in someone who had none, and an unnamed speaker may have been named."""

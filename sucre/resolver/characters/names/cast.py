@@ -109,11 +109,12 @@ class Cast:
     def _signs_of_person(self, name: Name, vocatives: int) -> int:
         mentions, rows, first = self.mentions, self._rows[name], name.words[0]
         pronouns = self._pronouns[name].total()
-        before = (mentions.string(mentions.begins[row] - 1) for row in rows)
+        before = [mentions.string(mentions.begins[row] - 1) for row in rows]
+        is_place = 2 * sum(word in mentions.usage.locatives for word in before) > len(rows) + 1
         in_mid_sentence = any(word.isalpha() or word in (",", ";") for word in before)
         # "Nay," and "Part I" have their capitals for other reasons.
         attested = in_mid_sentence or pronouns or first in self._given or name.words[1:]
-        if not attested or max(map(len, name.words)) == 1:
+        if is_place or not attested or max(map(len, name.words)) == 1:
             return 0
         if first in mentions.usage.formal_names:
             return len(rows)
@@ -178,7 +179,7 @@ class Cast:
             return False
         if 1 < len(name.words) < len(full.words):
             # "His son John Quincy Adams" is not John Adams.
-            return all(self.mentions.possessor(row) == NO_ROW for row in self._rows[full][:1])
+            return not any(map(self._is_someones, self._rows[full][:1]))
         usage, by_surname = self.mentions.usage, name.words == full.words[-1:] != full.words
         if by_surname and name.title in usage.married_titles and not full.title:
             # Where there is a Miss Lucas, Maria Lucas is likelier a daughter than Lady Lucas.
@@ -187,14 +188,21 @@ class Cast:
             return self._matcher.gender(name) != "feminine" or not is_mother
         return True
 
+    def _is_someones(self, row: int) -> bool:
+        mentions = self.mentions
+        if mentions.roles[row] == "apposition":
+            row = mentions.headed_by(mentions.governors[mentions.heads[row]])
+        return row != NO_ROW and mentions.possessor(row) != NO_ROW
+
     def _seen_apart(self, name: Name, character: Character) -> bool:
-        """A writer varies "Darcy" and "Mr. Darcy" within a sentence, but seldom two titles."""
+        """A writer varies "Darcy" and "Mr. Darcy" within a sentence, but seldom other names."""
         others = character.names
-        if name.title and any(other.title not in (None, name.title) for other in others):
-            weight = 1.0
-        else:
-            is_part = any(set(name.words) <= set(other.words) for other in others)
-            weight = 0.0 if is_part and not name.title else 0.5
+        is_part = any(set(name.words) <= set(other.words) for other in others)
+        # A name that a title has been dropped from, or added to.
+        same_words = any(
+            name.words == each.words and not (name.title and each.title) for each in others
+        )
+        weight = 0 if same_words or (is_part and not name.title) else 1
         pairs = (frozenset((name, other)) for other in others)
         seen = sum(self._in_clause[pair] + weight * self._in_sentence[pair] for pair in pairs)
         return seen >= max(1, _SLIPS * min(len(self._rows[name]), len(character.rows)))
