@@ -179,9 +179,15 @@ class Linker:
         self._keep_rivals(row, weights, NOBODY)
         if not weights or not options:
             return
+        best, confidence = options[0]
+        allowed = self._entities.of[best] in by_model
+        if allowed and not self._mentions.is_book:  # the model knows short texts best
+            if confidence >= self._threshold:
+                self._entities.merge(row, best, Ground.MODEL, confidence)
+            return
         (value, antecedent), *second = nlargest(2, weights.values())
         share = value / (value + NOBODY + sum(other for other, _ in second))
         # The model's best link, even if it is ruled out, says how likely any antecedent is.
-        if (confidence := min(share, options[0][1])) >= self._threshold:
+        if (confidence := min(share, confidence)) >= self._threshold:
             ground = Ground.MODEL if self._entities.of[antecedent] in by_model else Ground.SALIENCE
             self._entities.merge(row, antecedent, ground, confidence)

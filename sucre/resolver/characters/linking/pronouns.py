@@ -34,7 +34,7 @@ class PronounWeigher:
 
     def __init__(self, cast: Cast, entities: Entities, recent: deque[int]) -> None:
         self._mentions, self._entities, self._recent = cast.mentions, entities, recent
-        heads = cast.mentions.heads
+        self._cast, heads = cast, cast.mentions.heads
         self._names = {
             gender: sorted(
                 (heads[row], row, cast.mentions.is_quoted(row))
@@ -72,6 +72,8 @@ class PronounWeigher:
     def _unnamed(self, row: int, antecedent: int, in_dialogue: bool) -> float:
         mentions = self._mentions
         person = self._entities.of[antecedent].gender or mentions.people[antecedent]
+        if mentions.is_book and self._cast.names[antecedent]:  # a name that is not in the cast
+            person = self._cast.names[antecedent] in self._cast.namesakes
         near = mentions.heads[row] - mentions.ends[antecedent] < _NEAR
         afar = in_dialogue and not (near and mentions.kinds[antecedent] is Kind.NOUN)
         return (_UNNAMED if person else _THING) * (_UNNAMED_AFAR if afar else 1)

@@ -21,6 +21,7 @@ RARE = 3
 """A name with no more mentions than this is judged by each one's context."""
 _DOMINANCE = 3
 """A name that fits several characters goes to one with this many times the others' mentions."""
+_LOPSIDED = 15
 _SLIPS = 0.03
 """The share of a name's mentions that a parser's errors may set beside their own character."""
 _MOST_NAMESAKES = 50
@@ -114,7 +115,8 @@ class Cast:
         in_mid_sentence = any(word.isalpha() or word in (",", ";") for word in before)
         # "Nay," and "Part I" have their capitals for other reasons.
         attested = in_mid_sentence or pronouns or first in self._given or name.words[1:]
-        if is_place or not attested or max(map(len, name.words)) == 1:
+        exclaimed = not name.words[1:] and first in mentions.usage.exclamations
+        if is_place or exclaimed or not attested or max(map(len, name.words)) == 1:
             return 0
         if first in mentions.usage.formal_names:
             return len(rows)
@@ -143,7 +145,10 @@ class Cast:
         gender, is_rare = self._gender(name), len(self._rows[name]) <= RARE
         keys = self._matcher.given_names(name.words[0]) | {name.words[-1]}
         known = {each: None for key in sorted(keys) for each in self._by_word[key]}
-        fitting = [each for each in known if self._fits(name, gender, each)]
+        possible = [each for each in known if self._fits(name, gender, each)]
+        fitting = [each for each in possible if not self._seen_apart(name, each)]
+        if len(possible) > 1:  # being the last one left is no reason to claim a far commoner name
+            fitting = [e for e in fitting if _LOPSIDED * (len(e.rows) + 1) > len(self._rows[name])]
         if not (name.title or name.words[1:] or gender or is_rare):
             # A bare surname is a man's, in the books that have both "Mr. Darcy" and "Miss Darcy".
             fitting = [each for each in fitting if each.gender == "masculine"] or fitting
@@ -171,12 +176,13 @@ class Cast:
             or self.are_two(Character([name], gender=gender), character)
             or (name in self._labels and any(other in self._labels for other in others))
             or not any(self._shortens(name, other) for other in others)
-            or self._seen_apart(name, character)
         )
 
     def _shortens(self, name: Name, full: Name) -> bool:
         if not self._matcher.shortens(name, full):
             return False
+        if name.title and full.title not in (None, name.title) and name.words[-1] != full.words[-1]:
+            return False  # Colonel Fitzwilliam is not Mr. Fitzwilliam Darcy
         if 1 < len(name.words) < len(full.words):
             # "His son John Quincy Adams" is not John Adams.
             return not any(map(self._is_someones, self._rows[full][:1]))
@@ -198,11 +204,12 @@ class Cast:
         """A writer varies "Darcy" and "Mr. Darcy" within a sentence, but seldom other names."""
         others = character.names
         is_part = any(set(name.words) <= set(other.words) for other in others)
-        # A name that a title has been dropped from, or added to.
-        same_words = any(
-            name.words == each.words and not (name.title and each.title) for each in others
-        )
-        weight = 0 if same_words or (is_part and not name.title) else 1
+        titles = {other.title for other in others} - {None}
+        if is_part and (not name.title or any(name.words[0] == each.words[0] for each in others)):
+            weight = 0.0 if not name.title or titles <= {name.title} else 1
+        else:
+            is_wife = self._matcher.gender(name) == "feminine" and name.title not in titles
+            weight = 1 if is_wife else 0.5
         pairs = (frozenset((name, other)) for other in others)
         seen = sum(self._in_clause[pair] + weight * self._in_sentence[pair] for pair in pairs)
         return seen >= max(1, _SLIPS * min(len(self._rows[name]), len(character.rows)))
