@@ -44,6 +44,7 @@ class ModelMethods(Session):
         from_: File | None = None,
         trust: Names = (),
         cache: Cache = None,
+        characters: bool | None = None,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
         from sucre.jobs.train import TrainingSources, train
@@ -58,6 +59,7 @@ class ModelMethods(Session):
             markables=markables,
             detector_features=detector_features,
             singletons=singletons,
+            characters=characters,
             vectors=vectors,
             seed=seed,
             memory=memory,

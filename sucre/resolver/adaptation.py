@@ -21,7 +21,7 @@ def in_nearest_scheme(
         return base
 
     def f1(model: Model) -> float:
-        resolver, _ = build_resolver(ResolverSpec(markables="gold"), model)
+        resolver, _ = build_resolver(ResolverSpec(markables="gold", characters=False), model)
         settings = scoring.Settings("exact", False, base.description.mode)
         counts = (scoring.count(k, resolver(k).response(), settings) for k in keys[:_MAX_DOCUMENTS])
         return scoring.conll_f1(sum(counts, scoring.no_counts()))

@@ -28,12 +28,10 @@ def build_resolver(
     rules: Program | None = None,
     has_gold: bool = True,
     user_columns: UserColumns | None = None,
-    shipped: bool = False,
 ) -> tuple[Resolver, ResolverSpec]:
     """The resolver, and the spec with every option that was left open filled in.
 
-    `user_columns` are the database's, which the spec's --admit may read. Characters are settled
-    by default where the best chains are wanted: with a `shipped` model, or with no gold to study.
+    `user_columns` are the database's, which the spec's --admit may read.
     """
     spec, detector = _choose_detector(spec, model, has_gold)
     rules = rules or Program("")
@@ -55,7 +53,8 @@ def build_resolver(
     window, mode = resolver.candidates.window, resolver.candidates.mode
     characters = spec.characters
     if characters is None:  # settling could overrule the user's own rules
-        characters = bool(model and (shipped or not has_gold) and mode == "full" and not spec.rules)
+        characters = bool(model and model.description.characters and not spec.rules)
+    characters = characters and mode == "full"
     return (
         replace(resolver, threshold=threshold, detector=detector, characters=characters),
         replace(spec, threshold=threshold, window=window, mode=mode, characters=characters),

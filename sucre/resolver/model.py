@@ -16,8 +16,9 @@ from sucre.fdl.program import Program
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import LinkScorer
 from sucre.preprocess.words.lexicon import language_code
-from sucre.resolver.archive import ModelBytes, read_archive, write_archive
+from sucre.resolver.archive import ModelBytes, digest, read_archive, write_archive
 from sucre.resolver.schemes import answering_in
+from sucre.resources import MODELS
 
 
 @dataclass
@@ -48,6 +49,8 @@ class ModelDescription:
     tuned_on: str | None = None
     """The corpus that set the thresholds, if it was not trained on."""
     adapted: bool = False
+    characters: bool = False
+    """Whether it settles names and speakers by default. The shipped ones do, without saying so."""
 
     @property
     def schemes(self) -> list[str]:
@@ -132,11 +135,21 @@ def read_model(path: Path | ModelBytes, trust: Collection[str] = ()) -> Model:
     """It imports only the packages in `trust`, whatever the file names."""
     state = read_archive(path)
     try:
+        if _is_shipped(path):
+            state["description"]["characters"] = True
         return _from_state(state, trust)
     except SucreError as error:
         raise SucreError(f"cannot use {path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError):
         raise SucreError(f"{path} is not a SUCRE model, or is damaged") from None
+
+
+def _is_shipped(file: Path | ModelBytes) -> bool:
+    """A copy counts, such as the one in a saved spaCy pipeline."""
+    if file in MODELS.values():
+        return True
+    size = len(file.data) if isinstance(file, ModelBytes) else file.stat().st_size
+    return any(p.stat().st_size == size and digest(p) == digest(file) for p in MODELS.values())
 
 
 def _from_state(state: dict[str, Any], trust: Collection[str]) -> Model:

@@ -61,7 +61,7 @@ class TextResolver:
     ) -> None:
         """`threshold` is the confidence that a link needs; by default, the model's own."""
         spec, model = _spec(threshold), read_model(path, trust)
-        self._resolver, _ = build_resolver(spec, model, has_gold=False)
+        self._resolver, _ = build_resolver(spec, model)
         self._path, self._trained, self._trust = path, model.description, trust
         self._vectors: dict[str | None, VectorAnnotator] = {}  # shared with its copies
         self._warned: set[str] = set()

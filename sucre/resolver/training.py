@@ -45,6 +45,8 @@ class TrainOptions:
     markables: Markables = "gold"
     detector_features: str | Path | None = None
     singletons: bool = True
+    characters: bool | None = None
+    """By default, as in the model that is adapted, or else not."""
     vectors: bool = True
     """Whether to read the corpus's word vectors, if it has any and the scorer can."""
     seed: int = 0
@@ -176,7 +178,7 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
     held_out = [HeldOut(keys[n], documents[n], each) for n, each in scored.items() if n in tuned]
     model = Model(about, given.user_columns, program, scorer, detector, _record(given, options))
     if given.tuning_keys:
-        resolver, _ = build_resolver(ResolverSpec(), model)
+        resolver, _ = build_resolver(ResolverSpec(characters=False), model)
         for key in progress.track(given.tuning_keys, "Resolving the corpus to tune on"):
             held_out.append(HeldOut(key, *resolver(key)[:2]))
     with progress.stage("Tuning the threshold"):

@@ -16,6 +16,7 @@ from sucre.cli.parameters import parse_parameters
     mode="Which anaphors to learn to resolve.",
     markables="With `detected`, learn a detector too.",
     singletons="Whether the model writes entities of one markable.",
+    characters="Whether the model settles names and speakers by default.",
     vectors=Option(bool, "Let the ranker read the corpus's vectors."),
 )
 def train(bench: Bench, param: list[str] | None, weight: list[str] | None, **options: Any) -> None:

@@ -69,10 +69,7 @@ def open_resolver(
         model = read_model(path, trust)
         name = path.stem if path in MODELS.values() else str(path.resolve())
         spec = replace(spec, model=name, digest=digest(path))
-    shipped = bool(model and shipped_with_digest(spec.digest))
-    resolver, spec = build_resolver(
-        spec, model, rules, corpus.has_gold, corpus.user_columns, shipped
-    )
+    resolver, spec = build_resolver(spec, model, rules, corpus.has_gold, corpus.user_columns)
     if resolver.detector:
         _check_detected(resolver, model, of_stored_run, progress)
     _review_rules(corpus, rules, resolver, progress)

@@ -108,6 +108,7 @@ def read_training_inputs(
         scheme=mixture.supervision(lead, "").scheme,
         corpora=mixture.credits(),
         tuned_on=mixture.only_tuned_on,
+        characters=bool(options.characters),
     )
     if description.encoder:
         progress.note(f"Training with the corpus's vectors from {description.encoder}.")
@@ -150,6 +151,9 @@ def read_adaptation_input(
         corpora=[*base.description.corpora, *mixture.credits()],
         tuned_on=mixture.only_tuned_on,
         adapted=True,
+        characters=base.description.characters
+        if options.characters is None
+        else options.characters,
     )
     given = TrainingInput(keys, description, base.user_columns, base.program, None)
     return given._replace(tuned=tuned, tuning_keys=unseen, base=base)

@@ -42,9 +42,7 @@ TEXTS = st.builds(str.join, st.sampled_from([" ", "\n", "\n\n"]), st.lists(LINES
 
 @pytest.fixture(scope="module")
 def resolver():
-    return build_resolver(
-        ResolverSpec(markables="detected"), read_model(MODELS["en"]), shipped=True
-    )[0]
+    return build_resolver(ResolverSpec(markables="detected"), read_model(MODELS["en"]))[0]
 
 
 @settings(max_examples=40)
@@ -100,16 +98,20 @@ def test_the_speakers_of_a_file_stay_apart_and_it_is_explained(tea, sucre, db):
 
 def test_a_model_of_ones_own_is_settled_only_if_asked(bench, tmp_path):
     bench.load(DEMO_FOLDER / "train.conllu", corpus="train", language="en")
-    bench.train(
-        corpus="train", out=(model := tmp_path / "own.sucre"), features="soon", classifier="tree"
-    )
+    model, settling, copy = (tmp_path / name for name in ("own", "settling", "copy"))
+    quick = {"corpus": "train", "features": "soon", "classifier": "tree"}
+    bench.train(out=model, **quick)
+    bench.train(out=settling, characters=True, **quick)
+    copy.write_bytes(MODELS["en"].read_bytes())
+    bench.decode(corpus="dev", model=settling, run="trained")
+    bench.decode(corpus="dev", model=copy, run="copied")
     bench.decode(corpus="dev", model=model, run="own")
     bench.decode(corpus="dev", model=model, run="asked", characters=True)
     bench.decode(corpus="dev", model="en", run="shipped")
     bench.decode(corpus="dev", model="en", rules="rules-en", run="ruled")
     options = bench.sql("SELECT name, options FROM run").itertuples(index=False)
     settled = {name for name, each in options if json.loads(each)["characters"]}
-    assert settled == {"asked", "shipped"}
+    assert settled == {"asked", "shipped", "trained", "copied"}
 
 
 @pytest.mark.parametrize(
