@@ -117,7 +117,7 @@ class Participants:
     def _fix_quoted(self, turn: Turn, said: Attribution | None) -> None:
         speaking, addressed = (self._of_kind(turn.inside, k) for k in (Kind.FIRST, Kind.SECOND))
         spoken_of = self._of_kind(turn.inside, Kind.THIRD)
-        self._mark(spoken_of, turn.number, Part.SPOKEN_OF)
+        self._mark(spoken_of + self._described(turn), turn.number, Part.SPOKEN_OF)
         addressed += [row for row in turn.vocatives[:1] if not self._story.names[row]]
         if said and turn.tag != NO_ROW and turn.tag not in self.fixed:
             speaking.append(turn.tag)
@@ -126,6 +126,16 @@ class Participants:
         answered = said and said.answered and (self._mentions.is_book or not spoken_of)
         heard = addressed or turn.vocatives or turn.told != NO_ROW or answered
         self._give_part(addressed, said.addressee if said and heard else None, turn, Part.ADDRESSEE)
+
+    def _described(self, turn: Turn) -> list[int]:
+        """The people whom a turn speaks of by a noun: "Mother has been calling you"."""
+        mentions, story = self._mentions, self._story
+        return [
+            row
+            for row in self._of_kind(turn.inside, Kind.NOUN)
+            if mentions.people[row] and row not in self.fixed and row not in story.vocatives
+            if mentions.roles[row] in ("subject", "object", "possessor")
+        ]
 
     def _give_part(self, rows: list[int], guess: Guess | None, turn: Turn, part: Part) -> None:
         ground = _PARTIES[part]

@@ -44,6 +44,12 @@ class Turn:
         return self.quotations[0].begin
 
     @property
+    def likely_speaker(self) -> int:
+        """Going by its own paragraph alone."""
+        rows = (self.tag, self.actor_before, self.actor_after)
+        return next((row for row in rows if row != NO_ROW), NO_ROW)
+
+    @property
     def end(self) -> int:
         return self.quotations[-1].end
 

@@ -22,6 +22,7 @@ class Usage:
     endearments: frozenset[str] = frozenset()
     honorifics: frozenset[str] = frozenset()
     exclamations: frozenset[str] = frozenset()
+    imperatives: frozenset[str] = frozenset()
     locatives: frozenset[str] = frozenset()
     naming: frozenset[str] = frozenset()
     particles: frozenset[str] = frozenset()

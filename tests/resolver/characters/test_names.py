@@ -40,6 +40,7 @@ def test_a_name_shortens_one_that_has_its_words(short, full, shortens):
         ("mrs. lee", "miss. lee", True),
         ("lady. lee", "miss. maria lee", True),
         ("mrs. lee", "colonel. lee", True),
+        ("colonel. lee", "mr. lee darcy", True),
         ("ann lee", "bo lee", True),
         ("al lee", "al lee, jr", True),
         ("lee", "al lee, jr", False),
@@ -59,6 +60,8 @@ def test_names_that_cannot_be_one_persons(one, other, contradict):
     [
         "[Lady Lucas|1] came late. [Miss Lucas|2] sang. [Maria Lucas|3] sat by [Miss Lucas|2], and "
         "then [Maria|3] went home.",
+        '[Margaret Ashby|1] came in.\n\n[Margaret|1] laughed. "Ask [Mrs. Ashby|2]. [She|2] knows."',
+        "[Dana Cole|1] keeps the keys. Contact [Dana|1] if you need one.",
         "[Dr. Patel|1] is away, so [Nurse Patel|2] will take the call.",
         "[John Adams|1] was president. His son [John Quincy Adams|2] became a lawyer.",
         '[Rebecca|1] stood at the gate. "Hurry, [Becky|1]!" shouted her mother.',

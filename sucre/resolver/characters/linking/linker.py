@@ -89,7 +89,7 @@ class Linker:
         if self._equates(row, antecedent):
             return any(rare)
         direct = bool(self._names[row] and self._names[antecedent]) and confidence >= _RENAMING
-        return direct and all(rare) and not self._cast.are_two(ours.character, theirs.character)
+        return direct and all(rare) and self._cast.may_be_one(ours.character, theirs.character)
 
     def _equates(self, row: int, antecedent: int) -> bool:
         """Whether the sentence says that they are one: "Clemens, known as Twain", "I am Ann"."""

@@ -59,6 +59,8 @@ class Cast:
         for row, name in enumerate(names):
             if name:
                 self._rows.setdefault(name, []).append(row)
+        firsts = (name.words[0] for name in self._rows if len(name.words) > 1)
+        self._first_names = {each for word in firsts for each in self._matcher.given_names(word)}
         self._pronouns = self._pronouns_by_name(antecedents.tolist())
         self._in_clause, self._in_sentence = cooccurrences(mentions, names, turns)
         self.characters: list[Character] = []
@@ -83,6 +85,10 @@ class Cast:
         if len({character.gender, other.gender} - {None}) > 1:
             return True
         return any(self._matcher.contradict(a, b) for a in character.names for b in other.names)
+
+    def may_be_one(self, character: Character, other: Character) -> bool:
+        apart = any(self._seen_apart(name, other) for name in character.names)
+        return not apart and not self.are_two(character, other)
 
     def _pronouns_by_name(self, antecedents: list[int]) -> dict[Name, Counter[str | None]]:
         """How often the model links a pronoun of each gender straight to each name."""
@@ -127,7 +133,7 @@ class Cast:
         """Full names found the characters. Given names join them before surnames do."""
         if len(name.words) > 1:
             rank = -len(name.words)
-        elif name.words[0] in self._given:
+        elif not self._first_names.isdisjoint(self._matcher.given_names(name.words[0])):
             rank = 0
         else:
             rank = 1 if name.title else 2
@@ -181,8 +187,6 @@ class Cast:
     def _shortens(self, name: Name, full: Name) -> bool:
         if not self._matcher.shortens(name, full):
             return False
-        if name.title and full.title not in (None, name.title) and name.words[-1] != full.words[-1]:
-            return False  # Colonel Fitzwilliam is not Mr. Fitzwilliam Darcy
         if 1 < len(name.words) < len(full.words):
             # "His son John Quincy Adams" is not John Adams.
             return not any(map(self._is_someones, self._rows[full][:1]))

@@ -37,7 +37,12 @@ def cooccurrences(
             counts = in_clause if listed or above == mentions.governors[first] else in_sentence
             counts[frozenset((ours, theirs))] += 1
     # A speaker is neither named in their own words, nor the one who answers.
-    rows = [(turn.tag, row) for turn in turns for row in turn.inside]
+    rows = [
+        (turn.likely_speaker, row)
+        for turn in turns
+        for row in turn.inside
+        if mentions.roles[row] != "predicate" and (turn.tag != NO_ROW or row not in turn.vocatives)
+    ]
     rows += [(a.tag, b.tag) for a, b in pairwise(turns) if b.begin - a.end <= _NEAR]
     for pair in rows:
         if NO_ROW not in pair and (one := names[pair[0]]) and (other := names[pair[1]]):

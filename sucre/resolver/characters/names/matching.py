@@ -36,16 +36,18 @@ class NameMatcher:
             both_full or (name.generation and other.generation)
         ):
             return True
-        if name.title and other.title and self._titles_differ(name.title, other.title):
-            return True
+        if name.title and other.title and name.title != other.title:
+            # Colonel Fitzwilliam is not Mr. Fitzwilliam Darcy.
+            other_surname = name.words[-1] != other.words[-1]
+            if other_surname or self._titles_clash({name.title, other.title}):
+                return True
         if not both_full:
             return False
         first = name.words[0] in other.words or other.words[0] in name.words
         first = first or self._same_given(name.words[0], other.words[0])
         return first != (name.words[-1] in other.words or other.words[-1] in name.words)
 
-    def _titles_differ(self, title: str, other: str) -> bool:
+    def _titles_clash(self, titles: set[str]) -> bool:
         """Mrs. Forster is the wife of Colonel Forster, though Mr. Forster may be the colonel."""
-        marital = {title, other} & (self._usage.married_titles | self._usage.unmarried_titles)
-        of_women = any(self._genders.get(each) == "feminine" for each in marital)
-        return title != other and (len(marital) == 2 or of_women)
+        marital = titles & (self._usage.married_titles | self._usage.unmarried_titles)
+        return len(marital) == 2 or any(self._genders.get(each) == "feminine" for each in marital)

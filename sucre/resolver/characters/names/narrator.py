@@ -15,8 +15,7 @@ def narrator_names(mentions: Mentions, turns: list[Turn], cast: Cast) -> list[Ch
     """There may be several, as when no one puts "Jake" and "Mr. Barnes" together."""
 
     def is_own(turn: Turn) -> bool:
-        rows = (row for row in (turn.tag, turn.actor_before, turn.actor_after) if row != NO_ROW)
-        row = next(rows, NO_ROW)
+        row = turn.likely_speaker
         return row != NO_ROW and mentions.kinds[row] is Kind.FIRST
 
     called, answered, against = Counter[Character](), Counter[Character](), Counter[Character]()

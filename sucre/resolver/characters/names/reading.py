@@ -51,6 +51,7 @@ class NameReader:
             last += 1
         if self._is_title(last) and last + 2 <= highest and mentions.lower[last + 1] == "of":
             return Name(None, (mentions.lower[last], mentions.lower[last + 2]))  # "Duke of York"
+        first += self._is_imperative(first, last)
         words = [mentions.lower[word] for word in range(first, last + 1)]
         while len(words) > 1 and words[0] in mentions.usage.endearments:
             del words[0]
@@ -78,6 +79,12 @@ class NameReader:
         # "Mrs. Colonel Forster" is no colonel.
         title = next((kept[place] for place in titles if self._titles[kept[place]]), None)
         return Name(title or kept[titles[-1]], tuple(kept[titles[-1] + 1 :]), generation)
+
+    def _is_imperative(self, first: int, last: int) -> bool:
+        """A tagger takes all of "Contact Dana" for a name."""
+        mentions = self._mentions
+        opens = not first or mentions.sentences[first - 1] != mentions.sentences[first]
+        return opens and last > first and mentions.lower[first] in mentions.usage.imperatives
 
     def _is_title(self, word: int) -> bool:
         return self._mentions.lower[word].rstrip(".") in self._titles
