@@ -13,7 +13,7 @@ _NICKNAME_TABLES = {"en": FEATURES_FOLDER / "english" / "nicknames.tsv"}
 
 @dataclass(frozen=True)
 class Usage:
-    """Sets of lower-cased words. docs/languages.md describes them."""
+    """Sets of lower-cased words. data/speech/en.toml explains each."""
 
     verbs: frozenset[str] = frozenset()
     replying: frozenset[str] = frozenset()
