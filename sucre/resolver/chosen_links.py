@@ -7,10 +7,13 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array
+from sucre.resolver.characters.entities import Ground
 from sucre.resolver.resolver import Resolution
 
 _SUREST = 1 - 1e-9
 """A confidence of 1 would have infinite odds."""
+_UNDISPUTED = (Ground.PARTY, Ground.MODEL)
+"""Once a turn's own speaker and addressee are ruled out, the model's next choice stands."""
 
 
 def linked_response(resolution: Resolution) -> Document:
@@ -23,7 +26,9 @@ def linked_response(resolution: Resolution) -> Document:
     response = with_chosen_links(
         resolution.response(), resolution.scored, resolution.antecedents, kept
     )
-    disputed = np.isin(np.flatnonzero(kept), [anaphor for _, anaphor in resolution.grounds or ()])
+    grounds = (resolution.grounds or {}).items()
+    overruled = [anaphor for (_, anaphor), ground in grounds if ground not in _UNDISPUTED]
+    disputed = np.isin(np.flatnonzero(kept), overruled)
     if disputed.any():
         third = response.words["person"][response.markables["head"]] == 3
         response.markables["link_probability"][disputed & third & response.pronouns()] /= 2

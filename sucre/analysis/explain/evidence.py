@@ -16,7 +16,6 @@ from sucre.evaluation.scoring import Settings
 from sucre.fdl.program import RuleKind
 from sucre.fdl.vectorized.evaluator import Entities, Evaluator
 from sucre.learning.candidates import roles
-from sucre.resolver.characters.entities import Ground
 from sucre.resolver.clustering.rule_evaluation import RuleEvaluation
 from sucre.resolver.resolver import Resolver
 
@@ -119,7 +118,7 @@ class Replay(Evidence):
         """The settling of characters decides outright, as a rule does."""
         if (ground := self._grounds.get(link)) is None:
             return reasons
-        kind = ReasonKind.DEMOLISHED if ground is Ground.OTHER_PERSON else ReasonKind.CERTIFIED
+        kind = ReasonKind.DEMOLISHED if ground.refuses else ReasonKind.CERTIFIED
         return [Reason(ground.value, True, None, kind), *reasons]
 
     def passes(self, confidence: float) -> bool:

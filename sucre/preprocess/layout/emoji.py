@@ -37,4 +37,4 @@ def _edits(string: str, vocabulary: Vocabulary) -> Iterator[Edit]:
         opens = after["word"][:1].isupper() or (after["word"] and (after["line"] or not line))
         is_verb = vocabulary.feature(line.rpartition(" ")[2], "case") == "nominative"  # I ❤️ Paris
         ends = opens and not is_verb and not vocabulary.is_unfinished(before)
-        yield Edit(*emoji.span(), SENTENCE_BREAK if ends else " ")
+        yield Edit(emoji.start(), emoji.end(), SENTENCE_BREAK if ends else " ")

@@ -67,11 +67,12 @@ def _masked(paragraph: str) -> str:
 
 
 def _edits(paragraph: str, references: dict[str, Any]) -> Iterator[Edit]:
-    parser, found = _parser(), {"references": references, "edits": [], "source": paragraph}
+    parser, edits = _parser(), list[Edit]()
+    found = {"references": references, "edits": edits, "source": paragraph}
     for token in parser.inline.parse(paragraph, parser, found, []):
         if "delimiter" in token.meta and not token.content:  # emptied once it has a partner
             yield token.meta["delimiter"]
-    yield from found["edits"]
+    yield from edits
 
 
 @cache

@@ -26,7 +26,12 @@ class Ground(Enum):
     TITLE = "characters: the last bearer of that title"
     SALIENCE = "characters: the likeliest person left"
     MODEL = "characters: the model's likeliest person"
+    PARTY = "characters: speaks or hears the turn"
     OTHER_PERSON = "characters: someone else"
+
+    @property
+    def refuses(self) -> bool:
+        return self in (Ground.PARTY, Ground.OTHER_PERSON)
 
 
 class Part(Enum):
@@ -62,8 +67,12 @@ class Entity:
             return False
         if self.label and other.label and self.label != other.label:
             return False
+        return not self.faces(other)
+
+    def faces(self, other: "Entity") -> bool:
+        """Whether the two play different parts in some turn."""
         few, many = sorted((self.parts, other.parts), key=len)
-        return all(many.get(turn, part) is part for turn, part in few.items())
+        return any(many.get(turn, part) is not part for turn, part in few.items())
 
 
 class Entities:
@@ -73,6 +82,8 @@ class Entities:
         self.of = [Entity([row], row, gender) for row, gender in enumerate(genders)]
         self.joins: dict[int, Join] = {}
         """For each markable but the first of its entity."""
+        self.barred: list[tuple[int, int]] = []
+        """The links from a "he" or "she" to someone who speaks or hears it."""
 
     def merge(self, row: int, other: int, ground: Ground, confidence: float) -> None:
         """Where the two entities disagree, as on gender, that of `other` is believed."""

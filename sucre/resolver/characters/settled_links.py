@@ -47,10 +47,16 @@ def settled_links(
     np.maximum.at(equal, links.second, np.where(better & ~overruled, scored.confidence, 0))
     confidence = np.maximum(confidence, equal[anaphors])
 
-    pairs = zip(*(end.tolist() for end in links.take(overruled)), strict=True)
-    grounds = dict.fromkeys(pairs, Ground.OTHER_PERSON)
+    barred = np.zeros(links.size, dtype=bool)
+    barred[scored.rows_of(Links(*np.array(entities.barred, dtype=int).reshape(-1, 2).T))] = True
+    barred &= ~links.coreferent(labels)
+
+    grounds: dict[tuple[int, int], Ground] = {}
+    for refused, ground in ((overruled, Ground.OTHER_PERSON), (barred, Ground.PARTY)):
+        firsts, seconds = (end.tolist() for end in links.take(refused))
+        grounds |= dict.fromkeys(zip(firsts, seconds, strict=True), ground)
     grounds |= {(int(antecedents[row]), row): join.ground for row, join in joins.items()}
-    kept = scored._replace(confidence=np.where(overruled, RULED_OUT, scored.confidence))
+    kept = scored._replace(confidence=np.where(overruled | barred, RULED_OUT, scored.confidence))
     unruled = {rule: np.zeros(made.size) for rule in scored.rule_values or {}}
     merged = ScoredLinks.merged([kept, ScoredLinks(made, confidence, unruled)])
     return SettledLinks(merged, antecedents, grounds)

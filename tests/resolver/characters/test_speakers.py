@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import sucre
 from sucre.resolver.characters.speakers.turn_taking import Step, posteriors
 from tests.resolver.characters.reading import assert_resolved
 from tests.spacy_pipeline import needs_spacy
@@ -92,3 +93,9 @@ def test_two_tags_settle_the_turns_on_both_sides():
 def test_a_new_scene_forgets_whose_turn_it_was():
     *_, last = posteriors([step([1e3, 1, 1]), step([1, 1e3, 1]), step([1, 1, 1], continuity=0)])
     assert np.allclose(last.sum(1), 1 / 3)
+
+
+@needs_spacy
+def test_the_parties_to_a_turn_cast_no_doubt_on_whom_they_speak_of():
+    resolved = sucre.resolve("Ann: Mary called.\nSue: What did she want?").resolved
+    assert resolved == "Ann: Mary called.\nSue: What did Mary want?"

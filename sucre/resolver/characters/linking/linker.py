@@ -173,7 +173,8 @@ class Linker:
         self.rivals[row] = [*rivals, (row, nobody / total)]
 
     def _link_pronoun(self, row: int) -> None:
-        options = self._options[row]
+        options, of = self._options[row], self._entities.of
+        self._entities.barred += [(other, row) for other, _ in options if of[row].faces(of[other])]
         by_model = self._model_odds(row, 1 + sum(_odds(each) for _, each in options))
         weights = self._pronouns.weigh(row, by_model)
         self._keep_rivals(row, weights, NOBODY)
