@@ -49,6 +49,7 @@ class NameReader:
             first -= 1
         while last < highest and self._continues(last + 1):
             last += 1
+        last += last < highest and mentions.lower[last + 1].isdecimal()  # "Agent 47"
         if self._is_title(last) and last + 2 <= highest and mentions.lower[last + 1] == "of":
             return Name(None, (mentions.lower[last], mentions.lower[last + 2]))  # "Duke of York"
         first += self._is_imperative(first, last)
