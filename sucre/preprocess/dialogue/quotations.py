@@ -7,7 +7,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
-from sucre.preprocess.arrays import among
+from sucre.preprocess.arrays import after, among, before
 from sucre.preprocess.words.people import nickname_marks
 
 LONGEST_QUOTATION = 600
@@ -35,9 +35,9 @@ def paragraphs_of(document: Document) -> Array:
 
 def find_quotations(document: Document) -> Iterator[Quotation]:
     """The outermost quotations. One left open ends with its paragraph, or at LONGEST_QUOTATION."""
-    strings, paragraphs = document.words["string"], paragraphs_of(document)
+    strings, paragraphs = _with_whole_backticks(document.words["string"]), paragraphs_of(document)
     begin, limit = NO_ROW, len(strings)
-    for row, may_open in _quotation_marks(document, paragraphs):
+    for row, may_open in _quotation_marks(document, strings, paragraphs):
         mark = strings[row]
         if begin != NO_ROW and row > limit:
             yield Quotation(begin, limit)
@@ -58,10 +58,19 @@ def find_quotations(document: Document) -> Iterator[Quotation]:
         yield Quotation(begin, limit)
 
 
-def _quotation_marks(document: Document, paragraphs: Array) -> Iterator[tuple[int, bool]]:
+def _with_whole_backticks(strings: Array) -> Array:
+    """spaCy splits the `` that opens a quotation in TeX style. Its first half stands for it."""
+    ticks = strings == "`"
+    first = ticks & before(ticks) & ~after(ticks)
+    return np.where(first, "``", np.where(after(first), "", strings))
+
+
+def _quotation_marks(
+    document: Document, strings: Array, paragraphs: Array
+) -> Iterator[tuple[int, bool]]:
     """The words that are quotation marks, and whether each can open a quotation."""
     words = document.words
-    strings, sentences, pos = words["string"], words["sentence"], words["pos"]
+    sentences, pos = words["sentence"], words["pos"]
     no_space_after, spaced = (np.equal(words["space_after"], each) for each in (False, True))
     nicknames = nickname_marks(strings, words["type"] == "proper")
     for row in np.flatnonzero(among(strings, QUOTES) & ~nicknames).tolist():

@@ -117,7 +117,9 @@ class Participants:
     def _fix_quoted(self, turn: Turn, said: Attribution | None) -> None:
         speaking, addressed = (self._of_kind(turn.inside, k) for k in (Kind.FIRST, Kind.SECOND))
         spoken_of = self._of_kind(turn.inside, Kind.THIRD)
-        self._mark(spoken_of + self._described(turn), turn.number, Part.SPOKEN_OF)
+        # Outside a book, what has no sign of a speaker may be a title, or a mark left open.
+        if self._mentions.is_book or speaking or addressed or turn.tag != NO_ROW:
+            self._mark(spoken_of + self._described(turn), turn.number, Part.SPOKEN_OF)
         addressed += [row for row in turn.vocatives[:1] if not self._story.names[row]]
         if said and turn.tag != NO_ROW and turn.tag not in self.fixed:
             speaking.append(turn.tag)

@@ -63,6 +63,7 @@ def test_names_that_cannot_be_one_persons(one, other, contradict):
         '[Margaret Ashby|1] came in.\n\n[Margaret|1] laughed. "Ask [Mrs. Ashby|2]. [She|2] knows."',
         "[Dana Cole|1] keeps the keys. Contact [Dana|1] if you need one.",
         '"Go," said [Guard 1|1]. "No," said [Guard 2|2]. Then [Guard 1|1] left.',
+        "[Larson|1] was born in Ohio. [She|1] is the daughter of [John Larson|2].",
         "[Dr. Patel|1] is away, so [Nurse Patel|2] will take the call.",
         "[John Adams|1] was president. His son [John Quincy Adams|2] became a lawyer.",
         '[Rebecca|1] stood at the gate. "Hurry, [Becky|1]!" shouted her mother.',

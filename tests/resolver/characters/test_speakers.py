@@ -99,3 +99,8 @@ def test_a_new_scene_forgets_whose_turn_it_was():
 def test_the_parties_to_a_turn_cast_no_doubt_on_whom_they_speak_of():
     resolved = sucre.resolve("Ann: Mary called.\nSue: What did she want?").resolved
     assert resolved == "Ann: Mary called.\nSue: What did Mary want?"
+
+
+@needs_spacy
+def test_a_title_in_tex_marks_ends_where_it_closes():
+    assert_resolved("[Chris|c] hosted ``The Reel'' in May, and [he|c] thanked [his|c] guests.")

@@ -145,7 +145,8 @@ class Cast:
         listed = Counter(self.mentions.genders[row] for row in self._rows[name])
         votes.update({gender: 3 for gender in GENDERS if 2 * listed[gender] > listed.total()})
         fewer, more = sorted(GENDERS, key=votes.__getitem__)
-        return self._matcher.gender(name) or (more if votes[more] >= 2 * votes[fewer] + 2 else None)
+        is_clear = votes[more] > 2 * votes[fewer] + self.mentions.is_book
+        return self._matcher.gender(name) or (more if is_clear else None)
 
     def _place(self, name: Name) -> None:
         gender, is_rare = self._gender(name), len(self._rows[name]) <= RARE
