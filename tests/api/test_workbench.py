@@ -17,12 +17,12 @@ COMMANDS = {each.name.replace("-", "_"): each.callback for each in app.registere
 COMMANDS["try_"] = COMMANDS.pop("try")  # a keyword of Python
 OF_THE_TERMINAL = {"db", "as_json", "as_csv"}
 # `sucre.resolve` takes a text and returns objects, where the command reads and writes files.
-OF_FILES = {"paths", "format", "out", "encoding"}
-SETTLED_LATER = {("score", "mode")}
+OF_FILES = {"paths", "format", "out", "encoding", "skip_invalid"}
+SETTLED_LATER = {("score", "mode"), ("resolve", "text_field"), ("resolve", "id_field")}
 
 
 def test_the_public_names():
-    assert dir(sucre) == ["Function", "SucreError", "Workbench", "resolve", "score"]
+    assert dir(sucre) == ["Function", "SucreError", "Workbench", "resolve", "resolve_many", "score"]
     assert [getattr(sucre, name).__name__ for name in sucre.__all__] == sucre.__all__
     assert not hasattr(sucre, "Database")
 
@@ -47,7 +47,8 @@ def test_rules_and_extraction_load_no_learner(workspace):
 
 def counterparts(name):
     owners = {sucre: sucre.__all__, sucre.Workbench: dir(sucre.Workbench)}
-    return [getattr(owner, name) for owner, names in owners.items() if name in names]
+    wanted = {name, f"{name}_many"}
+    return [getattr(owner, each) for owner, names in owners.items() for each in wanted & {*names}]
 
 
 def parameters(name):
@@ -65,7 +66,7 @@ def test_every_command_has_a_counterpart_with_its_options(name):
     options = inspect.signature(COMMANDS[name]).parameters
     expected = {option.removeprefix("no_") for option in options} - OF_THE_TERMINAL
     if name == "resolve":
-        expected = expected - OF_FILES | {"text"}
+        expected = expected - OF_FILES | {"text", "texts"}
     assert counterparts(name)
     assert {each.name for each in parameters(name)} == expected
 
@@ -83,7 +84,7 @@ def test_the_defaults_are_the_commands(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_manual_lists_every_argument(name):
     manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
-    rows = "".join(re.findall(rf"^\| `(?:sucre\.)?{name}\(.*", manual, re.MULTILINE))
+    rows = "".join(re.findall(rf"^\| `(?:sucre\.)?{name}(?:_many)?\(.*", manual, re.MULTILINE))
     assert rows
     assert {each.name for each in parameters(name)} <= set(re.findall(r"\w+", rows))
 
