@@ -69,7 +69,7 @@ class ResolverSpec:
             "version": VERSION,
             "source": "gold" if self.markables == "gold" else self.detector or "rules",
             "conventions": list(self.conventions),
-            "characters": bool(self.characters),
+            "characters": self.characters,
             **{key: getattr(self, key) for key in _SAME_KEYS},
             **{key: value for key, value in optional.items() if value},
         }
