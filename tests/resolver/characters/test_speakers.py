@@ -5,7 +5,7 @@ import pytest
 
 import sucre
 from sucre.resolver.characters.speakers.turn_taking import Step, posteriors
-from tests.resolver.characters.reading import assert_resolved
+from tests.resolver.characters.reading import FILLER, assert_resolved
 from tests.spacy_pipeline import needs_spacy
 
 DIALOGUES = {
@@ -76,6 +76,28 @@ DIALOGUES = {
 @pytest.mark.parametrize("paragraphs", DIALOGUES.values(), ids=DIALOGUES)
 def test_i_is_the_speaker_and_you_the_addressee(paragraphs):
     assert_resolved(*paragraphs)
+
+
+ASIDES = {
+    "no one is addressed": ['"There is no use in talking to [him|p]," said Clara.'],
+    "a third person is addressed": ['"Will [you|m] take [him|p] home?" said Clara.'],
+    "a third person answers": [
+        '"Do [you|m] think that [he|p] is ill?" said Clara.',
+        '"[I|m] do," said [Mary|m].',
+    ],
+}
+
+
+@needs_spacy
+@pytest.mark.parametrize("paragraphs", ASIDES.values(), ids=ASIDES)
+def test_in_a_book_the_last_speaker_may_be_spoken_of(paragraphs):
+    assert_resolved(
+        FILLER,
+        "Clara and Mary met Peter in the hall.",
+        '"Good morning," said [Mary|m].',
+        '"[I|p] am tired," said [Peter|p]. He yawned.',
+        *paragraphs,
+    )
 
 
 def step(speaks, continuity=1.0):

@@ -9,7 +9,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.links import ScoredLinks
-from sucre.resolver.characters.entities import Entities, Ground
+from sucre.resolver.characters.entities import SURE, Entities, Ground
 from sucre.resolver.characters.linking.pronouns import NOBODY, PronounWeigher, Weights
 from sucre.resolver.characters.linking.roles import holders
 from sucre.resolver.characters.mentions import Kind
@@ -178,12 +178,14 @@ class Linker:
         by_model = self._model_odds(row, 1 + sum(_odds(each) for _, each in options))
         weights = self._pronouns.weigh(row, by_model)
         self._keep_rivals(row, weights, NOBODY)
-        if not weights or not options:
+        if not weights:
             return
-        best, confidence = options[0]
-        allowed = self._entities.of[best] in by_model
-        if allowed and not self._mentions.is_book:  # the model knows short texts best
-            if confidence >= self._threshold:
+        best, confidence = options[0] if options else (NO_ROW, 0.0)
+        if self._mentions.is_book:
+            if self._mentions.is_quoted(row):
+                confidence = SURE  # the model goes by a first guess at who hears the turn
+        elif not options or of[best] in by_model:  # the model knows short texts best
+            if options and confidence >= self._threshold:
                 self._entities.merge(row, best, Ground.MODEL, confidence)
             return
         (value, antecedent), *second = nlargest(2, weights.values())

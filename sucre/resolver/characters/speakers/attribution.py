@@ -1,7 +1,7 @@
 """Speaker attribution: each cue multiplies the odds of the people whom it points to."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +20,15 @@ _STRANGERS = (0.02, 0.018)
 """The presence of two people whom the text does not mention. A tie would not tell them apart."""
 _SCENE = 80
 """So many words of narration end an exchange."""
+_PLAINLY = 0.9
+"""So sure a "he" or "she" outweighs the guess that a turn answers the same person."""
 
 # What each cue multiplies the odds by, if it is certain whom it points to.
 _NAMED_TAG, _UNNAMED_TAG = 1000, 8  # "said Ann"; "she said"
 _ACTOR_BEFORE, _ACTOR_AFTER, _ACTOR_OF_TAG = 15, 8, 4
 _ANNOUNCED, _LED_ON = 1.5, 15  # by a paragraph that ends in a full stop; in a colon
 _VOCATIVE, _TOLD, _BY_TITLE, _REACTS, _OWNS_SPEAKER = 30, 30, 3, 3, 3
-_UNLIKELY, _IMPOSSIBLE = 0.05, 0.01
+_SPOKEN_OF, _UNLIKELY, _IMPOSSIBLE = 0.2, 0.05, 0.01
 
 
 class Guess(NamedTuple):
@@ -39,7 +41,7 @@ class Attribution(NamedTuple):
     speaker: Guess
     addressee: Guess
     answered: bool
-    """Whether the addressee speaks just before or after."""
+    """Whether the addressee speaks just before or after, and is not plainly spoken of."""
 
 
 def attribute(
@@ -49,10 +51,11 @@ def attribute(
     narrated = np.cumsum(np.logical_not(mentions.quotations))
     gaps = [np.inf, *(narrated[b.begin] - narrated[a.end] for a, b in pairwise(turns))]
     exchanges = np.cumsum(np.array(gaps) > _SCENE).tolist()
-    steps, people = [], []
+    steps, people, spoken_of = [], [], []
     for number, turn in enumerate(turns):
         cues = _Cues(mentions, turn, entities, rivals, presence.at(turn))
         people.append([*cues.known, 2 * exchanges[number], 2 * exchanges[number] + 1])
+        spoken_of.append([*compress(people[-1], cues.spoken_of >= _PLAINLY)])
         moves = _moves(mentions, turn, turns[max(number - 1, 0)])
         continuity = float(np.exp(-max(gaps[number] - 15, 0) / _SCENE))
         steps.append(Step(people[-1], cues.speaks, cues.hears, cues.presence, moves, continuity))
@@ -61,7 +64,8 @@ def attribute(
     for number, (speaker, addressee) in enumerate(guesses):
         beside = range(max(number - 1, 0), min(number + 2, len(turns)))
         others = (guesses[n][0].person for n in beside if exchanges[n] == exchanges[number])
-        found.append(Attribution(speaker, addressee, addressee.person in others))
+        answered = addressee.person in others and addressee.person not in spoken_of[number]
+        found.append(Attribution(speaker, addressee, answered))
     return found
 
 
@@ -106,12 +110,15 @@ class _Cues:
         weights = np.array([*(presence.get(each, 0) + 0.03 for each in self.known), *_STRANGERS])
         self.presence = weights / weights.sum()
         self.speaks, self.hears = weights**0.2, np.ones(len(weights))
+        self.spoken_of = np.zeros(len(weights))
         if turn.tag == NO_ROW:
             self._weigh_actors()
         else:
             self._weigh_tag()
         self._weigh_addressees()
         self._weigh_names()
+        if mentions.is_book:
+            self._weigh_pronouns()
 
     def _pointed(self, row: int) -> Array:
         """For each person, the probability that the markable is theirs."""
@@ -183,3 +190,12 @@ class _Cues:
         self.speaks[self._where((named - own).__contains__)] *= _UNLIKELY
         self.hears[self._where((named - called).__contains__)] *= 2 * _UNLIKELY
         self.hears[self._where(called.__contains__)] *= _VOCATIVE
+
+    def _weigh_pronouns(self) -> None:
+        """Whoever a "he" or "she" in the turn seems to mean is seldom a party to it."""
+        rows = [row for row in self._turn.inside if self._mentions.kinds[row] is Kind.THIRD]
+        for row in rows:
+            self.spoken_of = np.maximum(self.spoken_of, self._pointed(row))
+        odds = 1 - (1 - _SPOKEN_OF) * self.spoken_of
+        self.speaks *= odds
+        self.hears *= odds
