@@ -103,7 +103,7 @@ def test_the_keyboard_goes_down_a_list_into_the_text_and_back(visit, flawed):
         page.keyboard.press(key)
     entry, position = page.locator("#comparison li a").nth(50), page.evaluate("scrollY")
     page.keyboard.press("Enter")
-    assert page.url.endswith(entry.get_attribute("href"))
+    page.wait_for_url(flawed.as_uri() + entry.get_attribute("href"))
     assert page.locator(".selected:focus").count() == 1
     page.go_back()
     page.wait_for_function("(position) => scrollY === position", arg=position)
