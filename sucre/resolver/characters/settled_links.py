@@ -42,14 +42,15 @@ def settled_links(
     to_beat[anaphors] = confidence
     links = scored.links
     better = scored.confidence >= to_beat[links.second]
-    overruled = better & ~links.coreferent(labels)
+    apart = ~links.coreferent(labels)
+    overruled = better & apart
     equal = np.zeros(len(labels))
     np.maximum.at(equal, links.second, np.where(better & ~overruled, scored.confidence, 0))
     confidence = np.maximum(confidence, equal[anaphors])
 
     barred = np.zeros(links.size, dtype=bool)
     barred[scored.rows_of(Links(*np.array(entities.barred, dtype=int).reshape(-1, 2).T))] = True
-    barred &= ~links.coreferent(labels)
+    barred &= apart
 
     grounds: dict[tuple[int, int], Ground] = {}
     for refused, ground in ((overruled, Ground.OTHER_PERSON), (barred, Ground.PARTY)):

@@ -28,6 +28,8 @@ def settle(
 
 
 def _link(story: Story, participants: Participants) -> Rivals:
-    linker = Linker(story.cast, story.options, story.threshold, participants.entities)
-    linker.link(participants.fixed, story.vocatives)
+    linker = Linker(
+        story.cast, story.options, story.threshold, participants.entities, participants.fixed
+    )
+    linker.link(story.vocatives)
     return linker.rivals

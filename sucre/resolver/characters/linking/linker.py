@@ -43,7 +43,7 @@ def _odds(confidence: float) -> float:
 
 
 class Linker:
-    """One pass from left to right."""
+    """One pass from left to right. The `fixed` markables have been put in their entities."""
 
     def __init__(
         self,
@@ -51,17 +51,16 @@ class Linker:
         options: list[Options],
         threshold: float,
         entities: Entities,
+        fixed: set[int],
     ) -> None:
         self._mentions, self._names, self._cast = cast.mentions, cast.names, cast
         self._options, self._threshold = options, threshold
-        self._entities, self._fixed = entities, set[int]()
+        self._entities, self._fixed = entities, fixed
         self._recent = deque[int](maxlen=_REMEMBERED)
         self._pronouns = PronounWeigher(cast, entities, self._recent)
         self.rivals: Rivals = {}
 
-    def link(self, fixed: set[int], vocatives: set[int]) -> None:
-        """The `fixed` markables have been put in their entities."""
-        self._fixed = fixed
+    def link(self, vocatives: set[int]) -> None:
         # By head, so that "his" is known before "his wife".
         for row in self._mentions.between(0, len(self._mentions.strings)):
             kind = self._mentions.kinds[row]
@@ -178,16 +177,16 @@ class Linker:
         by_model = self._model_odds(row, 1 + sum(_odds(each) for _, each in options))
         weights = self._pronouns.weigh(row, by_model)
         self._keep_rivals(row, weights, NOBODY)
-        if not weights:
+        is_book = self._mentions.is_book
+        if not weights or not (options or is_book):
             return
         best, confidence = options[0] if options else (NO_ROW, 0.0)
-        if self._mentions.is_book:
-            if self._mentions.is_quoted(row):
-                confidence = SURE  # the model goes by a first guess at who hears the turn
-        elif not options or of[best] in by_model:  # the model knows short texts best
-            if options and confidence >= self._threshold:
+        if not is_book and of[best] in by_model:  # the model knows short texts best
+            if confidence >= self._threshold:
                 self._entities.merge(row, best, Ground.MODEL, confidence)
             return
+        if is_book and self._mentions.is_quoted(row):
+            confidence = SURE  # the model goes by a first guess at who hears the turn
         (value, antecedent), *second = nlargest(2, weights.values())
         share = value / (value + NOBODY + sum(other for other, _ in second))
         # The model's best link, even if it is ruled out, says how likely any antecedent is.
