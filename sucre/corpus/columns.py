@@ -15,7 +15,8 @@ class Column(NamedTuple):
 UserColumns: TypeAlias = dict[str, tuple[Column, ...]]
 """The user's own columns: by level, in the order they were added."""
 
-GENDERS = ("masculine", "feminine", "neuter", "common")
+SEXES = ("masculine", "feminine")
+GENDERS = (*SEXES, "neuter", "common")
 PARTS_OF_SPEECH = (
     *("N", "V", "ADJ", "PRON", "DET", "ADV", "ADP", "AUX"),
     *("NUM", "CCONJ", "SCONJ", "PART", "INTJ", "PUNCT", "SYM", "X"),

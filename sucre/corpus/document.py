@@ -15,6 +15,11 @@ Span: TypeAlias = tuple[int, int]
 """The indices of a first and a last word, both included."""
 
 
+def kept_rows(kept: Array) -> Array:
+    """Each row's index among those in this mask, or NO_ROW. Indexing it by NO_ROW gives NO_ROW."""
+    return np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
+
+
 class Markable(NamedTuple):
     """One row of a markable table, for code that finds markables one at a time."""
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, Table, group_starts, integers, objects
-from sucre.corpus.turns import labelled_turns
+from sucre.corpus.document import NO_ROW, Document, kept_rows
+from sucre.corpus.table import Array, Table, group_starts, integers, objects, or_zero
+from sucre.corpus.turns import LabelledTurn, labelled_turns
 
-_LONGEST_TITLE = 12
+NICKNAME_MARKS = frozenset("\"'“”‘’„«»")
+LONGEST_TITLE = 12
+"""A quotation of more words than this is speech, and not a title or a borrowed phrase."""
 
 
 class Speech(NamedTuple):
@@ -42,7 +44,7 @@ class Dialogue(NamedTuple):
 
 def quotation_table(speeches: Iterable[Speech]) -> Table:
     """In text order: by first word, and the longer first."""
-    rows = sorted(speeches, key=lambda speech: (speech.begin, -speech.end))
+    rows = sorted(speeches, key=_text_order)
     columns = list(zip(*rows, strict=True)) or [()] * len(Speech._fields)
     table = Table(len(rows))
     for name, values in zip(Speech._fields, columns, strict=True):
@@ -55,7 +57,7 @@ def quotation_table(speeches: Iterable[Speech]) -> Table:
 
 def among_kept(quotations: Table, kept: Array) -> Table:
     """The quotations, once only the markables in this mask are left."""
-    rows = np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
+    rows = kept_rows(kept)
     return quotations.with_columns(
         speaker=rows[quotations["speaker"]], addressee=rows[quotations["addressee"]]
     )
@@ -66,27 +68,30 @@ def speeches_of(document: Document) -> list[Speech]:
     if (settled := document.quotations) is not None:
         columns = (settled[name].tolist() for name in Speech._fields)
         return [Speech(*row) for row in zip(*columns, strict=True)]
-    turns = sorted(
-        chain(_labelled(document), _quoted(document)),
-        key=lambda parts: (parts[0].begin, -parts[0].end),
-    )
-    numbered = (part._replace(turn=n) for n, parts in enumerate(turns, 1) for part in parts)
-    return sorted(numbered, key=lambda speech: (speech.begin, -speech.end))
+    labelled = ([labelled_speech(turn)] for turn in labelled_turns(document) if turn.words)
+    return sorted(numbered(chain(labelled, _quoted(document))), key=_text_order)
 
 
-def _labelled(document: Document) -> Iterator[list[Speech]]:
-    for turn in labelled_turns(document):
-        if turn.words:
-            edges, labels = (turn.words[0], turn.words[-1]), (turn.speaker, turn.addressee)
-            yield [Speech(*edges, 0, NO_ROW, NO_ROW, 1.0, *labels)]
+def labelled_speech(turn: LabelledTurn, speaker: int = NO_ROW, addressee: int = NO_ROW) -> Speech:
+    edges = turn.words[0], turn.words[-1]
+    return Speech(*edges, 0, speaker, addressee, 1.0, turn.speaker, turn.addressee)
+
+
+def numbered(turns: Iterable[list[Speech]]) -> Iterator[Speech]:
+    """The parts of these turns, each with its turn's place in the text."""
+    for number, parts in enumerate(sorted(turns, key=lambda parts: _text_order(parts[0])), 1):
+        yield from (part._replace(turn=number) for part in parts)
+
+
+def _text_order(speech: Speech) -> tuple[int, int]:
+    return speech.begin, -speech.end
 
 
 def _quoted(document: Document) -> Iterator[list[Speech]]:
     """The parts of each turn in the words' column `quotation`, if it is speech."""
     words, markables = document.words, document.markables
     numbers, *parties = (
-        np.nan_to_num(words[name].astype(float)).astype(int).clip(0)
-        for name in ("quotation", "speaker_wrdnum", "addressee_wrdnum")
+        or_zero(words[name]).clip(0) for name in ("quotation", "speaker_wrdnum", "addressee_wrdnum")
     )
     longest_first = np.argsort(markables["begin"] - markables["end"], kind="stable")
     headed_by = dict(zip(markables["head"][longest_first], longest_first.tolist(), strict=True))
@@ -110,5 +115,5 @@ def _quoted(document: Document) -> Iterator[list[Speech]]:
         # A title or a borrowed phrase is short, with no speaker and no closing punctuation.
         first, last = parts[0].begin, parts[-1].end
         punctuated = not words["string"][last - 1][-1:].isalnum()
-        if parties[0][first] or punctuated or last - first > _LONGEST_TITLE:
+        if parties[0][first] or punctuated or last - first > LONGEST_TITLE:
             yield parts

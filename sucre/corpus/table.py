@@ -29,6 +29,11 @@ def missing(values: Array) -> Array:
     return np.isnan(values) if values.dtype.kind == "f" else np.zeros(len(values), dtype=bool)
 
 
+def or_zero(values: Array) -> Array:
+    """A column of whole numbers as integers, with 0 where they are missing."""
+    return np.nan_to_num(values.astype(float)).astype(int)
+
+
 def distinct(values: Iterable[Key]) -> tuple[list[Key], Array]:
     """The distinct values, and each value's index among them."""
     seen: dict[Key, int] = defaultdict(count().__next__)

@@ -3,13 +3,14 @@
 import numpy as np
 
 from sucre.corpus.document import Document
+from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.preprocess.arrays import after, among, before, last_flagged, next_flagged
 from sucre.preprocess.heads import JOINERS
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.features import capitalized, sentence_starts
 from sucre.preprocess.words.lexicon import lexicon_for
-from sucre.preprocess.words.people import NICKNAME_MARKS, nickname_marks
+from sucre.preprocess.words.people import nickname_marks
 
 _MAX_HEAD_DISTANCE = 12
 """How many words from its head a name may reach. Unbounded, all-capitals text is quadratic."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.document import NO_ROW, Document, kept_rows
 from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import Array
 from sucre.resolver.characters.entities import Ground
@@ -56,9 +56,8 @@ def with_chosen_links(
     rivals = ~scored.links.coreferent(entities) & ~(agrees & (numbers[first] * numbers[second] < 0))
     # A link that beats the chosen one was ruled out, by a constraint or by who is speaking.
     rivals &= scored.confidence <= confidence[second]
-    rows = np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
     markables = response.markables.with_columns(
-        antecedent=rows[antecedents][kept],
+        antecedent=kept_rows(kept)[antecedents][kept],
         link_confidence=confidence[kept],
         link_probability=_against_rivals(scored.take(rivals), confidence, entities)[kept],
     )

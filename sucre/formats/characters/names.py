@@ -7,12 +7,12 @@ from itertools import takewhile
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.formats.rows import word_flags
 
 _REACH = 6
 """The most words that are taken from either side of a head."""
 _WITHIN_NAME = ("flat", "compound", "fixed", "nmod")
-_NICKNAME_MARKS = frozenset("\"'“”‘’„«»")
 
 
 def by_frequency(names: Iterable[str]) -> list[str]:
@@ -120,7 +120,7 @@ class Names:
         if not (begin < word < end and all(map(self._is_name_word, (word - 1, word + 1)))):
             return False
         string, joined = self._strings[word], not self._spaces[word - 1]
-        if string in _NICKNAME_MARKS:
+        if string in NICKNAME_MARKS:
             return not (joined and self._pos[word] == "PART")
         if self._pos[word] in ("DET", "PRON", "SCONJ"):
             return False

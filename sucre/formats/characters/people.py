@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW, Document
 from sucre.formats.characters.names import Names, by_frequency
 
-_GENDERS = ("masculine", "feminine")
 _PRONOUN_VOTES = {"masculine": 2, "feminine": 2, "neuter": -2}
 """For being a person. A name's semantic class has one vote, since taggers often get it wrong."""
 _TITLE_VOTES = 3
@@ -72,7 +72,7 @@ class People:
 
     def gender(self, rows: Sequence[int]) -> str | None:
         """That of over two thirds of the mentions that have one."""
-        counts = Counter(self._genders[row] for row in rows if self._genders[row] in _GENDERS)
+        counts = Counter(self._genders[row] for row in rows if self._genders[row] in SEXES)
         return next((each for each in counts if 3 * counts[each] > 2 * counts.total()), None)
 
     def description(self, rows: Sequence[int], narrates: bool) -> str:

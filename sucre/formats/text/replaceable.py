@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from sucre.corpus.document import NO_ROW
+from sucre.corpus.table import or_zero
 from sucre.formats.text.phrases import Phrase, Phrases
 
 _PRONOUN_TYPES = ("personal", "possessive", "demonstrative")
@@ -20,7 +19,7 @@ class Replaceable:
         self._phrases, self._roles = phrases, document.markables["syntactic_role"]
         self._number, self._person = document.words["number"], document.words["person"]
         self._speakers = document.sentences["speaker"]
-        self._quotations = np.nan_to_num(document.words["quotation"].astype(float))
+        self._quotations = or_zero(document.words["quotation"])
         relations = zip(phrases.governors, phrases.relations, strict=True)
         self._has_apposition = {word for word, relation in relations if relation == "appos"}
 

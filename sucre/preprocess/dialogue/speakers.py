@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.quotations import LONGEST_TITLE
 from sucre.preprocess.dialogue.cues import SpeakerCues
 from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, find_quotations, paragraphs_of
 from sucre.preprocess.syntax.dependencies import Syntax
 
-_LONGEST_TITLE = 12
-"""A quotation of more words than this is speech, and not a title or a borrowed phrase."""
 _LONGEST_SPEECH_TAG = 25
 """The most words of narration, such as "she said", inside one turn."""
 _LONGEST_GAP = 80
@@ -98,13 +98,13 @@ class _Dialogue:
             return False
         both = [word, other]
         nouns = set(self._strings[both][self._words["pos"][both] == "N"])
-        genders = set(self._words["natural_gender"][both]) & {"masculine", "feminine"}
+        genders = set(self._words["natural_gender"][both]) & set(SEXES)
         return 2 in (len(nouns), len(genders), len(set(self._words["person"][both] == 1)))
 
     def _is_speech(self, turn: _Turn) -> bool:
         """A title or a borrowed phrase is short, with no speaker and no closing punctuation."""
         punctuated = not self._strings[turn.end - 1][-1:].isalnum()
-        return turn.speaker != NO_ROW or punctuated or turn.end - turn.begin > _LONGEST_TITLE
+        return turn.speaker != NO_ROW or punctuated or turn.end - turn.begin > LONGEST_TITLE
 
     def _exchanges(self) -> list[list[_Turn]]:
         """The turns of speech, grouped into conversations at each long stretch of narration."""

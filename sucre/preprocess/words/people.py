@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sucre.corpus.columns import SEXES
+from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.corpus.table import Array, Table, missing, objects
 from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct
 from sucre.preprocess.words.lexicon import Lexicon
@@ -12,8 +14,6 @@ from sucre.preprocess.words.name_lists import NameLists, name_lists
 from sucre.preprocess.words.tags import entity_classes
 
 PERSON = "person"
-_KNOWN_GENDERS = ("masculine", "feminine")
-NICKNAME_MARKS = frozenset("\"'“”‘’„«»")
 
 
 @dataclass
@@ -138,7 +138,7 @@ def _find_names(
             classes[rows].tolist(),
             entity_class,
             has_title,
-            gender if gender in _KNOWN_GENDERS else None,
+            gender if gender in SEXES else None,
         )
 
 

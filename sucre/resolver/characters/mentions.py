@@ -5,15 +5,15 @@ from enum import Enum, auto
 
 import numpy as np
 
+from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array, missing, objects
+from sucre.corpus.table import Array, missing, objects, or_zero
 from sucre.preprocess.arrays import among
 from sucre.preprocess.dialogue.quotations import paragraphs_of
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.lexicon import lexicon_for
 from sucre.resolver.characters.usage import usage_for
 
-GENDERS = ("masculine", "feminine")
 _BOOK = 5_000
 """A text of more words is a book: far longer than those that the models learned from."""
 
@@ -49,7 +49,7 @@ class Mentions:
         self.governors: list[int] = self.syntax.governor.tolist()
         self.sentences: list[int] = words["sentence"].tolist()
         self.paragraphs: list[int] = paragraphs_of(document).tolist()
-        self.quotations: list[int] = _numbers(words["quotation"]).tolist()
+        self.quotations: list[int] = or_zero(words["quotation"]).tolist()
         """The number of its turn, or 0 in narration."""
 
         # For each markable.
@@ -58,7 +58,7 @@ class Mentions:
         self.ends: list[int] = markables["end"].tolist()
         self.roles: list[str | None] = markables["syntactic_role"].tolist()
         genders = words["natural_gender"][heads].tolist()
-        self.genders: list[str | None] = [each if each in GENDERS else None for each in genders]
+        self.genders: list[str | None] = [each if each in SEXES else None for each in genders]
         self.people: list[bool] = (markables["semantic_class"] == "person").tolist()
         self.kinds: list[Kind] = self._kinds().tolist()
         # Of the markables with one head, the shortest comes last.
@@ -100,15 +100,11 @@ class Mentions:
         determined = self.syntax.has_dependent(words["type"] == "definite")[heads]
         named = ~missing(words["name_part"][heads]) & ~determined
         singular = alone & ((words["number"][heads] != "plural") | named)
-        pronouns, persons = words["pos"][heads] == "PRON", _numbers(words["person"][heads])
+        pronouns, persons = words["pos"][heads] == "PRON", or_zero(words["person"][heads])
         conditions = [
             pronouns & singular & (persons == 1),
             pronouns & singular & (persons == 2),
-            pronouns & singular & among(words["natural_gender"][heads], GENDERS),
+            pronouns & singular & among(words["natural_gender"][heads], SEXES),
             ~pronouns & singular & among(words["pos"][heads], ("N", "ADJ", "INTJ", "X", None)),
         ]
         return objects(Kind)[np.select(conditions, range(4), 4)]
-
-
-def _numbers(column: Array) -> Array:
-    return np.nan_to_num(column.astype(float)).astype(int)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from sucre.corpus.document import NO_ROW
-from sucre.corpus.quotations import Speech
+from sucre.corpus.quotations import Speech, labelled_speech, numbered
 from sucre.corpus.turns import LabelledTurn, label_key
 from sucre.resolver.characters.entities import NARRATOR, SURE, Entities, Entity, Ground, Part
 from sucre.resolver.characters.mentions import Kind
@@ -174,12 +174,9 @@ class Participants:
         for number, labelled in enumerate(story.labelled, 1):
             if labelled.words:
                 speaker, addressee = (self._parties.get((-number, p), NO_ROW) for p in _PARTIES)
-                edges = labelled.words[0], labelled.words[-1]
-                labels = labelled.speaker, labelled.addressee
-                found.append([Speech(*edges, 0, speaker, addressee, 1.0, *labels)])
+                found.append([labelled_speech(labelled, speaker, addressee)])
         for turn, said in zip(story.turns, self._said, strict=True):
             speaker, addressee = (self._parties[turn.number, part] for part in _PARTIES)
             sure = said.speaker.confidence
             found.append([Speech(*each, 0, speaker, addressee, sure) for each in turn.quotations])
-        for number, parts in enumerate(sorted(found, key=lambda parts: parts[0].begin), 1):
-            yield from (speech._replace(turn=number) for speech in parts)
+        return numbered(found)

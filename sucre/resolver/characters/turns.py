@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from sucre.corpus.document import NO_ROW
+from sucre.corpus.quotations import LONGEST_TITLE
 from sucre.preprocess.dialogue.cues import SpeakerCues
 from sucre.preprocess.dialogue.quotations import QUOTES, Quotation
 from sucre.resolver.characters.mentions import Kind, Mentions
 from sucre.resolver.characters.vocatives import is_vocative
 
-_LONGEST_TITLE = _LONGEST_TAG = 12
+_LONGEST_TAG = 12
 _REACH = 150
 """How many words of narration on each side of a turn are searched for cues."""
 _LEADS_ON = frozenset({",", ":", "—", "-", "--"})
@@ -150,7 +151,7 @@ class TurnFinder:
         if opens or turn.tag != NO_ROW:
             return True
         return any(
-            end - begin > _LONGEST_TITLE
+            end - begin > LONGEST_TITLE
             or not (strings[begin - 1].isalnum() or strings[end - 1].isalnum())
             for begin, end in turn.quotations
         )
@@ -207,6 +208,6 @@ class TurnFinder:
             elif opened != NO_ROW and not strings[word - 1][-1:].isalnum():
                 yield from mentions.between(start, opened)
                 start, opened = word, NO_ROW
-            elif opened != NO_ROW and word - opened <= _LONGEST_TITLE:
+            elif opened != NO_ROW and word - opened <= LONGEST_TITLE:
                 opened = NO_ROW
         yield from mentions.between(start, quotation.end + 1)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW
+from sucre.corpus.document import NO_ROW, kept_rows
 from sucre.corpus.table import Array, Table, objects
 from sucre.preprocess.annotators.spacy.ud_conversion import Forest
 
@@ -22,7 +22,7 @@ def without_words(words: Table, unwanted: Array) -> Table:
     for word in reversed(forest.top_down(np.flatnonzero(unwanted).tolist())):
         _detach(forest, word, unwanted, roots[sentences[word]])
     kept = words.with_columns(deprel=objects(forest.labels)).take(~unwanted)
-    rows = np.append(np.cumsum(~unwanted) - 1, NO_ROW)
+    rows = kept_rows(~unwanted)
     kept["governor"] = rows[np.array(forest.governors)[~unwanted]]
     kept["begins_sentence"] = np.diff(sentences[~unwanted], prepend=-1) != 0
     kept["ner"] = _reopened(kept["ner"])

@@ -5,8 +5,9 @@ from collections import defaultdict, deque
 from itertools import islice
 from math import exp
 
+from sucre.corpus.columns import SEXES
 from sucre.resolver.characters.entities import Entities, Entity
-from sucre.resolver.characters.mentions import GENDERS, Kind
+from sucre.resolver.characters.mentions import Kind
 from sucre.resolver.characters.names.cast import Cast
 
 NOBODY = 0.0005
@@ -42,7 +43,7 @@ class PronounWeigher:
                 if character.gender in (gender, None)
                 for row in character.rows
             )
-            for gender in GENDERS
+            for gender in SEXES
         }
 
     def weigh(self, row: int, by_model: Weights) -> Weights:

@@ -8,10 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.table import Array
 from sucre.preprocess.words.name_lists import name_lists
-from sucre.resolver.characters.mentions import GENDERS, Kind, Mentions
+from sucre.resolver.characters.mentions import Kind, Mentions
 from sucre.resolver.characters.names.cooccurrence import cooccurrences
 from sucre.resolver.characters.names.matching import NameMatcher
 from sucre.resolver.characters.names.reading import Name
@@ -143,8 +144,8 @@ class Cast:
         """By its title; or by its pronouns, where a list of given names counts as three."""
         votes = self._pronouns[name].copy()
         listed = Counter(self.mentions.genders[row] for row in self._rows[name])
-        votes.update({gender: 3 for gender in GENDERS if 2 * listed[gender] > listed.total()})
-        fewer, more = sorted(GENDERS, key=votes.__getitem__)
+        votes.update({gender: 3 for gender in SEXES if 2 * listed[gender] > listed.total()})
+        fewer, more = sorted(SEXES, key=votes.__getitem__)
         is_clear = votes[more] > 2 * votes[fewer] + self.mentions.is_book
         return self._matcher.gender(name) or (more if is_clear else None)
 

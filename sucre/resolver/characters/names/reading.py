@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sucre.preprocess.words.people import NICKNAME_MARKS
+from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.resolver.characters.mentions import Kind, Mentions
 
 _REACH = 6
