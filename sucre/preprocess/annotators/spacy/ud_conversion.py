@@ -4,6 +4,7 @@ A file in data/schemes lists the steps for one label scheme. A step names an act
 on the words, and takes one pass over them. docs/text.md describes both.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeAlias
 
@@ -141,6 +142,34 @@ def _flatten(forest: Forest, step: Step) -> None:
                 forest.attach(dependent, first)
 
 
+def _punctuate(forest: Forest, step: Step) -> None:
+    """Attach a mark to the phrase that it sets off, as UD does a comma to the clause after it.
+
+    From the word on each side of the mark, go up while the governor is on that side too, and take
+    the lower of the two. A word whose label is in `leaves` takes no mark.
+    """
+    governors, leaves = forest.governors, step["leaves"].split()
+    marks = {word for word in forest.select(step["where"]) if governors[word] != NO_ROW}
+    for mark in forest.top_down(marks):
+        for dependent in forest.dependents(mark):
+            forest.attach(dependent, governors[mark])
+    roots, depths = list(forest.rows), [0] * len(governors)
+    for word in forest.top_down(forest.rows):
+        if (above := governors[word]) != NO_ROW:
+            roots[word], depths[word] = roots[above], depths[above] + 1
+    words = [word for word in forest.rows if word not in marks]
+    for mark in marks:
+        place = bisect(words, mark)
+        hosts = []
+        for word in reversed(words[max(place - 1, 0) : place + 1]):
+            left = word < mark
+            while (above := governors[word]) != NO_ROW and (above < mark) == left:
+                word = above
+            if roots[word] == roots[mark]:
+                hosts.append(above if forest.labels[word] in leaves else word)
+        forest.attach(mark, max(hosts, key=depths.__getitem__, default=roots[mark]))
+
+
 ACTIONS: dict[str, Callable[[Forest, Step], None]] = {
     "set": _set,
     "rename": _rename,
@@ -148,6 +177,7 @@ ACTIONS: dict[str, Callable[[Forest, Step], None]] = {
     "lift": _lift,
     "pass_on": _pass_on,
     "flatten": _flatten,
+    "punctuate": _punctuate,
 }
 
 

@@ -6,7 +6,11 @@ from sucre.corpus.table import integers
 from sucre.preprocess.annotators.spacy.ud_conversion import Forest, convert, scheme_of
 from sucre.preprocess.syntax.dependencies import roots_and_depths
 
-LEMMAS = {"is": "be", "ist": "sein"}
+LEMMAS = {
+    "is": "be",
+    **dict.fromkeys(["ist", "war", "gewesen"], "sein"),
+    **dict.fromkeys(["wird", "wurde", "worden"], "werden"),
+}
 
 
 def converted(sentence, scheme="clearnlp"):
@@ -108,9 +112,11 @@ def test_any_tree_stays_a_tree(data, scheme):
     words = {}
     for rank, word in enumerate(order):
         head = data.draw(st.sampled_from(order[:rank])) + 1 if rank else 0
-        label = pick("prep pobj conj cc attr compound nsubj ccomp punct nk cd cj pnc")
+        label = pick("prep pobj conj cc attr compound nsubj ccomp punct nk cd cj pnc oc pd re sb")
         tags = f"{pick('PROPN ADP VERB')}/{head}/{label if rank else 'root'}"
-        words[word] = f"{pick('is x Mr. de')}/{tags}//{pick('PERSON ORG')}"
+        words[word] = (
+            f"{pick('is ist wird x Mr. de')}/{tags}/{pick('VAFIN VVPP NN')}/{pick('PERSON ORG')}"
+        )
     forest = converted(" ".join(words[word] for word in sorted(words)), scheme)
     root = forest.governors.index(-1)
     assert set(roots_and_depths(integers(forest.governors))[0].tolist()) == {root}
