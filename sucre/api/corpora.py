@@ -129,7 +129,12 @@ class CorpusMethods(Session):
         format: str = "conllu",
         heads: bool = False,
     ) -> None:
-        """Write a corpus, with its gold entities or a run's. An `out` of - is standard output."""
+        """Write a corpus, with its gold entities or a run's. An `out` of - is standard output.
+
+        A folder, which exists or ends in a slash, gets a file for each file that was loaded.
+        """
+        from sucre.formats.folder_output import means_folder
         from sucre.jobs.export import export
 
-        export(self._database, corpus, run, format, optional_path(out), self._progress, heads)
+        path, as_folder = optional_path(out), means_folder(out)
+        export(self._database, corpus, run, format, path, self._progress, heads, as_folder)

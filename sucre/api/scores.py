@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,8 +29,12 @@ def score(
     language: str | None = None,
     skip_invalid: bool = False,
     encoding: str | None = None,
+    by_file: bool = False,
 ) -> pd.DataFrame:
-    """Score a response file or folder against a key: recall, precision and f1 by metric."""
+    """Score a response file or folder against a key: recall, precision and f1 by metric.
+
+    With `by_file`, they are by file of the key and metric, and the last file is their "mean".
+    """
     from sucre.jobs.score_files import score_files
 
     result = score_files(
@@ -46,6 +51,10 @@ def score(
         skip_invalid=skip_invalid,
         encoding=encoding,
     )
+    if by_file:
+        return _file_frame(
+            replace(result, by_file=result.by_file or {Path(key).name: result.total})
+        )
     return score_frame(result)
 
 
@@ -55,3 +64,13 @@ def score_frame(result: Scores) -> pd.DataFrame:
     from sucre.evaluation.scoring import scores
 
     return pd.DataFrame.from_dict(scores(result.total), orient="index").rename_axis("metric")
+
+
+def _file_frame(result: Scores) -> pd.DataFrame:
+    import pandas as pd
+
+    from sucre.evaluation.scoring import scores
+
+    figures = [*map(scores, result.by_file.values()), result.mean()]
+    frames = [pd.DataFrame.from_dict(each, orient="index") for each in figures]
+    return pd.concat(frames, keys=[*result.by_file, "mean"], names=["file", "metric"])

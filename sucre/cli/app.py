@@ -60,13 +60,14 @@ class _Command(TyperCommand):
 
 
 def command(
-    like: Callable[..., Any] | None = None, /, **changes: str | Option
+    like: Callable[..., Any] | None = None, /, **changes: str | Option | None
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Register a function as a command, with the arguments and defaults of the method it is `like`.
 
     The function gets a workbench as `bench`, if it asks for one, and the arguments by name. A
     parameter of its own with a default is added to the method's, or overrides its default.
-    `changes` replace an entry of OPTIONS, or only its help, for this command.
+    `changes` replace an entry of OPTIONS, or only its help, for this command; None leaves
+    the argument out.
     """
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
@@ -77,7 +78,8 @@ def command(
                 each.default != each.empty or name not in parameters
             ):
                 parameters[name] = each
-        parameters.pop("self", None)
+        for name in ["self", *(name for name, change in changes.items() if change is None)]:
+            parameters.pop(name, None)
         if parameters.pop("bench", None):
             parameters["db"] = Parameter("db", Parameter.KEYWORD_ONLY, default=DEFAULT_DB)
 

@@ -27,3 +27,8 @@ def has_offsets(connection: sa.Connection) -> bool:
 def has_characters(connection: sa.Connection) -> bool:
     """Whether it can hold the characters and quotations of a run."""
     return stored_revision(connection) >= schema.CHARACTERS_REVISION
+
+
+def has_document_files(connection: sa.Connection) -> bool:
+    """Whether it has `document_file`, which in an older database may be the user's own table."""
+    return stored_revision(connection) >= schema.FILES_REVISION

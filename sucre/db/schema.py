@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0006"
+REVISION = "0007"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 TABLES_REVISION = "0002"
@@ -20,6 +20,9 @@ OFFSETS_REVISION = "0005"
 
 CHARACTERS_REVISION = "0006"
 """The migration that added `run_character`, `run_quotation` and `run_document.has_characters`."""
+
+FILES_REVISION = "0007"
+"""The migration that added `document_file`."""
 
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""
@@ -80,6 +83,14 @@ document_source = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("verbatim", sa.Text),
     sa.Column("digest", sa.Text),
+)
+
+# The file that a document was loaded from. Export writes under `name`, and never over `path`.
+document_file = sa.Table(
+    "document_file",
+    metadata,
+    _reference("document_id", "document", key=True, index=False),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "path", "digest")),
 )
 
 paragraph = sa.Table(

@@ -156,16 +156,22 @@ def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
     return "gap" if paths and all(map(is_gap, paths)) else None
 
 
-def write_documents(
-    documents: Iterable[Document], format: str, out: TextIO, warn: Warn | None = None
-) -> None:
-    """A markable that the format cannot hold is refused, or with `warn` left out and reported."""
+def check_writer(format: str) -> Writer:
+    """The writer of a format that is one file."""
     writers = {name: each.write for name, each in FORMATS.items() if each.write}
     if format == TABLES:
         raise SucreError("tables are three files; write them with sucre export --out FOLDER")
     if format not in writers:
         choices = suggest(format, sorted([*writers, TABLES]))
         raise SucreError(f"cannot write the format '{format}'; {choices}")
+    return writers[format]
+
+
+def write_documents(
+    documents: Iterable[Document], format: str, out: TextIO, warn: Warn | None = None
+) -> None:
+    """A markable that the format cannot hold is refused, or with `warn` left out and reported."""
+    write = check_writer(format)
 
     def report_loss(markable: str) -> None:
         if warn is None:
@@ -178,7 +184,7 @@ def write_documents(
                 warn(warning)
         return document
 
-    writers[format](map(with_warnings, documents), out, report_loss)
+    write(map(with_warnings, documents), out, report_loss)
 
 
 def formats_by_suffix(path: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """`sucre load`: files into the tables, as one corpus."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, create_corpus, update_statistics
 from sucre.db.database import Database
-from sucre.db.revision import has_offsets
+from sucre.db.document_files import store_file
+from sucre.db.revision import has_document_files, has_offsets
 from sucre.db.runs import all_runs
 from sucre.db.store import store_document
 from sucre.db.user_columns import add_user_column, find_user_columns
@@ -19,6 +21,7 @@ from sucre.formats.records.reader import BadRecords, RecordFile
 from sucre.formats.registry import ReadOptions, read_documents, text_format
 from sucre.formats.source import MARKABLE_WORDS
 from sucre.formats.text.registry import read_marked_texts
+from sucre.jobs.inputs.loaded_files import describe_file
 from sucre.jobs.inputs.texts import parse_input
 from sucre.preprocess.annotators.spacy.alignment import align_mentions
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
@@ -74,7 +77,8 @@ def load(
         old_runs = all_runs(connection)
         corpus = create_corpus(connection, name, language, replace, scheme, unjudged)
         user_columns, files = find_user_columns(connection), dict[str, str | None]()
-        with_offsets = False
+        with_offsets, with_files = False, has_document_files(connection)
+        described = cache(lambda label: describe_file(label, paths))
         for document in progress.track(documents, "Loading"):
             if document.name in files:
                 raise _same_name(document, files[document.name])
@@ -83,7 +87,9 @@ def load(
                 for column in [each for each in columns if each not in user_columns[level]]:
                     add_user_column(connection, level, column)
                     user_columns[level] += (column,)
-            store_document(connection, corpus.id, document, user_columns)
+            document_id = store_document(connection, corpus.id, document, user_columns)
+            if with_files and (file := described(files[document.name])):
+                store_file(connection, document_id, file)
             with_offsets |= "begin_char" in document.words
         if with_offsets and not has_offsets(connection):
             progress.note(
@@ -179,7 +185,7 @@ def _marked(
         progress.note(f"--skip-invalid has no effect on the format {format}.")
     texts = list(read)  # so that a mistake in a file is found before the slow parsing
     nlp = load_pipeline(default_pipeline(language))
-    for text in texts:
+    for file, text in texts:
         document = parse_text(nlp, text.text, text.name, Progress())
         if not len(document.words):
             raise SucreError(f"{text.name}: the file holds no words")
@@ -189,5 +195,5 @@ def _marked(
                 raise SucreError(
                     f"{text.name}: the limit for a mention is {MARKABLE_WORDS:,} words"
                 )
-        document.features.update(format=format, genre=text.genre)
+        document.features.update(format=format, genre=text.genre, path=str(file))
         yield document

@@ -15,6 +15,7 @@ from sucre.corpus.errors import SucreError
     scores.score,
     response=Option(Path, "A system's file or folder."),
     mode="By default, the run's own, or full.",
+    by_file=None,  # a folder's files are always shown
 )
 def score(
     bench: Bench,

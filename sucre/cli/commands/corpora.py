@@ -3,11 +3,11 @@
 import csv
 import gc
 import sys
-from pathlib import Path
 from typing import Any
 
 from sucre.api.workbench import Workbench
 from sucre.cli.app import Bench, command, progress
+from sucre.cli.options import Option
 from sucre.cli.parameters import named_values
 from sucre.corpus.errors import SucreError, counted
 from sucre.report.terminal.tables import table
@@ -92,8 +92,11 @@ def sql(
     Workbench.export,
     run="Write this run's entities.",
     format="The file format.",
-    out="The file, or the folder for tables; by default, standard output.",
+    # As text, since a Path drops the slash that asks for a folder.
+    out=Option(
+        str, "A file, or FOLDER/ for one for each loaded file; by default, standard output.", "PATH"
+    ),
 )
-def export(bench: Bench, *, out: Path | None = None, **options: Any) -> None:
+def export(bench: Bench, *, out: str | None = None, **options: Any) -> None:
     """Write a corpus, with its gold entities or a run's."""
     bench.export(out=out, **options)

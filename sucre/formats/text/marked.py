@@ -38,21 +38,27 @@ class MarkedText(NamedTuple):
     genre: str | None = None
 
 
-def read_marked(files: Sequence[Path], encoding: str | None = None) -> Iterator[MarkedText]:
+def read_marked(
+    files: Sequence[Path], encoding: str | None = None, by_path: bool = False
+) -> Iterator[MarkedText]:
     """A document for each line, named by its file and line number. Its mentions are in text order.
 
-    Files that share a name are told apart by their paths.
+    Files that share a name are told apart by their paths, and with `by_path` all are.
     """
-    stems_differ = len({path.stem for path in files}) == len(files)
+    by_path = by_path or share_names(files)
     for path in files:
         source, found = Source(path, encoding=encoding), False
         for number, line in source.lines():
             if line.strip() and not line.lstrip().startswith("#"):
                 found = True
-                name = f"{path.stem if stems_differ else path.as_posix()}-{number}"
+                name = f"{path.as_posix() if by_path else path.stem}-{number}"
                 yield _read_line(source, number, line, name)
         if not found:
             raise SucreError(f"{path}: the file holds no words")
+
+
+def share_names(files: Sequence[Path]) -> bool:
+    return len({path.stem for path in files}) < len(files)
 
 
 def _read_line(source: Source, number: int, line: str, name: str) -> MarkedText:

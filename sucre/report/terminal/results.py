@@ -62,7 +62,19 @@ def scores_text(result: Scores) -> str:
     if result.floor is not None:
         floor = scoring.conll_f1(result.floor)
         parts.append(f"Linking markables with the same head gives CoNLL F1 {floor:.2f}.")
+    if result.by_file:
+        parts.append(_files_table(result))
     return "\n\n".join(parts)
+
+
+def _files_table(result: Scores) -> str:
+    metrics = "md", "muc", "bcub", "ceafe", "conll"
+    files = [(name, scoring.scores(counts)) for name, counts in result.by_file.items()]
+    rows = [
+        (name, *(f"{figures[metric]['f1']:.2f}" for metric in metrics))
+        for name, figures in [*files, ("Mean", result.mean())]
+    ]
+    return table(("F1 by file", *(METRIC_NAMES[metric] for metric in metrics)), rows)
 
 
 def chain_text(document: Document, singletons: bool = False) -> str:
