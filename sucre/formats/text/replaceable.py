@@ -20,7 +20,8 @@ class Replaceable:
         self._number, self._person = document.words["number"], document.words["person"]
         self._speakers = document.sentences["speaker"]
         self._quotations = or_zero(document.words["quotation"])
-        relations = zip(phrases.governors, phrases.relations, strict=True)
+        relations = list(zip(phrases.governors, phrases.relations, strict=True))
+        self._has_adposition = {word for word, relation in relations if relation == "case"}
         self._has_apposition = {word for word, relation in relations if relation == "appos"}
 
     def among(self, chain: Sequence[int], chosen: Phrase) -> Iterator[int]:
@@ -40,6 +41,8 @@ class Replaceable:
             return False
         if self._is_being_named(anaphor, chosen, chain_heads) or self._changes_voice(head, chosen):
             return False
+        if not self._fits_unchanged(anaphor, chosen):
+            return False
         if phrases.pos[head] == "PRON":
             third_person = self._person[head] not in (1, 2)
             plain = begin == end and phrases.types[head] in _PRONOUN_TYPES
@@ -54,6 +57,35 @@ class Replaceable:
             and phrases.types[begin] in _DEFINITE_TYPES
             and begin > chosen.end
         )
+
+    def _fits_unchanged(self, anaphor: Phrase, chosen: Phrase) -> bool:
+        """Not so "der Hund" for "ihn", nor "Marie" in "je la vois", "qu'elle" or "dit-elle"."""
+        phrases = self._phrases
+        language = phrases.document.features.get("language")
+        if (fits := phrases.rules.get("fits") if language else "all") == "all":
+            return True
+        start = phrases.aligned.begins[anaphor.begin]
+        if not set("-'’").isdisjoint(phrases.aligned.text[max(start - 1, 0) : start + 1]):
+            return False
+        role, own_role = phrases.relations[anaphor.head], phrases.relations[chosen.head]
+        is_name = phrases.is_bare_name(chosen) and not self._may_be_genitive(chosen.head)
+        if fits == "names" and is_name:
+            return self._needs_no_ending(anaphor)
+        return role == "nsubj" and (own_role == "nsubj" or (fits == "subject names" and is_name))
+
+    def _may_be_genitive(self, word: int) -> bool:
+        """As "Peters" is in "Peters Hund"."""
+        phrases = self._phrases
+        return phrases.relations[word] == "nmod" and word not in self._has_adposition
+
+    def _needs_no_ending(self, anaphor: Phrase) -> bool:
+        """Not so in "sein alter Hund", "das Fell seines Hundes" and "das Fell des Hundes"."""
+        phrases, word = self._phrases, anaphor.head
+        if phrases.types[word] == "possessive":
+            word += 1
+            if phrases.governors[anaphor.head] != word:
+                return False
+        return not self._may_be_genitive(word)
 
     def _is_being_named(self, anaphor: Phrase, chosen: Phrase, chain_heads: set[int]) -> bool:
         """As in "he is John", "she named it Rex", "it is known as Rex" and "his name is John"."""
