@@ -14,7 +14,7 @@ from sucre.preprocess.annotators.spacy.text import from_doc, parse_text
 from sucre.preprocess.layout.reader import read_layout
 from sucre.report.progress import LoggedNotes
 from sucre.resolver.archive import ModelBytes
-from sucre.resolver.text import TextResolver, cached_resolver
+from sucre.resolver.text import TextResolver, cached_resolver, model_for
 from sucre.resources import find_model
 
 
@@ -26,6 +26,7 @@ def resolve(
     trust: Names = (),
     threshold: float | None = None,
     markup: str | None = None,
+    language: str | None = None,
 ) -> Resolved:
     """The chains and entities of a text, and the text with its anaphors replaced.
 
@@ -33,13 +34,16 @@ def resolve(
     default the one that annotated the model's training corpus. Both are kept for the next call.
     `trust` names the packages that the model may import, and an encoder that it may download.
     `threshold` is the confidence that links and replacements need. `markup` is "plain",
-    "markdown" or "html"; by default it is told from the text.
+    "markdown" or "html"; by default it is told from the text. `language` is a code such as "de".
+    It chooses the pipeline, and for another language than English the model `multilingual`.
     """
     if not isinstance(text, str):
         raise SucreError(f"resolve takes the text as a str, not a {type(text).__name__}")
-    resolver = cached_resolver(model, repeated(trust)).with_threshold(threshold)
-    texts = [("text", text)]
-    (response,) = resolver.resolve_texts(texts, optional_text(pipeline), LoggedNotes(), markup)
+    resolver = cached_resolver(model_for(model, language), repeated(trust)).with_threshold(
+        threshold
+    )
+    texts, notes = [("text", text)], LoggedNotes()
+    (response,) = resolver.resolve_texts(texts, optional_text(pipeline), notes, markup, language)
     return Resolved.from_dict(result_record(response))
 
 
@@ -53,6 +57,7 @@ def resolve_many(
     markup: str | None = None,
     text_field: str = "text",
     id_field: str = "id",
+    language: str | None = None,
 ) -> Iterator[Resolved]:
     """One result for each item, in order. An item is read only when its result is asked for.
 
@@ -62,8 +67,11 @@ def resolve_many(
     """
     _check_iterable(texts)
     read_layout("", None, markup)  # a bad option is refused now, and is no fault of an item
-    resolver = cached_resolver(model, repeated(trust)).with_threshold(threshold)
-    nlp, notes = load_pipeline(optional_text(pipeline) or resolver.usual_pipeline()), LoggedNotes()
+    resolver = cached_resolver(model_for(model, language), repeated(trust)).with_threshold(
+        threshold
+    )
+    notes = LoggedNotes()
+    nlp = load_pipeline(resolver.parser(optional_text(pipeline), language, notes))
     resolver.load_encoder(notes)
     respond = resolver.batch(notes)
 
@@ -137,8 +145,14 @@ class DocResolver:
         self._threshold = threshold
 
     @classmethod
-    def of_file(cls, model: File | None, trust: Names, threshold: float | None = None) -> Self:
-        path = find_model(model)
+    def of_file(
+        cls,
+        model: File | None,
+        trust: Names,
+        threshold: float | None = None,
+        language: str | None = None,
+    ) -> Self:
+        path = find_model(model_for(model, language))
         return cls(str(path), path.read_bytes(), trust, threshold)
 
     def __reduce__(self) -> tuple[object, ...]:

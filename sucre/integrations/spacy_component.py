@@ -55,7 +55,8 @@ class Component:
     def _resolver(self) -> "DocResolver":
         from sucre.api.text import DocResolver
 
-        return DocResolver.of_file(self._model, self._trust, self._threshold)
+        language = None if self._nlp.lang == "xx" else self._nlp.lang  # spaCy's code for any
+        return DocResolver.of_file(self._model, self._trust, self._threshold, language)
 
     def __call__(self, doc: Doc) -> Doc:
         record = self._resolver.record(self._nlp, doc)

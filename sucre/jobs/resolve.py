@@ -1,7 +1,9 @@
 """`sucre resolve`: from texts, records and corpus files to their chains. It needs no database."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -9,7 +11,7 @@ from sucre.corpus.choices import Markup, check_choice
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError, counted, suggest
 from sucre.corpus.progress import Progress
-from sucre.formats.inputs import Input, TextFile, TextOptions, find_inputs
+from sucre.formats.inputs import CorpusFile, Input, TextFile, TextOptions, find_inputs
 from sucre.formats.output import refuse_inputs, text_output
 from sucre.formats.records.reader import BadRecords, RecordFile
 from sucre.formats.records.rows import Record
@@ -25,7 +27,7 @@ from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator
 from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
 from sucre.preprocess.prepare import prepare
 from sucre.report.terminal.results import chain_text
-from sucre.resolver.text import TextResolver
+from sucre.resolver.text import TextResolver, model_for
 from sucre.resources import find_model
 
 _NEEDS_WORDS = ("conllu", TABLES)
@@ -38,6 +40,7 @@ class ResolveOptions:
     threshold: float | None = None
     skip_invalid: bool = False
     """Whether it is a success that only bad records were left out."""
+    language: str | None = None
 
 
 class _Result(NamedTuple):
@@ -68,7 +71,7 @@ def resolve_files(
     check_choice("--markup", options.reading.markup, Markup)
     inputs, model_file = (
         find_inputs(paths, options.reading, encoding, progress.note),
-        find_model(model),
+        find_model(model_for(model, options.language)),
     )
     refuse_inputs(out, [*(each.file.path for each in inputs), model_file])
     bad = BadRecords(progress.note)
@@ -77,8 +80,8 @@ def resolve_files(
         resolver = TextResolver(model_file, trust, options.threshold)
         respond, count = resolver.batch(progress), 0
         counter = progress if out else Progress()  # a bar would run through the results
-        name = pipeline or resolver.usual_pipeline()
-        for document, record in _documents(inputs, name, options.reading, bad, progress, counter):
+        documents = _documents(inputs, resolver, pipeline, options, bad, progress, counter)
+        for document, record in documents:
             count += 1
             if format in _NEEDS_WORDS and record and not len(document.words):
                 progress.note(f"'{document.name}' has no words, so {format} omits it.")
@@ -98,25 +101,43 @@ def resolve_files(
 
 
 def _documents(
-    inputs: Iterable[Input],
-    pipeline: str,
-    options: TextOptions,
+    inputs: Sequence[Input],
+    resolver: TextResolver,
+    pipeline: str | None,
+    options: ResolveOptions,
     bad: BadRecords,
     progress: Progress,
     counter: Progress,
 ) -> Iterator[tuple[Document, Record | None]]:
     """Annotated, one at a time. Of a file with many documents, only `counter` hears."""
-    nlp = load_pipeline(pipeline)
+    language, reading = options.language, options.reading
+    parser = cache(lambda: resolver.parser(pipeline, language, progress))
+
+    def annotated(key: Document) -> Document:
+        def prepared(language: str | None) -> Document:
+            # `prepare` works in place, and may be needed again with another language.
+            return prepare(deepcopy(key.with_markables(markable_table([]))), language)
+
+        document = prepared(language)
+        if pipeline or not resolver.keeps_syntax(document, language):
+            if language:
+                document.features["language"] = load_pipeline(parser()).lang
+            SpacyAnnotator(parser())(document)
+            return document
+        return document if language else prepared(resolver.language_of(document, progress))
+
+    if not all(isinstance(file, CorpusFile) for file in inputs):
+        load_pipeline(parser())  # one that is missing is refused before anything is written
     for file in inputs:
-        if isinstance(file, TextFile):
-            yield from parse_input(nlp, file, options, bad, progress)
-        elif isinstance(file, RecordFile):
-            yield from counter.track(parse_input(nlp, file, options, bad, Progress()), "Resolving")
+        if isinstance(file, CorpusFile):
+            yield from (
+                (annotated(key), None) for key in counter.track(file.documents(), "Resolving")
+            )
+        elif isinstance(file, TextFile):
+            yield from parse_input(load_pipeline(parser()), file, reading, bad, progress)
         else:
-            for key in counter.track(file.documents(), "Resolving"):
-                document = prepare(key.with_markables(markable_table([])), None)
-                SpacyAnnotator(pipeline)(document)
-                yield document, None
+            records = parse_input(load_pipeline(parser()), file, reading, bad, Progress())
+            yield from counter.track(records, "Resolving")
 
 
 def _flushing(results: Iterable[_Result], stream: TextIO) -> Iterator[_Result]:

@@ -4,7 +4,7 @@ import re
 import runpy
 import unicodedata
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Collection, Set
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -35,16 +35,31 @@ def language_warning(text: str, language: str) -> str | None:
     code = language_code(language)
     if not _stop_words(code):
         return None
-    lines = _NAME_PARTICLES.sub(r"\1", _NOT_PROSE.sub(" ", _sample(text))).splitlines()
-    sample = " ".join(line for line in lines if not _CODE_LINE.fullmatch(line))
-    found = _other_script(sample, code) or _other_language(sample, code)
-    if not found:
+    sample = _prose(text)
+    if found := _other_script(sample, code):
+        advice = "Give its code with --language"
+    elif other := _other_language(sample, code):
+        found, advice = _names()[other], f"Give --language {other}"
+    else:
         return None
     return (
         f"The text seems to be in {found}, not {_names().get(code, code)}, so little in it will be "
-        "resolved. Translate it, or use a model and a spaCy pipeline of its language "
+        f"resolved. {advice}, or a model and a spaCy pipeline of its language "
         "(--model, --pipeline)."
     )
+
+
+def sure_language(text: str, among: Collection[str]) -> str | None:
+    """The one of these codes that the text is plainly in, held against each of the others."""
+    sample = _prose(text)
+    found = {code: _other_language(sample, code) for code in among if _stop_words(code)}
+    fitting = [code for code, other in found.items() if other is None]
+    return fitting[0] if len(fitting) == 1 and set(found.values()) == {None, *fitting} else None
+
+
+def _prose(text: str) -> str:
+    lines = _NAME_PARTICLES.sub(r"\1", _NOT_PROSE.sub(" ", _sample(text))).splitlines()
+    return " ".join(line for line in lines if not _CODE_LINE.fullmatch(line))
 
 
 def _names() -> dict[str, str]:
@@ -110,7 +125,7 @@ def _common_words(sample: str) -> list[str]:
 
 
 def _other_language(sample: str, code: str) -> str | None:
-    """The language whose stop words are far commoner in the sample than this one's."""
+    """The code of the language whose stop words are far commoner in the sample than this one's."""
     words, own = _common_words(sample), _stop_words(code)
     known, ambiguous = lexicon_for(code).words, _ambiguous_words(code)
     names = name_lists(lexicon_for(code).name_locales).given
@@ -119,7 +134,7 @@ def _other_language(sample: str, code: str) -> str | None:
     unknown -= {word for word in unknown if word in names}  # "Dan met Ben" is not Dutch
     accented = {word for word in unknown if not _alphabet(code).issuperset(word)}
     fits = Counter[str]()
-    for other, name in _names().items():
+    for other in _names():
         theirs = _stop_words(other)
         if other == code or unknown.isdisjoint(theirs):
             continue
@@ -129,7 +144,7 @@ def _other_language(sample: str, code: str) -> str | None:
         against = _count(words, signs)
         if len(signs) >= 2 and against > 3 * ours and against >= _LEAST_SHARE * len(words):
             spelled = {word for word in accented if _alphabet(other).issuperset(word)}
-            fits[name] = _count(words, theirs) + _count(words, spelled)
+            fits[other] = _count(words, theirs) + _count(words, spelled)
     return fits.most_common(1)[0][0] if fits else None
 
 

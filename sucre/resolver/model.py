@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
 
+from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.choices import Markables, Mode, Sampling
 from sucre.corpus.columns import Column, UserColumns
 from sucre.corpus.document import Document
@@ -61,20 +62,25 @@ class ModelDescription:
     def mismatches(self, annotation: str, language: str | None) -> list[str]:
         """Warnings of how a text with this annotation and language differs from the training's."""
         notes = []
-        languages = [self.language, *(each["language"] for each in self.corpora)]
-        if annotation not in [self.annotation, *(each["annotation"] for each in self.corpora)]:
+        given = [self.language, *(each["language"] for each in self.corpora)]
+        languages = sorted({language_code(each) for each in given if each})
+        annotations = {self.annotation, *(each["annotation"] for each in self.corpora)}
+        is_known = annotation in annotations
+        if len(languages) > 1 and SyntaxSource.of(annotation) is SyntaxSource.SPACY:
+            # It has learned spaCy's kind of parse, and no one pipeline serves all its languages.
+            is_known = SyntaxSource.SPACY in map(SyntaxSource.of, annotations)
+        if not is_known:
+            trained = sorted(annotations) if len(languages) > 1 else [self.annotation]
             notes.append(
-                f"The model was trained on '{self.annotation}' annotation, but this text has "
-                f"'{annotation}'. Their tags and labels differ, which costs accuracy; "
+                f"The model was trained on {', '.join(map(repr, trained))} annotation, but this "
+                f"text has '{annotation}'. Their tags and labels differ, which costs accuracy; "
                 "annotate both alike, or retrain."
             )
-        if (
-            language
-            and self.language
-            and language_code(language) not in map(language_code, languages)
-        ):
+        if language and self.language and language_code(language) not in languages:
+            trained = languages if len(languages) > 1 else [self.language]
             notes.append(
-                f"The model was trained on '{self.language}', but this text is '{language}'."
+                f"The model was trained on {', '.join(map(repr, trained))}, but this text is "
+                f"'{language}'."
             )
         return notes
 

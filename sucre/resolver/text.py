@@ -1,22 +1,29 @@
-"""Resolving running text that spaCy has parsed."""
+"""Resolving running text that spaCy has parsed, or a document with syntax of its own."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from numbers import Real
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.fdl.tree import columns_read
-from sucre.preprocess.annotators.spacy.pipelines import load_pipeline, recorded_pipeline
+from sucre.preprocess.annotators.spacy.pipelines import (
+    has_pipeline,
+    load_pipeline,
+    recorded_pipeline,
+)
 from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.annotators.vectors import VectorAnnotator
-from sucre.preprocess.language_check import language_warning
-from sucre.resolver.archive import ModelBytes
+from sucre.preprocess.language_check import language_warning, sure_language
+from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS
+from sucre.preprocess.words.lexicon import language_code
+from sucre.resolver.archive import ModelBytes, digest
 from sucre.resolver.building import build_resolver
 from sucre.resolver.chosen_links import linked_response
 from sucre.resolver.columns import (
@@ -30,7 +37,7 @@ from sucre.resolver.columns import (
 from sucre.resolver.model import read_model
 from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.vectors import vector_annotator
-from sucre.resources import find_model
+from sucre.resources import MODELS, MULTILINGUAL_MODEL, find_model, shipped_with_digest
 
 _LANGUAGE_WARNINGS = 5
 """How many texts of one batch are named for being in another language."""
@@ -84,7 +91,85 @@ class TextResolver:
 
     def usual_pipeline(self) -> str:
         """The spaCy pipeline that annotated the training corpus, or else the language's."""
+        if self._needs_language:
+            raise SucreError(
+                "the model knows several languages; say which one the text is in with --language "
+                f"({', '.join(self._languages)})"
+            )
         return recorded_pipeline(self._trained.annotation, self._trained.language)
+
+    def parser(self, pipeline: str | None, language: str | None, progress: Progress) -> str:
+        """The pipeline that was named, or else the one that the model knows for the language."""
+        code = language_code(language)
+        if pipeline:
+            if code and (own := load_pipeline(pipeline).lang) != code:
+                self._warn_once(
+                    f"The pipeline is for '{own}', so the text is read as that.", progress
+                )
+            return pipeline
+        if not code:
+            return self.usual_pipeline()
+        parses = (
+            annotation
+            for each, annotation in self._sources
+            if each == code and SyntaxSource.of(annotation) is SyntaxSource.SPACY
+        )
+        return recorded_pipeline(next(parses, ""), language)
+
+    def keeps_syntax(self, document: Document, language: str | None) -> bool:
+        """Whether a corpus file's prepared document is resolved with its own tags and syntax.
+
+        Unless the language is given, a model that has a usual pipeline takes that one's parse.
+        """
+        annotation, trained = document.features["annotation"], self._trained
+        is_ud = (
+            annotation == UNIVERSAL_RELATIONS or SyntaxSource.of(annotation) is SyntaxSource.SPACY
+        )
+        if not is_ud or all(each != UNIVERSAL_RELATIONS for _, each in self._sources):
+            return False
+        is_parsed = SyntaxSource.of(trained.annotation) is SyntaxSource.SPACY
+        return (
+            bool(language)
+            or self._needs_language
+            or not (is_parsed or has_pipeline(trained.language))
+        )
+
+    def language_of(self, document: Document, progress: Progress) -> str | None:
+        """For a document that no pipeline reads, and whose language was not given."""
+        if own := document.features.get("language"):
+            return str(own)
+        if len(self._languages) < 2:
+            return self._trained.language
+        found = sure_language(_prose(document), self._languages)
+        self._warn_once(
+            f"Text is taken to be in '{found}'; --language names another language."
+            if found
+            else "The language of some text is not known, which costs accuracy; give --language.",
+            progress,
+        )
+        return found
+
+    @cached_property
+    def _sources(self) -> list[tuple[str, str]]:
+        """The language code and the annotation of each training corpus, the leading one first."""
+        trained = self._trained
+        others = ((each["language"], each["annotation"]) for each in trained.corpora)
+        pairs = [(trained.language, trained.annotation), *others]
+        return [(language_code(language), annotation) for language, annotation in pairs]
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        return sorted({code for code, _ in self._sources if code})
+
+    @cached_property
+    def _needs_language(self) -> bool:
+        """A user's model of several languages has that of its leading corpus for a default."""
+        return len(self._languages) > 1 and bool(shipped_with_digest(digest(self._path)))
+
+    def _warn_once(self, note: str, progress: Progress) -> None:
+        if note not in self._warned:
+            self._warned.add(note)
+            progress.note(note)
 
     def resolve_texts(
         self,
@@ -92,9 +177,10 @@ class TextResolver:
         pipeline: str | None,
         progress: Progress,
         markup: str | None = None,
+        language: str | None = None,
     ) -> Iterator[Document]:
         """Parse and resolve each pair of a name and a text."""
-        nlp = load_pipeline(pipeline or self.usual_pipeline())
+        nlp = load_pipeline(self.parser(pipeline, language, progress))
         resolve = self.batch(progress)
         return (resolve(parse_text(nlp, text, name, progress, markup)) for name, text in texts)
 
@@ -117,12 +203,11 @@ class TextResolver:
         """The response to a prepared document, with each markable's chosen link."""
         features = document.features
         notes = self._trained.mismatches(features["annotation"], features.get("language"))
-        if self._empty:
-            notes.append(f"The model reads {listed(self._empty)}, which a text lacks.")
+        is_parsed = SyntaxSource.of(features["annotation"]) is SyntaxSource.SPACY
+        if empty := self._empty if is_parsed else self._empty - SOURCE_COLUMNS:
+            notes.append(f"The model reads {listed(empty)}, which a text lacks.")
         for note in notes:
-            if note not in self._warned:
-                self._warned.add(note)
-                progress.note(note)
+            self._warn_once(note, progress)
         if not len(document.words):
             return document
         if "wordnet" in self._trained.resources:
@@ -146,13 +231,25 @@ class TextResolver:
         return replace(response, features=response.features | {"thresholds": thresholds})
 
     def _language_warning(self, document: Document) -> str | None:
-        """None if the text may be in any language that the model was trained on."""
-        languages = {self._trained.language, *(each["language"] for each in self._trained.corpora)}
-        text = " ".join(document.words["string"])  # the prose, without code and markup
-        warnings = [
-            language_warning(text, language) for language in sorted(filter(None, languages))
-        ]
-        return warnings[0] if warnings and all(warnings) else None
+        """None if the text may be in the language that it is read as."""
+        language = document.features.get("language")
+        return language_warning(_prose(document), language) if language else None
+
+
+def _prose(document: Document) -> str:
+    """Its words, which leave out code and markup."""
+    return " ".join(document.words["string"])
+
+
+def model_for(model: str | Path | None, language: str | None) -> str | Path | None:
+    """The model that was named, or else the shipped one for the language."""
+    if not isinstance(language, str | None):
+        raise SucreError(f"the language is a code such as en or de, not {language!r}")
+    if model is not None or language_code(language) in ("", "en"):
+        return model
+    if MULTILINGUAL_MODEL not in MODELS:
+        raise SucreError(f"no model for '{language}' is installed; name one with --model")
+    return MODELS[MULTILINGUAL_MODEL]
 
 
 def _spec(threshold: object) -> ResolverSpec:

@@ -17,6 +17,8 @@ FEATURES_FOLDER, MIGRATIONS_FOLDER = _top_folder("features"), _top_folder("migra
 DEMO_FOLDER = Path(__file__).parent / "demo"
 MODELS = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.sucre"))}
 DEFAULT_MODEL = "en"
+MULTILINGUAL_MODEL = "multilingual"
+"""The default for text in another language than English."""
 _EARLIER_MODELS = sorted(Path(__file__).with_name("models").glob("earlier/*.sucre"))
 """Those of earlier releases, without which their stored runs could not be explained."""
 

@@ -35,7 +35,7 @@ def decode(bench: Bench, **options: Any) -> None:
 
 @command(
     paths="Texts, records or corpus files; folders; or - for standard input.",
-    model="A model file or a shipped name; by default, en.",
+    model="A model file or a shipped name; by default en, or multilingual for another --language.",
     format="chains, resolved, jsonlines, conllu or another format.",
     out="The file; by default, standard output.",
     skip_invalid="Succeed even if bad records are left out.",
@@ -54,10 +54,12 @@ def resolve(
     id_field: str | None = None,
     markup: str | None = None,
     skip_invalid: bool = False,
+    language: str | None = None,
 ) -> None:
     """Find the chains of texts, records or corpus files. It needs no database."""
     from sucre.formats.inputs import TextOptions
     from sucre.jobs.resolve import ResolveOptions, resolve_files
 
-    options = ResolveOptions(TextOptions(text_field, id_field, markup), threshold, skip_invalid)
+    reading = TextOptions(text_field, id_field, markup)
+    options = ResolveOptions(reading, threshold, skip_invalid, language)
     resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding, options)

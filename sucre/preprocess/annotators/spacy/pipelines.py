@@ -19,12 +19,28 @@ CHUNK_WORDS = 1_000
 """The parser's memory grows with what it is given at once, so it gets about this many words."""
 
 
+def has_pipeline(language: str | None) -> bool:
+    return language_code(language) in resources.load("spacy", "pipelines")
+
+
 def default_pipeline(language: str | None) -> str:
     code = language_code(language)
     if name := resources.load("spacy", "pipelines").get(code):
         return str(name)
-    cause = f"there is no usual pipeline for '{language}'" if code else "the language is not known"
-    raise SucreError(f"{cause}; name a spaCy pipeline with --pipeline, such as en_core_web_sm")
+    if not code:
+        raise SucreError(
+            "the language is not known; name a spaCy pipeline with --pipeline, such as "
+            "en_core_web_sm"
+        )
+    if not (len(code) <= 3 and code.isalpha()):
+        raise SucreError(
+            f"'{language}' is not a language code; give --language one such as en or de"
+        )
+    raise SucreError(
+        f"there is no usual spaCy pipeline for '{language}'; parse the text with any Universal "
+        "Dependencies parser, such as UDPipe or Stanza, and give its CoNLL-U, or name a spaCy "
+        "pipeline with --pipeline"
+    )
 
 
 def recorded_pipeline(annotation: str, language: str | None) -> str:
