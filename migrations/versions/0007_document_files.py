@@ -16,6 +16,7 @@ def upgrade() -> None:
             sa.ForeignKey("document.id", ondelete="CASCADE"),
             primary_key=True,
             autoincrement=False,
+            index=True,
         ),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("path", sa.Text, nullable=False),

@@ -89,7 +89,7 @@ document_source = sa.Table(
 document_file = sa.Table(
     "document_file",
     metadata,
-    _reference("document_id", "document", key=True, index=False),
+    _reference("document_id", "document", key=True),
     *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "path", "digest")),
 )
 
