@@ -1,5 +1,6 @@
 """Which anaphors can give way to their entity's representative and leave a sound sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sucre.corpus.document import NO_ROW
@@ -67,6 +68,8 @@ class Replaceable:
         start = phrases.aligned.begins[anaphor.begin]
         if not set("-'’").isdisjoint(phrases.aligned.text[max(start - 1, 0) : start + 1]):
             return False
+        if anaphor.begin and re.search(r"\w['’]$", phrases.strings[anaphor.begin - 1]):
+            return False  # a corpus may have a space after "qu'"
         role, own_role = phrases.relations[anaphor.head], phrases.relations[chosen.head]
         is_name = phrases.is_bare_name(chosen) and not self._may_be_genitive(chosen.head)
         if fits == "names" and is_name:

@@ -52,6 +52,7 @@ def resolved(language, *sentences):
         ("fr", MARIE, "Elle/PRON/2/nsubj/(1) rit/VERB/0/root", "Marie rit"),
         ("fr", MARIE, "Je/PRON/3/nsubj la/PRON/3/obj/(1) vois/VERB/0/root", "Je la vois"),
         ("fr", MARIE, "Qu'+/SCONJ/3/mark elle/PRON/3/nsubj/(1) rie/VERB/0/root", "Qu'elle rie"),
+        ("fr", MARIE, "Qu'/SCONJ/3/mark elle/PRON/3/nsubj/(1) rie/VERB/0/root", "Qu' elle rie"),
         ("fr", MARIE, "Rit+/VERB/0/root -elle/PRON/1/nsubj/(1)", "Rit-elle"),
         ("fr", MARIE, "Son/DET/2/det:poss/(1) chat/NOUN/0/root", "Son chat"),
         ("es", ANA, "Ella/PRON/2/nsubj/(1) canta/VERB/0/root", "Ana canta"),
