@@ -6,11 +6,9 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, missing
-from sucre.preprocess import resources
-from sucre.preprocess.arrays import among, before
-from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, paragraphs_of
+from sucre.preprocess.arrays import after, among, before
+from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, paragraphs_of, speech_data
 from sucre.preprocess.syntax.dependencies import Syntax
-from sucre.preprocess.words.lexicon import language_code
 
 _WINDOW_AFTER, _WINDOW_BEFORE = 8, 24
 """How many words on each side of a quotation are searched for a verb of speech."""
@@ -29,7 +27,7 @@ class SpeakerCues:
         self._quoted = np.zeros(len(words), dtype=bool)
         for begin, end in quotations:
             self._quoted[begin : end + 1] = True
-        self.verbs = _verbs_of_speech(document)
+        self.verbs = _verbs_of_speech(document, self._quoted)
         nominal = among(words["pos"], ("N", "PRON")) & (words["type"] != "possessive")
         self._nominal = nominal & (words["name_part"] != "title") & ~syntax.related("name")
         people = _people(words)
@@ -117,11 +115,17 @@ class SpeakerCues:
         return NO_ROW
 
 
-def _verbs_of_speech(document: Document) -> Array:
-    words, language = document.words, language_code(document.features.get("language"))
-    known = language in resources.names("speech")
-    listed = resources.load("speech", language)["verbs"].split() if known else ()
+def _verbs_of_speech(document: Document, quoted: Array) -> Array:
+    words, data = document.words, speech_data(document)
+    listed = data.get("verbs", "").split()
     found = among(words["lemma"], listed) | among(words["string"], listed)
+    if data.get("verb_first_tags"):  # any verb will do in: «Bien», sonrió Ana.
+        tag_starts = after(quoted) & ~quoted
+        tag_starts |= after(tag_starts & (words["string"] == ","))
+        tag_starts &= np.strings.islower(words["string"].astype("U1"))
+        for _ in range(2):
+            tag_starts |= after(tag_starts & (words["pos"] == "PRON"))
+        found = found | (tag_starts & (words["pos"] == "V") & (words["person"] == 3))
     return found & ~among(words["pos"], ("N", "ADJ"))
 
 

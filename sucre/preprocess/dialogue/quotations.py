@@ -1,13 +1,17 @@
-"""Quotation detection: the spans of words between quotation marks."""
+"""Quotation detection: the spans of words between quotation marks, or after a dash."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array
+from sucre.preprocess import resources
 from sucre.preprocess.arrays import after, among, before
+from sucre.preprocess.dialogue.dashes import dashed_speech
+from sucre.preprocess.words.lexicon import language_code
 from sucre.preprocess.words.people import nickname_marks
 
 LONGEST_QUOTATION = 600
@@ -33,8 +37,26 @@ def paragraphs_of(document: Document) -> Array:
     return np.asarray(document.sentences["paragraph"][document.words["sentence"]])
 
 
-def find_quotations(document: Document) -> Iterator[Quotation]:
-    """The outermost quotations. One left open ends with its paragraph, or at LONGEST_QUOTATION."""
+def speech_data(document: Document) -> dict[str, Any]:
+    """Its language's file in data/speech."""
+    language = language_code(document.features.get("language"))
+    return resources.load("speech", language) if language in resources.names("speech") else {}
+
+
+def find_quotations(document: Document) -> list[Quotation]:
+    """The outermost quotations, between marks or, in a language that has that use, after dashes."""
+    found = list(_between_marks(document))
+    if not speech_data(document).get("dashes"):
+        return found
+    outermost: list[Quotation] = []
+    for each in sorted([*found, *starmap(Quotation, dashed_speech(document))]):
+        if not outermost or each.begin > outermost[-1].end:
+            outermost.append(each)
+    return outermost
+
+
+def _between_marks(document: Document) -> Iterator[Quotation]:
+    """One that is left open ends with its paragraph, or at LONGEST_QUOTATION."""
     strings, paragraphs = _with_whole_backticks(document.words["string"]), paragraphs_of(document)
     begin, limit = NO_ROW, len(strings)
     for row, may_open in _quotation_marks(document, strings, paragraphs):

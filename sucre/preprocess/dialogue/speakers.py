@@ -8,6 +8,7 @@ from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.quotations import LONGEST_TITLE
 from sucre.preprocess.dialogue.cues import SpeakerCues
+from sucre.preprocess.dialogue.dashes import DASHES
 from sucre.preprocess.dialogue.quotations import QUOTES, Quotation, find_quotations, paragraphs_of
 from sucre.preprocess.syntax.dependencies import Syntax
 
@@ -39,7 +40,7 @@ def describe_dialogue(document: Document, syntax: Syntax) -> None:
     """Fill `quotation`, `speaker_wrdnum` and `addressee_wrdnum` for the words between quotes."""
     words = document.words
     columns = np.full((3, len(words)), np.nan)
-    if quotations := list(find_quotations(document)):
+    if quotations := find_quotations(document):
         for number, turn in enumerate(_Dialogue(document, syntax, quotations).turns):
             rows = np.array([[number], [turn.speaker], [turn.addressee]])
             for begin, end in turn.quotations:
@@ -77,9 +78,14 @@ class _Dialogue:
 
     def _continues(self, last: _Turn, turn: _Turn) -> bool:
         strings, sentences = self._strings, self._words["sentence"]
+        if strings[turn.begin] in DASHES:  # only one that opens a sentence opens a turn
+            return bool(
+                sentences[turn.begin - 1] == sentences[turn.begin] and turn.begin > last.end + 1
+            )
         if self._paragraphs[last.end] != self._paragraphs[turn.begin]:
             # A long speech opens each of its paragraphs with a mark, and closes only the last.
-            return strings[last.end] not in QUOTES and turn.begin == last.end + 1
+            left_open = strings[last.begin] in QUOTES and strings[last.end] not in QUOTES
+            return left_open and turn.begin == last.end + 1
         if self._has_paragraphs:
             # Two quotations that touch are a remark and its answer.
             return turn.begin > last.end + 1 and not self._are_two(last.speaker, turn.speaker)

@@ -44,10 +44,11 @@ def usage_for(language: str | None) -> Usage:
 @cache
 def _read(file: Path) -> Usage:
     source = resources.read(file)
-    resources.check_keys(file, source, {each.name: str for each in fields(Usage)[:-1]})
+    lists = {each.name: str for each in fields(Usage)[:-1]}
+    resources.check_keys(file, source, lists | dict.fromkeys(("dashes", "verb_first_tags"), bool))
     table = _NICKNAME_TABLES.get(file.stem)
     rows = (line.split("\t") for line in table.read_text("utf-8").splitlines()) if table else ()
     return Usage(
-        **{key: frozenset(words.lower().split()) for key, words in source.items()},
+        **{key: frozenset(words.lower().split()) for key, words in source.items() if key in lists},
         formal_names={nickname: frozenset(names.split()) for nickname, names in rows},
     )
