@@ -11,7 +11,7 @@ from sucre.analysis.decisions import Decisions
 from sucre.analysis.judgements import NO_MARKABLE, Judgement
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import integers
-from sucre.evaluation.alignment import word_places
+from sucre.evaluation.alignment import nearest_words
 from sucre.evaluation.bootstrap import Bootstrap, Difference
 from sucre.evaluation.matching import complete_by_head, locate, pair_located
 from sucre.evaluation.metrics import METRICS, Counts, no_counts, score
@@ -114,8 +114,7 @@ def changed_links(ours: Decisions, theirs: Decisions) -> tuple[list[Change], lis
     """
     fixed, broken = list[Change](), list[Change]()
     key, sides = ours.key, (ours.response, theirs.response, ours.key)
-    key_places, other_places = word_places(key, theirs.response)
-    key_words = np.searchsorted(key_places, other_places).clip(max=len(key.words) - 1)
+    key_words = {id(side): nearest_words(side, key) for side in sides}
     for own, other in _aligned(ours, theirs):
         links = own.antecedent, other.antecedent, own.gold_antecedent
         error, both_judged = own.error or other.error, own.in_mode and other.in_mode
@@ -124,8 +123,7 @@ def changed_links(ours: Decisions, theirs: Decisions) -> tuple[list[Change], lis
         places = (ours.response, own.response), (key, own.key), (theirs.response, other.response)
         side, row = next(place for place in places if place[1] != NO_ROW)
         begin, end, number = (side.markables[name][row] for name in ("begin", "end", "id"))
-        if side is theirs.response:  # it may be of another corpus, with other empty nodes
-            begin, end = key_words[[begin, end]]
+        begin, end = key_words[id(side)][[begin, end]]  # it may have other empty nodes
         antecedent, other_antecedent, key_antecedent = map(_text, sides, links)
         (broken if own.error else fixed).append(
             Change(

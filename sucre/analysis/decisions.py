@@ -8,6 +8,7 @@ import numpy as np
 from sucre.analysis.errors import Error, find_errors
 from sucre.analysis.judgements import NO_MARKABLE, Judgement, judge
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.renumbering import without_unused_zeros
 from sucre.corpus.table import Array
 from sucre.evaluation.matching import matched_rows
 from sucre.evaluation.scoring import Settings
@@ -36,7 +37,8 @@ class Decisions:
 
     @cached_property
     def response(self) -> Document:
-        return self.document.with_markables(self.document.markables.take(self.kept))
+        kept = self.document.markables.take(self.kept)
+        return without_unused_zeros(self.document.with_markables(kept))
 
     @cached_property
     def key_rows(self) -> Array:

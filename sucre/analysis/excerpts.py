@@ -23,7 +23,7 @@ def _quoted(document: Document, spans: Sequence[Span]) -> str:
 
 def short_text(document: Document, row: int) -> str:
     """A markable's words, with the middle of a long one left out."""
-    return _quoted(document, document.spans(row))
+    return document.zero_text(row) or _quoted(document, document.spans(row))
 
 
 def in_context(document: Document, spans: Sequence[Span], reach: int) -> tuple[str, str, str]:

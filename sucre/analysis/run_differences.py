@@ -74,6 +74,7 @@ def _options(spec: ResolverSpec) -> dict[str, tuple[str, str]]:
     }
     if spec.markables == "detected":
         values["detector"] = spec.detector or "rules"
+        values["zeros"] = spec.zeros or "restored where absent"
         values["conventions"] = " ".join(sorted(spec.conventions)) or "none"
     return {
         name: (file_name(path), digest or path) if path else ("none", "none")

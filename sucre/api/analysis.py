@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sucre.api.session import Cache, File, Names, Session, optional_path, optional_text, repeated
-from sucre.corpus.choices import DetectorName, Markables, Match, Mode
+from sucre.corpus.choices import DetectorName, Markables, Match, Mode, Zeros
 from sucre.corpus.errors import SucreError
 
 if TYPE_CHECKING:
@@ -163,6 +163,7 @@ class AnalysisMethods(Session):
         encoding: str | None = None,
         cache: Cache = None,
         trust: Names = (),
+        zeros: Zeros | None = None,
     ) -> Findings:
         """Measure each stage. Returns the frames `stages`, `detection` and `figures`."""
         from sucre.formats.registry import ReadOptions
@@ -174,6 +175,7 @@ class AnalysisMethods(Session):
             rules=optional_text(rules),
             markables=markables,
             detector=detector,
+            zeros=zeros,
             conventions=repeated(convention),
             threshold=threshold,
             mode=mode,

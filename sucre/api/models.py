@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import Cache, File, Names, Session, optional_text, repeated
-from sucre.corpus.choices import WINDOW, DetectorName, Markables, Mode, Sampling
+from sucre.corpus.choices import WINDOW, DetectorName, Markables, Mode, Sampling, Zeros
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +45,7 @@ class ModelMethods(Session):
         trust: Names = (),
         cache: Cache = None,
         characters: bool | None = None,
+        zero_features: File | None = None,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
         from sucre.jobs.train import TrainingSources, train
@@ -58,6 +59,7 @@ class ModelMethods(Session):
             links=LinkOptions("train", window, admit, sampling, mode),
             markables=markables,
             detector_features=detector_features,
+            zero_features=zero_features,
             singletons=singletons,
             characters=characters,
             vectors=vectors,
@@ -93,6 +95,7 @@ class ModelMethods(Session):
         jobs: int = 1,
         scheduler: str | None = None,
         characters: bool | None = None,
+        zeros: Zeros | None = None,
     ) -> None:
         """Resolve a corpus with a model, rules or a file of link scores, and store the run."""
         from sucre.execution.workers import Workers
@@ -105,6 +108,7 @@ class ModelMethods(Session):
             scores=optional_text(scores),
             markables=markables,
             detector=detector,
+            zeros=zeros,
             conventions=repeated(convention),
             threshold=threshold,
             mode=mode,

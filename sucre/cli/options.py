@@ -14,6 +14,7 @@ from sucre.corpus.choices import (
     Purpose,
     Sampling,
     Unjudged,
+    Zeros,
 )
 
 FLAG = "flag"
@@ -84,6 +85,7 @@ OPTIONS = {
     "classifier": Option(str, "ranker, tree, bayes, svm, maxent, or an estimator's import path."),
     "param": Option(list[str], "For the classifier.", "NAME=VALUE"),
     "detector_features": Option(str, "The detector's feature file."),
+    "zero_features": Option(str, "The feature file by which the detector restores zeros."),
     "seed": Option(int, "The same seed gives the same model."),
     "weight": Option(list[str], "How much a corpus counts; by default, 1.", "CORPUS=NUMBER"),
     "tune_on": Option(str, "The corpus that sets the thresholds; by default, the first.", "NAME"),
@@ -95,6 +97,7 @@ OPTIONS = {
     "scores": Option(Path, "An outside learner's link scores."),
     "markables": Option(Markables, "By default, as the model was trained."),
     "detector": Option(DetectorName, "By default, the model's own if it has one."),
+    "zeros": Option(Zeros, "By default, they are restored in a document that has none."),
     "convention": Option(list[str], "A rule detector's switch.", "NAME"),
     "threshold": Option(float, "The least confidence that makes a link."),
     "prune": Option(bool, "Let the ranker score only the likely links."),

@@ -22,7 +22,8 @@ class Attention(NamedTuple):
 
     @classmethod
     def from_column(cls, column: Array) -> Self:
-        return cls(*column.reshape(len(column), 2, TARGETS, -1).swapaxes(0, 1))
+        heads = column.shape[1] // (2 * TARGETS)
+        return cls(*column.reshape(len(column), 2, TARGETS, heads).swapaxes(0, 1))
 
     def column(self) -> Array:
         return np.stack(self, axis=1).astype(np.float16).reshape(len(self.offsets), -1)

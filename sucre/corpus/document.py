@@ -11,6 +11,9 @@ from sucre.corpus.table import Array, Table, integers, objects
 
 NO_ROW = -1
 
+ZERO = "∅"
+"""The form of a dropped pronoun that has none in its corpus, or that was restored."""
+
 Span: TypeAlias = tuple[int, int]
 """The indices of a first and a last word, both included."""
 
@@ -82,7 +85,18 @@ class Document:
         return [word for begin, end in self.spans(markable) for word in range(begin, end + 1)]
 
     def text(self, markable: int) -> str:
-        return " ".join(self.words["string"][self.word_indices(markable)])
+        words = self.word_indices(markable)
+        return self.zero_text(markable) or " ".join(self.words["string"][words])
+
+    def zero_text(self, markable: int) -> str | None:
+        """A zero with no form of its own is shown with its verb: "∅ (dijo)"."""
+        words, word = self.words, self.markables["begin"][markable]
+        if word != self.markables["end"][markable] or words["string"][word] not in ("_", ZERO):
+            return None
+        if "empty" not in words or words["empty"][word] != 1:
+            return None
+        verb = words["governor"][word] if "governor" in words else NO_ROW
+        return ZERO if verb == NO_ROW else f"{ZERO} ({words['string'][verb]})"
 
     def entity_numbers(self) -> Array:
         """Each markable's entity, numbered from 0 in order of appearance.

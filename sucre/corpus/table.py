@@ -86,5 +86,15 @@ class Table:
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return Table(len(rows), {name: values[rows] for name, values in self.columns.items()})
 
+    def followed_by(self, other: "Table") -> "Table":
+        """The rows of both, with the columns of either."""
+        columns = {}
+        for name in self.columns | other.columns:
+            kind = (self if name in self else other)[name].dtype.kind
+            blank = None if kind == "O" else np.nan
+            parts = (t[name] if name in t else np.full(len(t), blank) for t in (self, other))
+            columns[name] = np.concatenate(list(parts))
+        return Table(self.size + other.size, columns)
+
     def with_columns(self, **columns: Array) -> "Table":
         return Table(self.size, {**self.columns, **columns})

@@ -55,13 +55,14 @@ def fetch_quotations(connection: sa.Connection, run_id: int, response: Document)
     stored = sa.select(run_document.c.has_characters).filter_by(**owners)
     if not has_characters(connection) or not connection.scalar(stored):
         return None
-    first, last = response.words["id"][[0, -1]].tolist()
+    ids = response.words["id"]  # with restored zeros, they are not consecutive
+    first, last = ids[[0, -1]].tolist()
     rows = {number: row for row, number in enumerate(response.markables["id"].tolist())}
     query = sa.select(run_quotation).filter_by(**owners).order_by(run_quotation.c.turn)
     return quotation_table(
         Speech(
-            each.begin_word_id - first,
-            each.end_word_id - first,
+            int(ids.searchsorted(each.begin_word_id)),
+            int(ids.searchsorted(each.end_word_id)),
             each.turn,
             rows.get(each.speaker_markable_id, NO_ROW),
             rows.get(each.addressee_markable_id, NO_ROW),

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sucre.corpus.choices import Unjudged
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.zeros import RAREST_ZEROS
 from sucre.db.ids import next_id
 from sucre.db.revision import has_schemes_and_attention
 from sucre.db.schema import GOLD, corpus, document, markable, word
@@ -98,6 +99,23 @@ class StoredCorpus:
     @cached_property
     def has_syntax(self) -> bool:
         return self.has_values(word, "deprel")
+
+    @cached_property
+    def has_zeros(self) -> bool:
+        """Whether more than strays of its gold markables are headed by empty nodes."""
+        counts = sa.select(sa.func.count(), sa.func.count().filter(word.c.empty))
+        heads = markable.join(document).join(word, word.c.id == markable.c.head_word_id)
+        own = document.c.corpus_id == self.id, markable.c.source == GOLD
+        markables, zeros = self.connection.execute(counts.select_from(heads).where(*own)).one()
+        return bool(zeros > RAREST_ZEROS * markables)
+
+    @cached_property
+    def has_attached_zeros(self) -> bool:
+        return self.has_values(word, "governor_id", word.c.empty)
+
+    @cached_property
+    def has_empty_nodes(self) -> bool:
+        return self.has_values(word, "id", word.c.empty)
 
     @cached_property
     def has_wordnet(self) -> bool:

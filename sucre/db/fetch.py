@@ -12,6 +12,7 @@ from sucre.corpus.columns import COLUMNS, OFFSET_COLUMNS, Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, missing, objects
+from sucre.corpus.zeros import PLACE
 from sucre.db import bulk, schema
 from sucre.db.revision import has_offsets, has_schemes_and_attention
 from sucre.db.running_text import stored_text
@@ -125,6 +126,15 @@ def _rows_of(ids: Array, wanted: Array, what: str) -> Array:
     return rows
 
 
+def _place_zeros(markables: Table, word_ids: Array) -> None:
+    """A restored zero is stored as the span of no words between two others, headed by its host."""
+    begins, ends = (markables[f"{edge}_word_id"].astype(np.int64) for edge in ("begin", "end"))
+    if (zeros := begins == ends + 1).any():
+        markables[PLACE] = np.where(zeros, word_ids.searchsorted(begins), np.nan)
+        for name in ("begin_word_id", "end_word_id"):
+            markables[name] = np.where(zeros, markables["head_word_id"], markables[name])
+
+
 class Fetcher:
     """Reads documents with the user's columns, less the columns named in `without`.
 
@@ -200,10 +210,12 @@ class Fetcher:
         return None if len(data) % (2 * size) else np.frombuffer(data, "<f2").reshape(size, -1)
 
     def markables(self, document: Document, run_id: int | None = None) -> Table:
-        """The gold markables, or those that a run detected."""
+        """The gold markables, or those that a run detected, its restored zeros with a PLACE."""
         query, parts_query = self._queries.gold if run_id is None else self._queries.detected
         parameters = {"document": document.features["id"], "run": run_id}
         table = self._table("markable", query, **parameters)
+        if run_id is not None:
+            _place_zeros(table, document.words["id"])
         for name in ("begin", "end", "head"):
             word_ids = table.columns.pop(f"{name}_word_id")
             table[name] = _rows_of(document.words["id"], word_ids, "word")

@@ -258,14 +258,6 @@ def fetch_markables(fetcher: Fetcher, of_run: Run, document: Document) -> Table:
     return markables.with_columns(entity=objects(map(entities.get, markables["id"].tolist())))
 
 
-def fetch_response(fetcher: Fetcher, of_run: Run, document: Document) -> Document:
-    """The document with the run's markables and entities in place of the gold ones."""
-    markables = fetch_markables(fetcher, of_run, document)
-    return document.with_markables(
-        markables.take(np.not_equal(markables["entity"], np.array(None)))
-    )
-
-
 def fetch_links(
     connection: sa.Connection, of_run: Run, document: Document, chosen_only: bool = False
 ) -> ScoredLinks:

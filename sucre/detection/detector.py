@@ -10,5 +10,8 @@ class Detector(Protocol):
     def detect(self, document: Document) -> Document:
         """A copy with the detected markables in place of its own, which are never read."""
 
+    def with_given_zeros(self) -> "Detector | None":
+        """If it sets a document's zeros aside and restores them: one that takes them as given."""
+
     def trees(self) -> list[Node]:
         """The feature expressions that it evaluates, so that their columns can be fetched."""

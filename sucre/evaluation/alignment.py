@@ -8,6 +8,7 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.table import Array
+from sucre.corpus.zeros import empty_nodes
 
 _PART = re.compile(r"(.+)_part([0-9]+)")
 
@@ -107,7 +108,7 @@ def _check_words(key: Document, response: Document) -> None:
 
 
 def _describe(document: Document, place: int) -> str:
-    words = np.flatnonzero(~empty_nodes(document))
+    words = np.flatnonzero(~empty_nodes(document.words))
     if place == len(words):
         return f"only {place} words"
     word = words[place]
@@ -115,17 +116,12 @@ def _describe(document: Document, place: int) -> str:
 
 
 def _strings(document: Document) -> Array:
-    return document.words["string"][~empty_nodes(document)]
-
-
-def empty_nodes(document: Document) -> Array:
-    """Which words are empty nodes."""
-    return np.asarray(document.words["empty"] == 1, dtype=bool)
+    return document.words["string"][~empty_nodes(document.words)]
 
 
 def word_places(key: Document, response: Document) -> tuple[Array, Array]:
     """Number both documents' words in one sequence, which has the empty nodes of either."""
-    if not (empty_nodes(key).any() or empty_nodes(response).any()):
+    if not (empty_nodes(key.words).any() or empty_nodes(response.words).any()):
         return np.arange(len(key.words)), np.arange(len(response.words))
     room = max(len(key.words), len(response.words)) + 1
     addresses = np.concatenate([_addresses(key, room), _addresses(response, room)])
@@ -133,9 +129,18 @@ def word_places(key: Document, response: Document) -> tuple[Array, Array]:
     return places[: len(key.words)], places[len(key.words) :]
 
 
+def nearest_words(document: Document, other: Document) -> Array:
+    """For each word, the same word of `other`. An empty node that it lacks gets a neighbour."""
+    places, other_places = word_places(document, other)
+    sentences = other.words["sentence"]
+    after = np.searchsorted(other_places, places).clip(max=len(sentences) - 1)
+    lacking = other_places[after] != places
+    return np.asarray(after - (lacking & (sentences[after] > document.words["sentence"])))
+
+
 def _addresses(document: Document, room: int) -> Array:
     """A sort key for each word that places an empty node by the real word before it."""
-    real = ~empty_nodes(document)
+    real = ~empty_nodes(document.words)
     index = np.arange(len(real))
     opens_sentence = np.diff(document.words["sentence"], prepend=-1) != 0
     anchors = np.maximum.accumulate(np.where(real | opens_sentence, index, 0))

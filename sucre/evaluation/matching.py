@@ -10,7 +10,8 @@ from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document, Span
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
-from sucre.evaluation.alignment import empty_nodes, word_places
+from sucre.corpus.zeros import empty_nodes
+from sucre.evaluation.alignment import word_places
 from sucre.evaluation.assignment import best_cells
 
 Spans: TypeAlias = tuple[Span, ...]
@@ -94,7 +95,7 @@ def _runs(places: list[int]) -> Spans:
 
 def _zeros(document: Document, heads: Array) -> Array:
     zeros = np.full(len(heads), None, dtype=object)
-    empty = empty_nodes(document)
+    empty = empty_nodes(document.words)
     sentences, deps = document.words["sentence"], document.words["deps"]
     starts = np.searchsorted(sentences[~empty], np.arange(len(document.sentences)))
     for row in np.flatnonzero((heads != NO_ROW) & empty[heads]):
@@ -122,6 +123,15 @@ def pair_located(key: Table, response: Table, match: Match) -> tuple[Array, Arra
         free[response_rows[responses]] = False
     paired = np.flatnonzero(partners != NO_ROW)
     return paired, partners[paired]
+
+
+def with_zeros_moved(key: Table, response: Table) -> Table:
+    """The response, with each zero at the place of the key's that it pairs with."""
+    key_rows, rows = _pair_zeros(key, response, "head")
+    moved = response.with_columns(head=response["head"].copy(), spans=response["spans"].copy())
+    for name in ("head", "spans"):
+        moved[name][rows] = key[name][key_rows]
+    return moved
 
 
 def _pair_identical(key: Table, response: Table, match: Match) -> tuple[Array, Array]:

@@ -10,7 +10,8 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import non_singletons
 from sucre.corpus.table import Array, Table, integers
-from sucre.evaluation.alignment import empty_nodes, pair_documents
+from sucre.corpus.zeros import empty_nodes
+from sucre.evaluation.alignment import pair_documents
 from sucre.evaluation.matching import (
     identities,
     known_heads,
@@ -154,7 +155,7 @@ def _without_singletons(entities: Array) -> Array:
 
 def _pronouns(key: Document, response: Document, mode: Mode) -> tuple[Array, Array]:
     """The key's tags decide for both sides, so a response needs none."""
-    key_tags = key.words["pos"][~empty_nodes(key)]
+    key_tags = key.words["pos"][~empty_nodes(key.words)]
     if len(key_tags) and not key_tags.astype(bool).any():
         raise SucreError(
             f"{mode} mode needs parts of speech, but the key's document '{key.name}' has none: "
@@ -163,7 +164,7 @@ def _pronouns(key: Document, response: Document, mode: Mode) -> tuple[Array, Arr
     require_heads(key, "key", f"{mode} mode")
     require_heads(response, "response", f"{mode} mode")
     tags = response.words["pos"].astype(object)
-    tags[~empty_nodes(response)] = key_tags
+    tags[~empty_nodes(response.words)] = key_tags
     tagged = replace(response, words=response.words.with_columns(pos=tags))
     return _headed(key).pronouns(), _headed(tagged).pronouns()
 

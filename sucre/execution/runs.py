@@ -4,12 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import sqlalchemy as sa
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array, Table
+from sucre.corpus.zeros import hosts, restored_zeros
 from sucre.db import corpora, runs
 from sucre.db.database import Database, DatabaseError
 from sucre.db.fetch import Fetcher
@@ -19,8 +21,22 @@ from sucre.execution.workers import ONE_PROCESS, Workers
 
 
 def result_of(document: Document, links: Table, entities: Array | None = None) -> RunResult:
-    first_word_id = int(document.words["id"][0])
-    return RunResult(document.features["id"], first_word_id, document.markables, links, entities)
+    words, first_word_id = document.words, int(document.words["id"][0])
+    markables, heads = stored_spans(words, document.markables, first_word_id), np.arange(len(words))
+    zeros = np.flatnonzero(restored_zeros(words))
+    heads[zeros] = hosts(words, zeros)[0]
+    markables["head"] = words["id"][heads[markables["head"]]] - first_word_id
+    return RunResult(document.features["id"], first_word_id, markables, links, entities)
+
+
+def stored_spans(words: Table, spans: Table, first_word_id: int) -> Table:
+    """With `begin` and `end` as distances from that id, which restored zeros do not add to.
+
+    One has the id of the word before it, so by itself it is a span of no words.
+    """
+    offsets = words["id"] - first_word_id
+    begins = offsets + restored_zeros(words)
+    return spans.with_columns(begin=begins[spans["begin"]], end=offsets[spans["end"]])
 
 
 def fill_run(

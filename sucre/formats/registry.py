@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from sucre.corpus.document import Document
-from sucre.corpus.errors import FileError, SucreError, suggest
+from sucre.corpus.errors import FileError, SucreError, counted, suggest
+from sucre.corpus.renumbering import without_restored_zeros
+from sucre.corpus.zeros import restored_zeros
 from sucre.formats.characters.writer import write_characters, write_quotations
 from sucre.formats.conll2012.reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
@@ -43,6 +45,8 @@ class Format(NamedTuple):
     """What the format can hold of a document, but other tools would misread."""
     needs_text: bool = False
     """Whether its writer reads the running text that a document came from."""
+    counts_words: bool = False
+    """Whether it would write a restored zero as one more word, and so must leave it out."""
 
 
 TABLES = "tables"
@@ -58,7 +62,12 @@ FORMATS = {
         needs_text=True,
     ),
     "semeval": Format(
-        read_semeval, write_semeval, (".semeval",), recognise_semeval, scorer_warnings
+        read_semeval,
+        write_semeval,
+        (".semeval",),
+        recognise_semeval,
+        scorer_warnings,
+        counts_words=True,
     ),
     "conll2012": Format(
         read_conll2012,
@@ -66,9 +75,10 @@ FORMATS = {
         (".conll", ".key", ".response"),
         recognise_conll2012,
         scorer_warnings,
+        counts_words=True,
     ),
     "conllu": Format(read_conllu, write_conllu, (".conllu", ".conllup"), recognise_conllu),
-    "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb),
+    "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb, counts_words=True),
     "resolved": Format(None, write_resolved, needs_text=True),
     "text": Format(None, write_text),
     "characters": Format(None, write_characters),
@@ -178,13 +188,21 @@ def write_documents(
             raise SucreError(f"{markable}, which {format} cannot hold; choose another format")
         warn(f"left out {markable}, which {format} cannot hold")
 
+    zeros = 0
+
     def with_warnings(document: Document) -> Document:
+        nonlocal zeros
+        if FORMATS[format].counts_words:
+            zeros += int(restored_zeros(document.words).sum())
+            document = without_restored_zeros(document)
         if warn:
             for warning in FORMATS[format].export_warnings(document):
                 warn(warning)
         return document
 
     write(map(with_warnings, documents), out, report_loss)
+    if zeros and warn:
+        warn(f"left out {counted(zeros, 'restored zero')}, which {format} cannot hold; conllu can")
 
 
 def formats_by_suffix(path: Path) -> list[str]:

@@ -9,11 +9,12 @@ import sqlalchemy as sa
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.corpus.quotations import Dialogue
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import RUNNING_TEXT, Fetcher
 from sucre.db.runs import Run, RunKind, RunResult
-from sucre.execution.runs import fill_run, result_of
+from sucre.execution.runs import fill_run, result_of, stored_spans
 from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.characters.dialogue import describe_dialogue
 from sucre.jobs.inputs.columns import fetcher_for
@@ -63,7 +64,9 @@ def decode_document(resolve: Resolve, all_links: bool, document: Document) -> Ru
     result = result_of(resolution.document, resolution.link_table(all_links), resolution.entities)
     response = resolution.response()
     response.features = response.features | {"text": document.features.get(RUNNING_TEXT)}
-    return result._replace(dialogue=describe_dialogue(response))
+    characters, quotations = describe_dialogue(response)
+    quotations = stored_spans(response.words, quotations, result.first_word_id)
+    return result._replace(dialogue=Dialogue(characters, quotations))
 
 
 def _fetcher_with_text(

@@ -42,7 +42,9 @@ def experiment(
     with database.read() as connection:
         found = find_corpus(connection, corpus)
         programs = [
-            replace(training, features=each).link_program(found.language, found.user_columns)
+            replace(training, features=each).link_program(
+                Mixture.of(found).default_features, found.user_columns
+            )
             for each in files
         ]
         variants = read_training_inputs(Mixture.of(found), programs, training, progress)
@@ -64,7 +66,7 @@ def ablate(
     workers.check()
     with database.read() as connection:
         found = find_corpus(connection, corpus)
-        program = training.link_program(found.language, found.user_columns)
+        program = training.link_program(Mixture.of(found).default_features, found.user_columns)
         omitted = options.omitted(program)
         (given,) = read_training_inputs(Mixture.of(found), [program], training, progress)
     _note_unvarying("features", given, training, progress)

@@ -64,7 +64,7 @@ class MarkableQuery:
                 rows = np.flatnonzero(side.markables["id"] == self.id).tolist()
             else:
                 text = _letters(self.text)
-                rows = [r for r in range(len(side.markables)) if _letters(side.text(r)) == text]
+                rows = [r for r in range(len(side.markables)) if text in _spellings(side, r)]
             if rows:
                 return of_key, self._occurrence(side, rows)
         if self.text is None:
@@ -85,6 +85,12 @@ class MarkableQuery:
         raise SucreError(
             f"choose which '{self.text}' with --occurrence, from 1 to {len(rows)}:{listed}"
         )
+
+
+def _spellings(document: Document, row: int) -> tuple[str, str]:
+    """They differ for a zero, which may be named without its verb."""
+    words = document.words["string"][document.word_indices(row)]
+    return _letters(document.text(row)), _letters("".join(words))
 
 
 def _letters(text: str) -> str:

@@ -12,11 +12,13 @@ from sucre.db import bulk
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
+from sucre.db.runs import all_runs
 from sucre.db.user_columns import add_user_column, extended_table, find_user_columns
 from sucre.db.values import distinct_values
 from sucre.fdl.compiler import compile_file
 from sucre.fdl.tree import LEVELS
 from sucre.jobs.inputs.columns import fetcher_for, review_program
+from sucre.jobs.inputs.stored_run import run_document
 from sucre.learning.candidates import LinkOptions
 from sucre.learning.feature_table import FeatureTable
 
@@ -60,7 +62,8 @@ def _documents(
     """For markables, a document comes with its gold ones, and again with each run's own."""
     runs = []
     if level == "markable":
-        runs = distinct_values(corpus.connection, {}, corpus.id, level, "run_id")
+        ids = distinct_values(corpus.connection, {}, corpus.id, level, "run_id")
+        runs = [run for run in all_runs(corpus.connection).values() if run.id in ids]
     for document in map(fetcher.document, progress.track(corpus.document_ids(), "Extracting")):
         yield document
-        yield from (document.with_markables(fetcher.markables(document, run)) for run in runs)
+        yield from (run_document(fetcher, run, document) for run in runs)

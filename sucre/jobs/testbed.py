@@ -75,7 +75,7 @@ class TestbedOptions:
             raise SucreError("give --corpus with --model, --rules or --response; or else --run")
         of_files = {"gold_response": self.gold_response, "format": self.reading.format}
         of_files["columns"] = self.reading.columns
-        names = "markables", "detector", "threshold", "window", "admit"
+        names = "markables", "detector", "zeros", "threshold", "window", "admit"
         of_decoding = {name: getattr(spec, name) for name in names}
         of_decoding["convention"] = spec.conventions or None
         if self.run is not None:

@@ -50,7 +50,7 @@ class TrainingSources:
         name = self.corpora[0] if self.tune_on is None else self.tune_on
         weights = {name: float(weight) for name, weight in self.weights.items()}
         tuning = corpora.get(name) or find_corpus(connection, name)
-        return Mixture([*corpora.values()], tuning, weights)
+        return Mixture([*corpora.values()], tuning, weights, self.tune_on is not None)
 
 
 def train(
@@ -61,7 +61,7 @@ def train(
     progress: Progress,
 ) -> Model:
     check_writable(out)
-    for name in filter(None, (options.features, options.detector_features)):
+    for name in filter(None, (options.features, options.detector_features, options.zero_features)):
         refuse_inputs(out, feature_files(name))
     if sources.base is not None:
         options.check_adapting()
@@ -71,7 +71,7 @@ def train(
         if sources.base is not None:
             given = read_adaptation_input(mixture, sources.base, options, sources.trust, progress)
         else:
-            program = options.link_program(mixture.language, mixture.lead.user_columns)
+            program = options.link_program(mixture.default_features, mixture.lead.user_columns)
             (given,) = read_training_inputs(mixture, [program], options, progress)
             given = given._replace(notes_unvarying=True)
     model = train_model(given, options, progress)

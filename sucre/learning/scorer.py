@@ -89,6 +89,8 @@ class LinkScorer(ABC):
 
     reads_vectors: ClassVar[bool] = False
     reads_entities: ClassVar[bool] = False
+    is_calibrated: ClassVar[bool] = False
+    """Whether its confidences are probabilities, so that 0.5 is a fair threshold untuned."""
     quick_parameters: ClassVar[dict[str, Any]] = {}
     """Parameters that trade accuracy for speed, for --quick."""
 

@@ -15,6 +15,7 @@ from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS, Syntax
 from sucre.preprocess.words.features import describe_words
 from sucre.preprocess.words.lexicon import Lexicon, lexicon_for
 from sucre.preprocess.words.tags import UNIVERSAL, entity_classes, tagset_name
+from sucre.preprocess.zeros.agreement import describe_zeros
 
 FROM_THE_HEAD = ("named_entity", "alias", "acronym", "syntactic_role", "semantic_class")
 """The markable features that are derived from its head word, where they are missing."""
@@ -32,6 +33,7 @@ def prepare(document: Document, language: str | None) -> Document:
         _clear_derived_upos(document.words, lexicon)
     describe_words(document.words, lexicon)
     derive_dependencies(document)
+    describe_zeros(document)
     syntax = Syntax(document)
     tagset = tagset_name(document.words)
     universal = tagset == UNIVERSAL and syntax.parsed.any()

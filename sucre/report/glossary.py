@@ -29,6 +29,7 @@ MATCHING = {
     "exact": "the same words as a gold markable",
     "head": "the same head",
     "overlap": "the same head, and over half of the words",
+    "zero": "the governor of a gold zero",
 }
 
 SUCCESS_RATE = (

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # it imports SciPy, which rules alone do not need
     from sucre.resolver.model import Model
 
 DEFAULT_THRESHOLD = 0.5
+CANNOT_RESTORE = "So its dropped pronouns are missed; `train --markables detected` restores them."
 
 
 def build_resolver(
@@ -48,6 +49,7 @@ def build_resolver(
             [rule for rule in (*model.program.rules, *rules.rules) if rule.kind.is_constraint],
             trained.singleton_threshold if trained.singletons else inf,
             spec.prune,
+            partly_marked_zeros=trained.partly_marked_zeros,
         )
     threshold = resolver.threshold if spec.threshold is None else spec.threshold
     window, mode = resolver.candidates.window, resolver.candidates.mode
@@ -65,10 +67,16 @@ def _choose_detector(
     spec: ResolverSpec, model: "Model | None", has_gold: bool
 ) -> tuple[ResolverSpec, Detector | None]:
     by_default = model.description.markables == "detected" if model else not has_gold
-    asked = spec.markables == "detected" or spec.detector or spec.conventions
+    restores = spec.zeros == "restored"
+    asked = spec.markables == "detected" or spec.detector or spec.conventions or restores
     if spec.markables == "gold" or not (asked or by_default):
         return replace(spec, markables="gold"), None
     learned = model.detector if model else None
+    if restores and not (learned and learned.restorer and spec.detector in (None, "learned")):
+        raise SucreError(
+            "only a learned detector restores zeros: train with --markables detected on a corpus "
+            "that has them as empty nodes"
+        )
     if spec.detector != "learned" and (spec.detector or spec.conventions or not learned):
         detector = RuleDetector(spec.detector, Conventions.parse(spec.conventions))
         return replace(spec, markables="detected"), detector
@@ -78,4 +86,6 @@ def _choose_detector(
         raise SucreError("the model has no learned detector; train it with --markables detected")
     if spec.conventions:
         raise SucreError("--convention is for the rule detectors; a learned one follows its corpus")
-    return replace(spec, markables="detected", detector="learned"), learned
+    return replace(spec, markables="detected", detector="learned"), replace(
+        learned, zeros=spec.zeros
+    )

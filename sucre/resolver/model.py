@@ -51,13 +51,28 @@ class ModelDescription:
     """The corpus that set the thresholds, if it was not trained on."""
     adapted: bool = False
     characters: bool = False
-    """Whether it settles names and speakers by default. The shipped ones do, without saying so."""
+    """Whether it settles names and speakers by default. The English ones do, without saying so."""
+    zeros: list[str] = field(default_factory=list)
+    """The codes of the languages in which its corpora had zeros. "" is an unnamed one."""
 
     @property
     def schemes(self) -> list[str]:
         """Those that it could answer in. Adapting ties it to one."""
         known = self.corpora[-1:] if self.adapted else self.corpora
         return list(dict.fromkeys(each["scheme"] for each in known))
+
+    @property
+    def partly_marked_zeros(self) -> list[str]:
+        """Those of `zeros` in which every corpus marks only some entities."""
+        known = self.corpora[-1:] if self.adapted else self.corpora
+        whole = {language_code(c["language"]) for c in known if c["unjudged"] != "entities"}
+        return [code for code in self.zeros if code not in whole]
+
+    def expects_zeros(self, language: str | None) -> bool:
+        """Whether it learned from zeros in this language, or in the only one that it knows."""
+        code = language_code(language)
+        is_one_language = len({each["language"] for each in self.corpora}) < 2
+        return code in self.zeros or bool(self.zeros and is_one_language)
 
     def mismatches(self, annotation: str, language: str | None) -> list[str]:
         """Warnings of how a text with this annotation and language differs from the training's."""
@@ -141,7 +156,7 @@ def read_model(path: Path | ModelBytes, trust: Collection[str] = ()) -> Model:
     """It imports only the packages in `trust`, whatever the file names."""
     state = read_archive(path)
     try:
-        if _is_shipped(path):
+        if "characters" not in state["description"] and _is_shipped(path):
             state["description"]["characters"] = True
         return _from_state(state, trust)
     except SucreError as error:

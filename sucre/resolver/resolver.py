@@ -1,7 +1,7 @@
 """From one document to its entities: detection, candidate links, their scores, and clustering."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks, entities_of, non_singletons
 from sucre.corpus.quotations import among_kept
+from sucre.corpus.renumbering import without_unused_zeros
 from sucre.corpus.table import Array, Table, objects
 from sucre.detection.detector import Detector
 from sucre.fdl.program import Rule, RuleKind
@@ -24,6 +25,7 @@ from sucre.resolver.characters.settling import settle
 from sucre.resolver.clustering.best_first import best_first
 from sucre.resolver.clustering.rule_engine import apply_rules
 from sucre.resolver.mention_edges import with_mended_edges
+from sucre.resolver.unmarked_zeros import with_unmarked_zeros
 
 _BLOCK_ANAPHORS = 600
 
@@ -52,7 +54,7 @@ class Resolution(NamedTuple):
         response = self.document.with_markables(markables.take(kept := self.entities != NO_ROW))
         if self.quotations is not None:
             response.quotations = among_kept(self.quotations, kept)
-        return response
+        return without_unused_zeros(response)
 
 
 def number_entities(antecedents: Array, keep_singleton: Array | bool) -> Array:
@@ -78,6 +80,8 @@ class Resolver:
     detector: Detector | None = None
     characters: bool = False
     """Whether names and speakers are settled across the whole text, over the scorer's choices."""
+    partly_marked_zeros: Sequence[str] = ()
+    """The languages in which the scorer learned from only some of the zeros."""
 
     def __call__(self, document: Document) -> Resolution:
         return self.link(self.detect(document))
@@ -97,6 +101,11 @@ class Resolver:
         detected = self.detector.detect(document)
         return with_label_markables(with_mended_edges(detected)) if self.characters else detected
 
+    def with_given_zeros(self) -> "Resolver | None":
+        """The same with each document's own zeros, if this one sets them aside to restore them."""
+        detector = self.detector and self.detector.with_given_zeros()
+        return replace(self, detector=detector) if detector else None
+
     def link(self, document: Document) -> Resolution:
         """Resolve the markables that the document has."""
         evaluator, scored = Evaluator(document), None
@@ -109,6 +118,8 @@ class Resolver:
     ) -> Resolution:
         """Choose antecedents by these scores and the rules. `explain` keeps the rules' values."""
         document = evaluator.document
+        if scored:
+            scored = with_unmarked_zeros(document, scored, self.partly_marked_zeros)
         if scored is None or self.rules:
             blocks = self.candidates.blocks(evaluator)
             if scored and not explain and all(r.kind is RuleKind.DEMOLISH for r in self.rules):

@@ -5,7 +5,11 @@ then fixes it to a constant, the scheme that the model answers in.
 """
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from sucre.corpus.columns import Column, UserColumns
 from sucre.corpus.document import Document
@@ -14,6 +18,7 @@ from sucre.fdl.program import Program
 
 _FEATURE, _COLUMN = "annotation_scheme", "scheme_in_training"
 _DEFINITION = re.compile(rf'^((?:markable )?{_FEATURE}: )category\(".*"\)$', re.MULTILINE)
+_PARTIAL_WORDS, _SHORTEST_CHAINS = 20_000, (2, 6)
 
 
 def label_with_scheme(document: Document, scheme: str | None) -> None:
@@ -31,6 +36,24 @@ def with_scheme_feature(program: Program, level: str, answer: str) -> Program:
         text += f'\ngroup scheme\n{head}: category("")\nend group\n'
     features = {**program.features, level: [*others, *added]}
     return replace(program, text=answering_in(answer, text), features=features)
+
+
+def partial_versions(keys: Sequence[Document]) -> list[Document]:
+    """Some documents of each language, without singletons, and again with only long chains.
+
+    Beside the whole ones, they teach a model to tell from the markables that it is given how many
+    are anaphors. The corpus of a new language may mark every noun phrase, or only the characters.
+    """
+    words, found = Counter[str | None](), []
+    for key in keys:
+        language = key.features.get("language")
+        if words[language] < _PARTIAL_WORDS and key.supervision.unjudged != "mentions":
+            words[language] += len(key.words)
+            entities = key.entity_numbers()
+            for shortest in _SHORTEST_CHAINS:
+                kept = np.bincount(entities)[entities] >= shortest
+                found.append(key.with_markables(key.markables.take(kept)))
+    return found
 
 
 def answering_in(scheme: str, source: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from sucre.corpus.choices import DetectorName, Markables, Mode, check_choice, check_window
+from sucre.corpus.choices import DetectorName, Markables, Mode, Zeros, check_choice, check_window
 from sucre.corpus.errors import SucreError
 
 VERSION = 1
@@ -28,6 +28,8 @@ class ResolverSpec:
     markables: Markables | None = None
     detector: DetectorName | None = None
     """For detected markables, a stored None means the rule detector that suits each document."""
+    zeros: Zeros | None = None
+    """Whose zeros a learned detector takes. None stays open: each document's own if it has any."""
     conventions: tuple[str, ...] = ()
     threshold: float | None = None
     mode: Mode | None = None
@@ -46,6 +48,9 @@ class ResolverSpec:
         check_choice("detector", self.detector, DetectorName)
         if self.markables == "gold" and (self.detector or self.conventions):
             raise SucreError("--detector and --convention go with --markables detected")
+        check_choice("source of zeros", self.zeros, Zeros)
+        if self.markables == "gold" and self.zeros == "restored":
+            raise SucreError("--zeros restored goes with --markables detected")
         check_choice("mode", self.mode, Mode)
         if self.characters and not self.model and self.name:
             raise SucreError("--characters works on a model's scores; give --model too")
@@ -64,7 +69,7 @@ class ResolverSpec:
 
     def to_record(self) -> dict[str, Any]:
         """The JSON of `run.options`. Users query its keys, so they may only be added to."""
-        optional = {"sha256": self.digest, "rules_sha256": self.rules_digest}
+        optional = {"sha256": self.digest, "rules_sha256": self.rules_digest, "zeros": self.zeros}
         return {
             "version": VERSION,
             "source": "gold" if self.markables == "gold" else self.detector or "rules",
@@ -86,6 +91,7 @@ class ResolverSpec:
             detector=None if source in ("gold", "rules") else source,
             conventions=tuple(record.get("conventions", ())),
             characters=record.get("characters", False),
+            zeros=record.get("zeros"),
             digest=record.get("sha256"),
             rules_digest=record.get("rules_sha256"),
             **{key: record[key] for key in _SAME_KEYS if key in record},

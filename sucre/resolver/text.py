@@ -12,6 +12,7 @@ from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
+from sucre.corpus.zeros import empty_nodes
 from sucre.fdl.tree import columns_read
 from sucre.preprocess.annotators.spacy.pipelines import (
     has_pipeline,
@@ -24,7 +25,7 @@ from sucre.preprocess.language_check import language_warning, sure_language
 from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS
 from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.archive import ModelBytes, digest
-from sucre.resolver.building import build_resolver
+from sucre.resolver.building import CANNOT_RESTORE, build_resolver
 from sucre.resolver.chosen_links import linked_response
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
@@ -57,7 +58,7 @@ class Mention(_Span):
     head: str = ""
     head_start: int = 0
     kind: str = ""
-    """One of name, nominal and pronoun."""
+    """One of name, nominal, pronoun and zero. A zero has no characters, and stands by its verb."""
 
 
 class TextResolver:
@@ -70,6 +71,7 @@ class TextResolver:
         spec, model = _spec(threshold), read_model(path, trust)
         self._resolver, _ = build_resolver(spec, model)
         self._path, self._trained, self._trust = path, model.description, trust
+        self._restores_zeros = bool(model.detector and model.detector.restorer)
         self._vectors: dict[str | None, VectorAnnotator] = {}  # shared with its copies
         self._warned: set[str] = set()
         read = columns_read(trees := self._resolver.trees())
@@ -206,6 +208,9 @@ class TextResolver:
         is_parsed = SyntaxSource.of(features["annotation"]) is SyntaxSource.SPACY
         if empty := self._empty if is_parsed else self._empty - SOURCE_COLUMNS:
             notes.append(f"The model reads {listed(empty)}, which a text lacks.")
+        lacks_zeros = not self._restores_zeros and not empty_nodes(document.words).any()
+        if lacks_zeros and self._trained.expects_zeros(features.get("language")):
+            notes.append(f"The model learned from zeros, which this text lacks. {CANNOT_RESTORE}")
         for note in notes:
             self._warn_once(note, progress)
         if not len(document.words):

@@ -12,8 +12,10 @@ from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
-from sucre.detection.learned.detector import LearnedDetector, has_syntax
-from sucre.detection.learned.training import train_detector
+from sucre.detection.learned.detector import has_syntax
+from sucre.detection.learned.scorer import ScorerTraining
+from sucre.detection.zeros.restorer import language_of
+from sucre.detection.zeros.training import of_corpora_with_zeros
 from sucre.fdl.compiler import (
     compile_file,
     compile_shipped,
@@ -25,10 +27,15 @@ from sucre.learning.candidates import Candidates, LinkOptions
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import WORD_BYTES, LinkScorer, TrainingSet
 from sucre.learning.variation import link_frames, note_unvarying
-from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.building import build_resolver
+from sucre.resolver.detector_training import (
+    Detected,
+    DetectorPrograms,
+    detect_out_of_fold,
+    with_origins,
+)
 from sucre.resolver.model import Model, ModelDescription, TrainingRecord, fingerprint
-from sucre.resolver.schemes import label_with_scheme, with_scheme_feature
+from sucre.resolver.schemes import label_with_scheme, partial_versions, with_scheme_feature
 from sucre.resolver.spec import ResolverSpec
 from sucre.resolver.tuning import HeldOut, tune
 
@@ -44,6 +51,7 @@ class TrainOptions:
     links: LinkOptions = field(default_factory=LinkOptions)
     markables: Markables = "gold"
     detector_features: str | Path | None = None
+    zero_features: str | Path | None = None
     singletons: bool = True
     characters: bool | None = None
     """By default, as in the model that is adapted, or else not."""
@@ -71,6 +79,7 @@ class TrainOptions:
         changed = {
             "--features": self.features is not None,
             "--detector-features": self.detector_features is not None,
+            "--zero-features": self.zero_features is not None,
             "--classifier": self.classifier != usual.classifier,
             "--no-vectors": not self.vectors,
             "--window": self.links.window != usual.links.window,
@@ -82,29 +91,28 @@ class TrainOptions:
                 f"--from keeps the model's own features and settings; leave out {', '.join(flags)}"
             )
 
-    def link_program(self, language: str | None, user_columns: UserColumns) -> Program:
-        program = _compile(self.features, "", language, user_columns)
+    def link_program(self, defaults: Sequence[str], user_columns: UserColumns) -> Program:
+        """Without `features`, the first of the `defaults` that is the name of a shipped file."""
+        program = _compile(self.features, defaults, user_columns)
         if all(feature.tree.uses_entities for feature in program.at("link")):
             raise SucreError(f"{program.name} defines no link feature of two markables")
         return with_admission(program, self.links.admit, user_columns)
 
-    def detector_program(self, language: str | None, user_columns: UserColumns) -> Program | None:
-        if self.markables == "gold":
-            return None
-        program = _compile(self.detector_features, "detect-", language, user_columns)
-        if not program.at("markable"):
-            raise SucreError(f"{program.name} defines no markable feature, which a detector needs")
-        return program
+    def detector_programs(self, defaults: Sequence[str], columns: UserColumns) -> DetectorPrograms:
+        programs = DetectorPrograms(
+            _compile(self.detector_features, [f"detect-{name}" for name in defaults], columns),
+            _compile(self.zero_features, ["detect-zeros"], columns),
+        )
+        for each in programs:
+            if not each.at("markable"):
+                raise SucreError(f"{each.name} defines no markable feature, which a detector needs")
+        return programs
 
 
-def _compile(
-    features: str | Path | None, prefix: str, language: str | None, user_columns: UserColumns
-) -> Program:
-    """The named file; by default the shipped one for the language, or the universal one."""
+def _compile(features: str | Path | None, defaults: Sequence[str], columns: UserColumns) -> Program:
     if features is not None:
-        return compile_file(features, user_columns)
-    name = f"{prefix}{language_code(language)}"
-    return compile_shipped(name if name in shipped_names() else f"{prefix}universal", user_columns)
+        return compile_file(features, columns)
+    return compile_shipped(next(name for name in defaults if name in shipped_names()), columns)
 
 
 class TrainingInput(NamedTuple):
@@ -113,7 +121,8 @@ class TrainingInput(NamedTuple):
     """With the default thresholds, which training tunes."""
     user_columns: UserColumns
     program: Program
-    detector_program: Program | None
+    detector_programs: DetectorPrograms | None
+    """Where a detector is adapted, they only supply a zero restorer that it lacks."""
     notes_unvarying: bool = False
     """Whether to name the link features that never vary, which takes a pass over the links."""
     tuned: Collection[int] | None = None
@@ -153,8 +162,13 @@ def sample_documents(
 def train_model(given: TrainingInput, options: TrainOptions, progress: Progress) -> Model:
     """Its threshold is tuned on held-out documents."""
     given = _telling_schemes_apart(given)
-    about, program, base = given.description, given.program, given.base
+    languages = {language_of(given.keys[number]) for number in of_corpora_with_zeros(given.keys)}
+    about = replace(given.description, zeros=sorted(languages))
+    program, base = given.program, given.base
     detector, keys, documents = _train_detector(given, options.seed, progress)
+    multilingual = not base and len(set(map(language_of, keys)) - {""}) > 1
+    partial = partial_versions(given.keys) if multilingual else []
+    keys, documents = [*keys, *partial], [*documents, *partial]
     in_use = sum(len(key.words) for key in given.keys) * WORD_BYTES + _LIBRARY_BYTES
     training = TrainingSet(
         documents,
@@ -174,8 +188,12 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
         compared = progress.track(documents, "Checking the features")
         frames = link_frames(compared, training.candidates)
         note_unvarying("features", scorer.features, frames, progress)
-    tuned = range(len(given.keys)) if given.tuned is None else given.tuned
+    tuned = given.tuned
+    if tuned is None:
+        tuned = {*range(len(given.keys)), *range(len(keys) - len(partial), len(keys))}
     held_out = [HeldOut(keys[n], documents[n], each) for n, each in scored.items() if n in tuned]
+    if options.scorer.is_calibrated and len(held_out) == 1 and not base:
+        held_out = []  # its best threshold is a worse guess than the default
     model = Model(about, given.user_columns, program, scorer, detector, _record(given, options))
     if given.tuning_keys:
         resolver, _ = build_resolver(ResolverSpec(characters=False), model)
@@ -193,7 +211,7 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
 
 def _telling_schemes_apart(given: TrainingInput) -> TrainingInput:
     """With the scheme as one more feature, if there are several and the features are still open."""
-    answer, detector = given.description.scheme, given.detector_program
+    answer, detector = given.description.scheme, given.detector_programs
     if given.base or not answer or len({key.supervision.scheme for key in given.keys}) < 2:
         return given
     for key in given.keys:
@@ -202,29 +220,26 @@ def _telling_schemes_apart(given: TrainingInput) -> TrainingInput:
         label_with_scheme(key, answer)
     return given._replace(
         program=with_scheme_feature(given.program, "link", answer),
-        detector_program=detector and with_scheme_feature(detector, "markable", answer),
+        detector_programs=detector
+        and detector._replace(spans=with_scheme_feature(detector.spans, "markable", answer)),
     )
 
 
-def _train_detector(
-    given: TrainingInput, seed: int, progress: Progress
-) -> tuple[LearnedDetector | None, list[Document], list[Document]]:
-    """The detector, the keys, and each with the markables that the link scorer is to learn from."""
-    keys, vectors = given.keys, given.description.encoder is not None
-    if given.detector_program:
-        detector, detected = train_detector(keys, given.detector_program, vectors, seed, progress)
-        return detector, keys, detected
+def _train_detector(given: TrainingInput, seed: int, progress: Progress) -> Detected:
+    keys, programs = given.keys, given.detector_programs
+    how = ScorerTraining(given.description.encoder is not None, seed, progress)
     base = given.base.detector if given.base else None
     wants_detected = given.description.markables == "detected"
-    if not base or not (wants_detected or any(map(has_syntax, keys))):
-        return base, keys, keys
+    if not programs or not (wants_detected or any(map(has_syntax, keys))):
+        return Detected(base, keys, keys)
+    found = detect_out_of_fold(keys, programs, base, how)
+    if not base:
+        return found
     # The adapted model will meet both kinds of markables. Those that it is tuned on come first.
-    keys = [
-        replace(key, supervision=key.supervision._replace(origin=key.supervision.origin or str(n)))
-        for n, key in enumerate(keys)
-    ]
-    detector, detected = train_detector(keys, base, vectors, seed, progress)
-    return detector, keys * 2, [*detected, *keys] if wants_detected else [*keys, *detected]
+    gold = with_origins(keys)
+    if wants_detected:
+        return Detected(found.detector, [*found.keys, *gold], [*found.documents, *gold])
+    return Detected(found.detector, [*gold, *found.keys], [*gold, *found.documents])
 
 
 def _record(given: TrainingInput, options: TrainOptions) -> TrainingRecord:

@@ -18,7 +18,12 @@ COMMANDS["try_"] = COMMANDS.pop("try")  # a keyword of Python
 OF_THE_TERMINAL = {"db", "as_json", "as_csv"}
 # `sucre.resolve` takes a text and returns objects, where the command reads and writes files.
 OF_FILES = {"paths", "format", "out", "encoding", "skip_invalid"}
-SETTLED_LATER = {("score", "mode"), ("resolve", "text_field"), ("resolve", "id_field")}
+SETTLED_LATER = {
+    ("score", "by_file"),
+    ("score", "mode"),
+    ("resolve", "text_field"),
+    ("resolve", "id_field"),
+}
 
 
 def test_the_public_names():
@@ -67,6 +72,8 @@ def test_every_command_has_a_counterpart_with_its_options(name):
     expected = {option.removeprefix("no_") for option in options} - OF_THE_TERMINAL
     if name == "resolve":
         expected = expected - OF_FILES | {"text", "texts"}
+    if name == "score":
+        expected.add("by_file")  # the terminal has room for both tables, and a frame for one
     assert counterparts(name)
     assert {each.name for each in parameters(name)} == expected
 

@@ -40,7 +40,7 @@ def test_all_is_derived_afresh_but_the_key_and_the_users_columns(sucre, db, load
         assert sucre.rows(WORDS, "--db", db) == [
             ("Old", "ADJ", "", "old", "amod", "2"),
             ("women", "N", "", "woman", "nsubj", "4"),
-            ("_", "PRON", "", "_", "", ""),
+            ("_", "PRON", "", "_", "nsubj", "1"),
             ("live", "V", "", "live", "root", ""),
             ("in", "ADP", "", "in", "case", "6"),
             ("Paris", "N", "", "Paris", "obl", "4"),

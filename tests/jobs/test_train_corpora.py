@@ -85,7 +85,7 @@ def test_what_a_corpus_leaves_unjudged_is_no_negative_example(sucre, load):
         f"{TRAIN} --markables detected --corpus full --corpus part --weight part=3 --out m.sucre"
     )
     for options, expected in (("", "a"), ("--unjudged entities", "abc")):
-        load("part", 16, "a", f"--scheme same {options}", marked="a")
+        load("part", 8, "a", f"--scheme same {options}", marked="a")
         sucre.ok(train)
         assert linked_words(sucre, "m.sucre", "--threshold 0.5") == expected
 
@@ -159,3 +159,23 @@ def test_only_a_ranker_is_adapted_and_never_in_place(sucre, workspace, trained):
     before = Path("demo.sucre").read_bytes()
     sucre.refusal(f"{train} --out demo.sucre --from demo.sucre")
     assert Path("demo.sucre").read_bytes() == before
+
+
+def test_several_languages_each_answer_as_their_corpus_does(sucre, load):
+    load("one", 16, "a", "--language de --scheme all")
+    load("other", 8, "b", "--language fr --scheme all")
+    sucre.ok("train --corpus one --corpus other --param rounds=5 --out both.sucre")
+    assert "language" in {each.name for each in read_model(Path("both.sucre")).scorer.features}
+    Path("few.fdl").write_text(f"{FEATURES}language: d.language")
+    sucre.ok(f"{TRAIN} --corpus one --corpus other --out both.sucre")
+    for language, expected in (("de", "a"), ("fr", "b")):
+        load("dev", 2, "abc", f"--language {language}")
+        assert linked_words(sucre, "both.sucre") == expected
+
+
+def test_the_ranker_does_not_tune_its_threshold_on_one_document(sucre, load):
+    for count in (4, 8):
+        load("few", count, "ab")
+        sucre.ok(f"{TRAIN} --corpus few --out few.sucre")
+        about = read_model(Path("few.sucre")).description
+        assert (about.threshold == 0.5) == (about.held_out_f1 is None) == (count == 4)

@@ -10,6 +10,7 @@ from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import entities_of
 from sucre.corpus.table import Array
+from sucre.corpus.zeros import RAREST_ZEROS
 from sucre.evaluation.bootstrap import Bootstrap, Difference, Estimate, Statistic
 from sucre.evaluation.matching import (
     locate,
@@ -17,8 +18,9 @@ from sucre.evaluation.matching import (
     overlaps,
     pair_by_overlap,
     pair_located,
+    with_zeros_moved,
 )
-from sucre.evaluation.metrics import Counts, no_counts, score
+from sucre.evaluation.metrics import RATIOS, Counts, no_counts, score
 from sucre.evaluation.scoring import Settings, conll_f1, count, count_paired
 
 StageCounts: TypeAlias = dict[str, Counts]
@@ -31,18 +33,22 @@ _LEAST_OVERLAP = 0.5
 def _count_by_kind(key: Document, response: Document) -> StageCounts:
     keys, responses = locate(key, response, "head")
     keys["entity"], responses["entity"] = key.entity_numbers(), response.entity_numbers()
+    zeros, own_zeros = (each.take(each["zero"].astype(bool)) for each in (keys, responses))
+    responses = with_zeros_moved(keys, responses)
     key_rows, rows = pair_by_overlap(keys, responses)
     close = overlaps(keys, responses, key_rows, rows) > _LEAST_OVERLAP
     return {
         "exact": count_paired(keys, responses, *pair_located(keys, responses, "exact")),
         "head": count_paired(keys, responses, key_rows, rows),
         "overlap": count_paired(keys, responses, key_rows[close], rows[close]),
+        "zero": count_paired(zeros, own_zeros, *pair_located(zeros, own_zeros, "exact")),
     }
 
 
 def count_detected(key: Document, detected: Document, response: Document) -> StageCounts:
-    """Counts of the detector's markables, and for SR1, of the response made from them."""
-    return _count_by_kind(key, detected) | {"sr1": _count_by_kind(key, response)["head"]}
+    """Counts of the detector's markables; for SR1 and zeros, of the response made from them."""
+    final = _count_by_kind(key, response)
+    return _count_by_kind(key, detected) | {"sr1": final["head"], "zero": final["zero"]}
 
 
 def count_on_gold(key: Document, response: Document, settings: Settings) -> StageCounts:
@@ -71,6 +77,10 @@ def relink(entities: Array, true: Array, antecedents: Array) -> Array:
     return np.asarray(entities_of(np.where(true, antecedents, NO_ROW))[leaders])
 
 
+def _key_markables(documents: Sequence[Counts]) -> float:
+    return float(sum(documents, no_counts()).reshape(-1, 4)[list(RATIOS).index("md"), 1])
+
+
 def _success_rate(counts: Counts) -> float:
     return score(counts, "sr").recall
 
@@ -94,12 +104,14 @@ def summarise(
         return Stage(name, estimate(name, conll_f1), loss, notes.get(name, ""))
 
     kinds = [kind for kind in _KINDS_OF_MATCHING if kind in rows]
+    if kinds and _key_markables(rows["zero"]) > RAREST_ZEROS * _key_markables(rows["exact"]):
+        kinds.append("zero")
     return Testbed(
         documents=len(documents),
         settings=settings,
         markables="detected" if kinds else "gold",
         conll=bootstrap.estimate(rows["chain"], conll_f1),
-        stages=tuple(map(stage, STAGES)),
+        stages=tuple(stage(name) for name in STAGES if name != "zeros" or name in rows),
         detection={kind: score(sum(rows[kind], no_counts()), "md") for kind in kinds},
         sr2=estimate("sr2", _success_rate),
         sr1=estimate("sr1", _success_rate),

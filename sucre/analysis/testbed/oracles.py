@@ -15,6 +15,7 @@ from sucre.analysis.testbed.counts import (
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, join_links, nearest_coreferent
 from sucre.corpus.table import Array
+from sucre.evaluation.alignment import nearest_words
 from sucre.evaluation.matching import match_markables
 from sucre.evaluation.scoring import Settings, count
 from sucre.fdl.vectorized.evaluator import Evaluator
@@ -61,7 +62,12 @@ def with_heads(document: Document, heads: Array) -> Document:
 def _with_heads_of(source: Document, document: Document) -> Document:
     source_rows, rows = match_markables(source, document, "exact")
     heads = document.markables["head"].copy()
-    heads[rows] = source.markables["head"][source_rows]
+    wanted = nearest_words(source, document)[source.markables["head"][source_rows]]
+    # Two zeros match wherever they stand.
+    inside = (document.markables["begin"][rows] <= wanted) & (
+        wanted <= document.markables["end"][rows]
+    )
+    heads[rows[inside]] = wanted[inside]
     return with_heads(document, heads)
 
 
@@ -124,6 +130,8 @@ class Oracles:
             spans = with_heads(key, np.full(len(key.markables), NO_ROW))
             stages["detection"] = on_gold if spans is key else self._link(spans)
             stages["heads"] = self.perfect_heads()
+        if with_given_zeros := self._resolver.with_given_zeros():
+            stages["zeros"] = with_given_zeros(key)
         return counts | {
             name: count(key, each.response(), settings) for name, each in stages.items()
         }

@@ -9,12 +9,13 @@ from sucre.evaluation.scoring import Settings
 
 STAGES = {
     "preprocessing": "preprocessing",
+    "zeros": "restoring zeros",
     "detection": "detection",
     "heads": "heads",
     "window": "candidate window",
     "links": "link scores",
 }
-"""The name and label of each stage, in the order of the chain."""
+"""The name and label of each stage, in the order of the chain. Few chains restore zeros."""
 
 
 class Stage(NamedTuple):
@@ -43,7 +44,7 @@ class Testbed:
     """CoNLL F1 of the chain as it is."""
     stages: tuple[Stage, ...]
     detection: dict[str, Score] = field(default_factory=dict)
-    """By kind of matching: `exact`, `head` and `overlap`."""
+    """By kind of matching: `exact`, `head` and `overlap`; and `zero`, for the key's zeros alone."""
     sr2: Estimate | None = None
     """The success rate on gold markables."""
     sr1: Estimate | None = None

@@ -1,32 +1,31 @@
-"""The learned detector: it scores candidate spans by their markable features.
+"""The learned detector: it picks one span from each group of candidates that share a head.
 
-A network scores every candidate, and boosted trees correct the uncertain scores. A softmax then
-picks one span from each group of candidates that share a head.
+If its corpus had zeros, it restores them in a document that has none.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
+from sucre.corpus.choices import Zeros
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table, group_starts
+from sucre.corpus.table import Array, Table
+from sucre.corpus.zeros import zero_nodes
 from sucre.detection.learned.candidates import CandidateScheme, find_candidates
-from sucre.fdl.compiler import compile_text
+from sucre.detection.learned.scorer import CandidateScorer, best_of_groups
+from sucre.detection.zeros.restorer import ZeroRestorer
 from sucre.fdl.tree import Node
-from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.boosted.trees import Correction
-from sucre.learning.encoding.encoder import Encoder
-from sucre.learning.listwise import softmax, uncertain_rows
-from sucre.learning.neural.network import Network
-from sucre.learning.neural.vector_layer import candidate_vectors
 from sucre.preprocess.syntax.dependencies import Syntax
+from sucre.preprocess.zeros.nodes import without_zeros
 
 MIN_CONFIDENCE = 0.15
 """Low, since an uncertain markable that then finds an antecedent is probably a true one."""
+MIN_CONFIDENCE_WITH_ZEROS = 0.05
+"""Lower still, since a span's features cannot show that a zero will refer back to it."""
 
 NO_SYNTAX = "has no syntax to find markables in; add it with `sucre annotate`"
 
@@ -38,61 +37,54 @@ def has_syntax(document: Document) -> bool:
 @dataclass
 class LearnedDetector:
     scheme: CandidateScheme
-    source: str
-    """The text of its feature file."""
-    encoder: Encoder
-    network: Network
-    correction: Correction
+    scorer: CandidateScorer
+    min_confidence: float
+    restorer: ZeroRestorer | None = None
+    zeros: Zeros | None = None
+    """A choice of decoding. By default, a document's own zeros are used if it has any."""
 
     def detect(self, document: Document) -> Document:
         if not has_syntax(document) and len(document.words) > len(document.sentences):
             raise SucreError(f"document '{document.name}' {NO_SYNTAX}")
+        if self.zeros == "restored":
+            document = without_zeros(document)
         candidates = find_candidates(document, self.scheme)
-        return document.with_markables(choose(candidates.markables, self._scores(candidates)))
+        chosen = choose(candidates.markables, self.scorer.scores(candidates), self.min_confidence)
+        detected = document.with_markables(chosen)
+        if self.restorer and self.zeros != "given" and not zero_nodes(document.words).any():
+            return self.restorer.restore(detected)
+        return detected
+
+    def with_given_zeros(self) -> Self | None:
+        return replace(self, zeros="given") if self.zeros == "restored" else None
 
     def trees(self) -> list[Node]:
-        return [feature.tree for feature in self.encoder.features]
-
-    def _scores(self, candidates: Document) -> Array:
-        matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
-        vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
-        scores = self.network.scores(matrix, vectors)
-        rows = uncertain_rows(scores, group_starts(candidates.markables["group"]))
-        scores[rows] = self.correction.apply(scores[rows], matrix[rows])
-        return scores
+        return self.scorer.trees() + (self.restorer.scorer.trees() if self.restorer else [])
 
     def state(self) -> dict[str, Any]:
         return {
             "scheme": self.scheme._asdict(),
-            "features": self.source,
-            "encoder": self.encoder.state(),
-            "network": self.network.state(),
-            "correction": self.correction.state(),
+            **self.scorer.state(),
+            "min_confidence": self.min_confidence,
+            "zeros": self.restorer and self.restorer.state(),
         }
 
     @classmethod
     def from_state(
         cls, state: dict[str, Any], user_columns: UserColumns, trust: Collection[str]
     ) -> Self:
-        program = compile_text(state["features"], user_columns, "its detector", trust)
+        scorer, zeros = CandidateScorer.from_state(state, user_columns, trust), state.get("zeros")
         return cls(
             CandidateScheme(**state["scheme"]),
-            state["features"],
-            Encoder.from_state(state["encoder"], program.at("markable")),
-            Network.from_state(state["network"]),
-            Correction.from_state(state["correction"]),
+            scorer,
+            state.get("min_confidence", MIN_CONFIDENCE),
+            ZeroRestorer.from_state(zeros, user_columns, trust) if zeros else None,
         )
 
 
-def choose(candidates: Table, scores: Array) -> Table:
+def choose(candidates: Table, scores: Array, min_confidence: float = MIN_CONFIDENCE) -> Table:
     """Each group's best span, in text order, with the probability that the group has a markable."""
-    if not len(candidates):
-        return candidates.with_columns(confidence=np.zeros(0))
-    starts = group_starts(candidates["group"])
-    confidence = np.add.reduceat(softmax(scores, starts), starts)
-    best = np.lexsort((-scores, candidates["group"]))[starts]
-    chosen = candidates.take(best).with_columns(confidence=confidence)
-    chosen = chosen.take(confidence >= MIN_CONFIDENCE)
+    chosen = best_of_groups(candidates, scores, min_confidence)
     chosen = chosen.take(np.lexsort((-chosen["confidence"], -chosen["end"], chosen["begin"])))
     # Where two groups chose one span, the more confident stays.
     new_begin, new_end = (np.diff(chosen[edge], prepend=-1) != 0 for edge in ("begin", "end"))

@@ -29,6 +29,9 @@ class RuleDetector:
     def detect(self, document: Document) -> Document:
         return detect_markables(document, self.name, self.conventions)
 
+    def with_given_zeros(self) -> None:
+        return None
+
     def trees(self) -> list[Node]:
         return []
 

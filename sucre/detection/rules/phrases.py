@@ -6,6 +6,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, missing
+from sucre.corpus.zeros import empty_nodes, zero_nodes
 from sucre.detection.rules.conventions import Conventions
 from sucre.preprocess import resources
 from sucre.preprocess.arrays import among, map_distinct
@@ -46,7 +47,9 @@ class PhraseRules:
         their part of speech.
         """
         nominal = self._nominal() if of_noun_phrases is None else self._nominal() | of_noun_phrases
-        nominal &= ~self.words["empty"].astype(bool) & (self.words["pos"] != "PUNCT")
+        nominal &= (~empty_nodes(self.words) | zero_nodes(self.words)) & (
+            self.words["pos"] != "PUNCT"
+        )
         nominal &= ~self._in_group("word_part")
         nominal &= ~self._in_group("expletive") | (self.words["type"] == "personal")
         if not conventions.noun_modifiers:

@@ -8,6 +8,7 @@ import numpy as np
 
 from sucre.corpus.columns import SEXES
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.zeros import empty_nodes
 from sucre.formats.characters.names import Names, by_frequency
 
 _PRONOUN_VOTES = {"masculine": 2, "feminine": 2, "neuter": -2}
@@ -31,7 +32,7 @@ class People:
         self._genders = words["natural_gender"][heads].tolist()
         self._types = words["type"][heads].tolist()
         pronouns = document.pronouns()
-        self._pronouns = pronouns.tolist()
+        self._pronouns, self._zeros = pronouns.tolist(), empty_nodes(words)[heads].tolist()
         persons = np.where(words["number"][heads] == "plural", np.nan, words["person"][heads])
         self.persons: list[float] = np.where(pronouns, persons.astype(float), np.nan).tolist()
         """For each markable that is a singular pronoun, its grammatical person."""
@@ -81,6 +82,7 @@ class People:
         def rank(row: int) -> tuple[bool, ...]:
             pronoun, role = self._pronouns[row], self._roles[row]
             return (
+                self._zeros[row],
                 narrates and not self.says_i(row),
                 role in _NOT_REFERRING,
                 pronoun,

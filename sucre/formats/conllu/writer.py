@@ -8,6 +8,8 @@ from typing import TextIO
 import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
+from sucre.corpus.table import objects
+from sucre.corpus.zeros import empty_nodes
 from sucre.formats.brackets import place_markables
 from sucre.formats.conllu.clusters import read_clusters, without_clusters
 from sucre.formats.conllu.entity_ids import EntityIds
@@ -55,6 +57,7 @@ class _Writer:
 
     def lines(self, document: Document) -> tuple[list[list[str]], list[str]]:
         """Each sentence's comments, and each word's rows."""
+        document = _with_unattached_zeros(document)
         layout, own_form = Layout.of(document), keeps_own_form(document)
         if layout.clusters and not (own_form and _clusters_agree(document)):
             words = document.words.with_columns(misc=without_clusters(document.words["misc"]))
@@ -133,6 +136,17 @@ class _Writer:
                 insert_item(items, f"Entity={entity_values[word]}")
             cells.append("|".join(items) or "_")
         return cells
+
+
+def _with_unattached_zeros(document: Document) -> Document:
+    """CoNLL-U has the syntax of an empty node in DEPS alone."""
+    words = document.words
+    attached = empty_nodes(words) & (words["governor"] != NO_ROW)
+    if not attached.any():
+        return document
+    governors = np.where(attached, NO_ROW, words["governor"])
+    labels = np.where(attached, objects([None]), words["deprel"])
+    return replace(document, words=words.with_columns(governor=governors, deprel=labels))
 
 
 def _clusters_agree(document: Document) -> bool:

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import Any, TextIO
 
 from sucre.corpus.document import Document
+from sucre.corpus.renumbering import without_restored_zeros
 from sucre.formats.brackets import describe_markable
 from sucre.formats.jsonlines.layout import PLACE, JsonLayout, dumps, speaker_name
 from sucre.formats.jsonlines.offsets import offset_values
@@ -21,7 +22,10 @@ def write_jsonlines(documents: Iterable[Document], out: TextIO, report_loss: Rep
     for document in documents:
         stored = stored_layout(document, "jsonlines")
         layout = JsonLayout.loads(stored) if stored else JsonLayout()
-        values = _values(document, layout, bool(stored), report_loss)
+        # A restored zero is no word of the text, so only `entities` has it.
+        values = _values(without_restored_zeros(document), layout, bool(stored), report_loss)
+        if "text" in values and document.features.get("response"):
+            values |= result_record(document)
         texts = layout.keys | {key: dumps(value) for key, value in values.items()}
         if texts.get("text", "") is None:  # an edit has parted the words from their text
             texts |= dict.fromkeys(_RESULT_KEYS)
@@ -45,10 +49,7 @@ def _values(
         values[layout.clusters] = [[spans[row] for row in rows] for rows in chains]
     if "speakers" in layout.keys or any(document.sentences["speaker"]):
         values["speakers"] = _written_speakers(document, layout.speakers, native)
-    values |= offset_values(document, chains)
-    if "text" in values and document.features.get("response"):
-        values |= result_record(document)
-    return values
+    return values | offset_values(document, chains)
 
 
 def _chains(document: Document, native: bool, report_loss: ReportLoss) -> list[list[int]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from unicodedata import category
 
 from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.zeros import empty_nodes
 from sucre.formats.text.aligned import aligned_text
 
 _MAX_WORDS = 10
@@ -43,6 +44,7 @@ class Phrases:
         self.types, self.governors = words["type"].tolist(), words["governor"].tolist()
         self.relations = [label and label.partition(":")[0] for label in words["deprel"]]
         self.name_parts, self.sentences = words["name_part"].tolist(), words["sentence"].tolist()
+        self.empty = empty_nodes(words).tolist()
         self._speakers, self._bounds = document.sentences["speaker"], document.sentence_bounds()
 
     def listed(self, name: str) -> list[str]:

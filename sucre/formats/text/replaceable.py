@@ -34,7 +34,7 @@ class Replaceable:
         phrases = self._phrases
         begin, end, head = anaphor = phrases.whole(markable)
         overlaps = begin <= chosen.end and chosen.begin <= end
-        if head == NO_ROW or overlaps or phrases.is_in_label(head):
+        if head == NO_ROW or overlaps or phrases.empty[head] or phrases.is_in_label(head):
             return False
         if self._roles[markable] in _KEPT_ROLES and phrases.types[head] != "possessive":
             return False

@@ -45,7 +45,9 @@ def result_record(document: Document) -> dict[str, Any]:
 def _mention(phrases: Phrases, markable: int, confidence: float) -> dict[str, Any]:
     aligned, (first, last, head) = phrases.aligned, phrases.whole(markable)
     start, end = aligned.begins[first], aligned.ends[last]
-    if phrases.pos[head] == "PRON":
+    if phrases.empty[head]:
+        kind = "zero"
+    elif phrases.pos[head] == "PRON":
         kind = "pronoun"
     else:
         kind = "name" if phrases.types[head] == "proper" else "nominal"

@@ -26,8 +26,8 @@ _ADD_COLUMN = "`sucre import-features` or `sucre store-features`"
 
 
 def unread_columns(trees: Iterable[Node]) -> frozenset[str]:
-    """The bulky columns that these expressions do not read."""
-    return EXPORT_COLUMNS - {name for _, name in columns_read(trees)}
+    """The bulky columns that these expressions do not read. Zeros are matched by `deps`."""
+    return EXPORT_COLUMNS - {"deps", *(name for _, name in columns_read(trees))}
 
 
 def fetcher_for(trees: Iterable[Node], vectors: bool = False) -> Callable[[sa.Connection], Fetcher]:

@@ -17,6 +17,7 @@ from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.learning.candidates import LinkOptions
 from sucre.learning.pairwise.persistence import within
 from sucre.learning.registry import SCORERS
+from sucre.resolver.detector_training import DetectorPrograms
 from sucre.resolver.model import Model
 from sucre.resolver.training import TrainingInput, TrainOptions
 
@@ -75,7 +76,9 @@ def _cross_validate(
     columns = model.user_columns
     detector = None
     if model.detector and about.markables == "detected":
-        detector = compile_text(model.detector.source, columns, trusted=trust)
+        restorer = model.detector.restorer or model.detector  # without one, it is not used
+        sources = model.detector.scorer.source, restorer.scorer.source
+        detector = DetectorPrograms(*(compile_text(s, columns, trusted=trust) for s in sources))
     given = TrainingInput(keys, about, columns, model.program, detector)
     splits = make_splits(keys, FoldOptions(seeds=1), about.mode, seed=0)
     models = CrossValidation([given], splits, options, partial(resolve_and_sample, settings))

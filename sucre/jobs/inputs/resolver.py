@@ -23,7 +23,7 @@ from sucre.jobs.inputs.columns import (
 )
 from sucre.jobs.inputs.vectors import fetcher_for_model
 from sucre.resolver.archive import digest
-from sucre.resolver.building import build_resolver
+from sucre.resolver.building import CANNOT_RESTORE, build_resolver
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
     SOURCE_COLUMNS,
@@ -73,6 +73,8 @@ def open_resolver(
     if resolver.detector:
         _check_detected(resolver, model, of_stored_run, progress)
     _review_rules(corpus, rules, resolver, progress)
+    if model and resolver.detector and not of_stored_run:
+        _note_absent_zeros(corpus, model, spec, progress)
     trees = resolver.detector.trees() if resolver.detector else []
     if model:
         trees += model.program.trees()
@@ -143,6 +145,22 @@ def _check_detected(
         f"Only gold markables have {listed(lacking)}, so it is missing on the detected ones. "
         f"To have it there, {DEFINE_INSTEAD}."
     )
+
+
+def _note_absent_zeros(
+    corpus: StoredCorpus, model: "Model", spec: ResolverSpec, progress: Progress
+) -> None:
+    if not model.description.expects_zeros(corpus.language) or corpus.has_empty_nodes:
+        return
+    absent = f"The model learned from zeros, and corpus '{corpus.name}' has no empty nodes"
+    if not (model.detector and model.detector.restorer):
+        progress.note(f"{absent}. {CANNOT_RESTORE}")
+    elif spec.detector != "learned" or spec.zeros == "given":
+        progress.note(
+            f"{absent}. With these options none is restored, so its chains will lack them."
+        )
+    else:
+        progress.note(f"{absent}, so they are restored.")
 
 
 def _check_model(

@@ -12,15 +12,25 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import ScoredLinks
 from sucre.corpus.progress import Progress
+from sucre.corpus.renumbering import without_unused_zeros
+from sucre.corpus.table import missing
 from sucre.db import runs
 from sucre.db.characters import fetch_quotations
 from sucre.db.corpora import corpus_with_id
 from sucre.db.fetch import EXPORT_COLUMNS, Fetcher
 from sucre.evaluation.scoring import Settings
+from sucre.preprocess.zeros.nodes import with_zero_nodes, without_zeros
 from sucre.resolver.spec import ResolverSpec
 
 UNSCORED_COLUMNS = EXPORT_COLUMNS - {"deps"}
 """Scoring reads `deps`, to match zeros."""
+
+
+def run_document(fetcher: Fetcher, run: runs.Run, key: Document) -> Document:
+    """The document with all the markables that a run worked on, and its zeros among the words."""
+    if run.options.get("zeros") == "restored":
+        key = without_zeros(key)
+    return with_zero_nodes(key.with_markables(runs.fetch_markables(fetcher, run, key)))
 
 
 class StoredRun:
@@ -69,7 +79,9 @@ class StoredRun:
 
     def response(self, key: Document, fetcher: Fetcher) -> Document:
         """The document with the run's markables and entities in place of the gold ones."""
-        return runs.fetch_response(fetcher, self._row, key)
+        document = run_document(fetcher, self._row, key)
+        kept = document.markables.take(~missing(document.markables["entity"]))
+        return without_unused_zeros(document.with_markables(kept))
 
     def with_quotations(self, response: Document) -> Document:
         quotations = fetch_quotations(self.corpus.connection, self._row.id, response)
@@ -85,7 +97,7 @@ class StoredRun:
         """To resolve the document again, give the resolver's `fetcher`, which may read more."""
         fetcher = fetcher or self._fetcher
         key = fetcher.document(document_id)
-        document = key.with_markables(runs.fetch_markables(fetcher, self._row, key))
+        document = run_document(fetcher, self._row, key)
         if self.spec.markables == "gold":
             document.links = key.links
         chosen = self.links(document, chosen_only=True).links

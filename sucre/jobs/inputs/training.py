@@ -38,6 +38,7 @@ class Mixture(NamedTuple):
     tuning: StoredCorpus
     """One of them, or a corpus that only sets the thresholds."""
     weights: Mapping[str, float]
+    tuning_was_named: bool = False
 
     @classmethod
     def of(cls, corpus: StoredCorpus) -> "Mixture":
@@ -58,10 +59,16 @@ class Mixture(NamedTuple):
         return None if self.tuning in self.corpora else self.tuning.name
 
     @property
-    def language(self) -> str | None:
-        """None if there are several."""
-        codes = {language_code(each.language) for each in self.corpora if each.language}
-        return self.lead.language if len(codes) < 2 else None
+    def is_multilingual(self) -> bool:
+        return len({language_code(each.language) for each in self.corpora} - {""}) > 1
+
+    @property
+    def default_features(self) -> list[str]:
+        """The names of the feature files that would suit it, the best first."""
+        if self.is_multilingual:
+            return ["multilingual"]
+        has_zeros = any(corpus.has_zeros for corpus in self.corpora)
+        return [language_code(self.lead.language), "pro-drop" if has_zeros else "universal"]
 
     def supervision(self, corpus: StoredCorpus, document: str) -> Supervision:
         origin = document.partition("#")[0] if len(self.corpora) > 1 else None
@@ -83,8 +90,10 @@ def read_training_inputs(
     """One for each program of link features, all with the same documents."""
     lead = mixture.lead
     reviewed = [(program, program.trees()) for program in programs]
-    if detector := options.detector_program(mixture.language, lead.user_columns):
-        reviewed.append((detector, [feature.tree for feature in detector.at("markable")]))
+    detector = None
+    if options.markables == "detected":
+        detector = options.detector_programs(mixture.default_features, lead.user_columns)
+        reviewed += [(each, [feature.tree for feature in each.at("markable")]) for each in detector]
     for corpus in mixture.corpora:
         for program, own in reviewed:
             review_program(corpus, program, own, progress)
@@ -155,7 +164,9 @@ def read_adaptation_input(
         if options.characters is None
         else options.characters,
     )
-    given = TrainingInput(keys, description, base.user_columns, base.program, None)
+    programs = options.detector_programs(["universal"], base.user_columns)
+    detector = programs if base.detector else None
+    given = TrainingInput(keys, description, base.user_columns, base.program, detector)
     return given._replace(tuned=tuned, tuning_keys=unseen, base=base)
 
 
@@ -196,10 +207,16 @@ def _read(
     for corpus, own in rows.items():
         if own:
             _check_links([keys[row] for row in own], corpus, options.links.mode)
+        if corpus.has_zeros and not corpus.has_attached_zeros:
+            progress.note(
+                f"The zeros of corpus '{corpus.name}' have no syntax, which costs accuracy, and "
+                "cannot be restored. If its files give their DEPS, load them again with --replace."
+            )
     tuning = mixture.tuning
     if tuning in rows:
         _note_singletons([keys[row] for row in rows[tuning]], options, progress)
-        return keys, set(rows[tuning]) if len(rows) > 1 else None, []
+        on_all = len(rows) == 1 or (mixture.is_multilingual and not mixture.tuning_was_named)
+        return keys, None if on_all else set(rows[tuning]), []
     unseen = [fetch(tuning, each) for each in progress.track(tuning.document_ids(), "Reading")]
     _check_links(unseen, tuning, options.links.mode)
     _note_singletons(unseen, options, progress)

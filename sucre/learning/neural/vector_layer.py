@@ -11,7 +11,8 @@ import numpy as np
 from sucre.corpus.attention import ATTENTION, Attention
 from sucre.corpus.document import Document
 from sucre.corpus.links import Links
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, Table
+from sucre.corpus.zeros import carriers
 from sucre.learning.encoding.bins import indicators
 from sucre.learning.neural.optimizer import Weights, dropout, normal
 
@@ -51,9 +52,18 @@ class Vectors(NamedTuple):
         return cls(table, rows, np.concatenate(attention) if attention else None)
 
 
+def _in_text(document: Document) -> Table:
+    """Its markables as the encoder saw them: a zero is its verb."""
+    markables, shown = document.markables, carriers(document.words)
+    heads = shown[markables["head"]]
+    alone = markables["begin"] == markables["end"]
+    begins, ends = (np.where(alone, heads, markables[edge]) for edge in ("begin", "end"))
+    return markables.with_columns(head=heads, begin=begins, end=ends)
+
+
 def link_vectors(document: Document, links: Links, attention: bool = False) -> Vectors:
     """A markable's vector joins those of its head and first word, and the mean of its words."""
-    vectors, markables = document.words["vector"], document.markables
+    vectors, markables = document.words["vector"], _in_text(document)
     spans = np.empty((len(markables), 3, vectors.shape[1]), dtype=np.float16)
     spans[:, 0], spans[:, 1] = vectors[markables["head"]], vectors[markables["begin"]]
     for span, begin, end in zip(spans, markables["begin"], markables["end"], strict=True):
@@ -69,7 +79,7 @@ def link_attention(document: Document, links: Links) -> Array:
     They are the weights from the anaphor's head word to the antecedent's head word and to its whole
     span, and from the antecedent's head word to the anaphor's span.
     """
-    markables = document.markables
+    markables = _in_text(document)
     heads, begins, ends = markables["head"], markables["begin"], markables["end"]
     offsets, weights = Attention.from_column(document.words[ATTENTION][heads])
     targets = offsets.astype(np.int32) + heads[:, None, None].astype(np.int32)
@@ -94,6 +104,7 @@ def link_attention(document: Document, links: Links) -> Array:
 
 def candidate_vectors(candidates: Document) -> Vectors:
     parts = [candidates.markables[word] for word in ("head", "begin", "end")]
+    parts = [carriers(candidates.words)[rows] for rows in parts]
     return Vectors(candidates.words["vector"], np.array(parts))
 
 

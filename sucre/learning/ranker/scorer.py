@@ -57,6 +57,7 @@ class Ranker(LinkScorer):
 
     reads_vectors: ClassVar[bool] = True
     reads_entities: ClassVar[bool] = True
+    is_calibrated: ClassVar[bool] = True
     quick_parameters: ClassVar[dict[str, Any]] = {
         "rounds": 50,
         "learning_rate": 0.25,

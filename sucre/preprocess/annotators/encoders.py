@@ -13,7 +13,10 @@ class Pin(NamedTuple):
     megabytes: int
 
 
-PINS = {"FacebookAI/roberta-base": Pin("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500)}
+PINS = {
+    "FacebookAI/roberta-base": Pin("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500),
+    "FacebookAI/xlm-roberta-base": Pin("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1130),
+}
 """The encoders of the shipped models. Other weights under the same name would spoil them."""
 
 

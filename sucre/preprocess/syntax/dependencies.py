@@ -87,7 +87,7 @@ class Syntax:
 
     def roles(self) -> Array:
         """The syntactic role of the phrase that each word heads."""
-        roles = objects(map(_role, self._labels))[self._codes]
+        roles = objects(map(role_of, self._labels))[self._codes]
         predicates = self.governs("copula")
         roles[predicates] = "predicate"
         return roles[self.chain_heads(self.related("conjunct") & ~predicates)]
@@ -112,7 +112,7 @@ def _groups_of(label: str | None) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _role(label: str | None) -> str | None:
+def role_of(label: str | None) -> str | None:
     roles = resources.load("relations", UNIVERSAL_RELATIONS)["roles"]
     return label and roles.get(_most_specific(label, roles), "other")
 

@@ -22,6 +22,7 @@ class Side(NamedTuple):
     numbers: list[int]
     errors: dict[int, str]
     """The kind of error, by row."""
+    directions: Directions
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,18 +46,20 @@ class DocumentView:
         """A script can find the `addressed` words of the response."""
         document, key = self.document, self.key
         wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
+        directions = Directions(document)
         if key is None:
-            return [Side("response", nest(document), chain_numbers(document).tolist(), wrong)]
+            own = chain_numbers(document).tolist()
+            return [Side("response", nest(document), own, wrong, directions)]
         missed = {each.key: each.kind for each in self.errors if each.response == NO_ROW}
         gold = chain_numbers(key)
         numbers = matching_numbers(gold, document, matched_rows(key, document, self.match))
         return [
-            Side("key", nest(key), gold.tolist(), missed),
-            Side("response", nest(document, addressed), numbers.tolist(), wrong),
+            Side("key", nest(key), gold.tolist(), missed, Directions(key)),
+            Side("response", nest(document, addressed), numbers.tolist(), wrong, directions),
         ]
 
     def _repr_html_(self) -> str:
-        return render("notebook.html", view=self, directions=Directions(self.document))
+        return render("notebook.html", view=self)
 
     def __repr__(self) -> str:
         return "\n".join([*map(printable, self.warnings), chain_text(self.document)])

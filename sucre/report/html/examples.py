@@ -8,6 +8,7 @@ from sucre.analysis.decisions import Decisions
 from sucre.analysis.errors import Error
 from sucre.analysis.excerpts import CONTEXT_OF_EXAMPLES, in_context, short_text, shortened
 from sucre.corpus.document import NO_ROW, Span
+from sucre.evaluation.alignment import nearest_words
 from sucre.report.html.direction import Directions, Phrase
 
 
@@ -28,16 +29,18 @@ class ListEntry(NamedTuple):
 class Examples:
     """`number` is the document's, from 1."""
 
-    def __init__(self, number: int, decisions: Decisions, directions: Directions) -> None:
-        self._number, self._directions = number, directions
+    def __init__(self, number: int, decisions: Decisions) -> None:
+        self._number = number
         self._sides = {"key": decisions.key, "response": decisions.response}
+        self._directions = {name: Directions(side) for name, side in self._sides.items()}
         self._places = {
             markable: (name, row)
             for name, side in self._sides.items()
             for row, markable in enumerate(side.markables["id"].tolist())
         }
         self.others: list[Change] = []
-        """The changes so far whose markable only the other run has."""
+        """The changes so far whose markable only the other run has, on the response's words."""
+        self._response_words = nearest_words(decisions.key, decisions.response)
 
     def of_error(self, error: Error) -> ListEntry:
         side, row = ("key", error.key) if error.response == NO_ROW else ("response", error.response)
@@ -47,15 +50,16 @@ class Examples:
         )
         antecedents = [(label, short_text(of, at)) for label, of, at in links if at != NO_ROW]
         tags, spans = [error.kind, error.form, error.distance], self._sides[side].spans(row)
-        return self._entry(tags, f"{side}/{row}", spans, antecedents)
+        return self._entry(tags, f"{side}/{row}", side, spans, antecedents)
 
     def of_change(self, change: Change, tag: str, run: str, against: str) -> ListEntry:
         if change.markable_id in self._places:
             side, row = self._places[change.markable_id]
             target, spans = f"{side}/{row}", self._sides[side].spans(row)
         else:
-            target, spans = f"other/{len(self.others)}", ((change.begin, change.end),)
-            self.others.append(change)
+            side, target, spans = "key", f"other/{len(self.others)}", ((change.begin, change.end),)
+            begin, end = self._response_words[[change.begin, change.end]].tolist()
+            self.others.append(change._replace(begin=begin, end=end))
         error = f" ({change.error})"
         links = (
             (run + error * (tag == "broken"), change.antecedent),
@@ -63,24 +67,28 @@ class Examples:
             ("nearest gold", change.key_antecedent),
         )
         antecedents = [(label, text and shortened(text.split(" "))) for label, text in links]
-        return self._entry([tag], target, spans, antecedents)
+        return self._entry([tag], target, side, spans, antecedents)
 
     def _entry(
         self,
         tags: list[str],
         target: str,
+        side: str,
         spans: Sequence[Span],
         antecedents: Sequence[tuple[str, str | None]],
     ) -> ListEntry:
-        key, phrase = self._sides["key"], self._directions.phrase
-        before, words, after = in_context(key, spans, CONTEXT_OF_EXAMPLES)
+        document, directions = self._sides[side], self._directions[side]
+        before, words, after = in_context(document, spans, CONTEXT_OF_EXAMPLES)
         return ListEntry(
             tags,
             f"#{self._number}/{target}",
-            self._directions.of_sentences[key.words["sentence"][spans[0][0]]],
+            directions.of_sentences[document.words["sentence"][spans[0][0]]],
             before,
-            (words,) if self._directions.of_span(spans[0][0], spans[-1][1]) == "rtl" else words,
+            (words,) if directions.of_span(spans[0][0], spans[-1][1]) == "rtl" else words,
             after,
-            key.name,
-            [(label, None if text is None else phrase(text)) for label, text in antecedents],
+            document.name,
+            [
+                (label, None if text is None else directions.phrase(text))
+                for label, text in antecedents
+            ],
         )

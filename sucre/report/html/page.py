@@ -60,7 +60,7 @@ class Page:
 
     def add(self, decisions: Decisions, explainer: Explainer, remark: str | None) -> None:
         name, directions = decisions.key.name, Directions(decisions.key)
-        examples = Examples(len(self.sections) + 1, decisions, directions)
+        examples = Examples(len(self.sections) + 1, decisions)
         changes, runs = self._changes[name], (self.run, str(self.against))
         self.error_entries += map(examples.of_error, decisions.errors)
         self.change_entries += (examples.of_change(*each, *runs) for each in changes)
@@ -71,7 +71,6 @@ class Page:
         html = render(
             "document.html",
             sides=DocumentView.of(decisions).sides(addressed),
-            directions=directions,
             data=data | {"against": self.against},
             remark=remark,
         )

@@ -44,6 +44,9 @@ class FixedDetector:
     def detect(self, document):
         return document.with_markables(story(FOUND).markables)
 
+    def with_given_zeros(self):
+        return None
+
 
 def chain(gold=None, given=None, mode="full", **options):
     resolver = Resolver(

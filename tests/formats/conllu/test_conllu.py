@@ -25,7 +25,8 @@ def our_entities(documents):
     found = {}
     for number, document in enumerate(documents):
         for row, entity in enumerate(document.entity_numbers()):
-            found.setdefault((number, entity), []).append(document.text(row))
+            words = document.words["string"][document.word_indices(row)]
+            found.setdefault((number, entity), []).append(" ".join(words))
     return sorted(map(sorted, found.values()))
 
 

@@ -29,7 +29,8 @@ def test_attached_trees_can_leave_the_syntax(parsed):
     before = links(parsed)
     attach_trees(parsed, read_text(TOM), replace_syntax=False)
     assert (links(parsed), parsed.features["annotation"]) == (before, "ud")
-    assert detect_markables(parsed, "trees").text(0) == "Tom Lee"
+    found = detect_markables(parsed, "trees")
+    assert [found.text(row) for row in range(len(found.markables))] == ["∅", "Tom Lee"]
 
 
 def test_attached_tags_outrank_guesses(read):

@@ -12,7 +12,7 @@ from sucre.db import corpora
 from sucre.db.database import Database
 from sucre.db.fetch import Fetcher
 from sucre.formats.registry import ReadOptions, read_documents
-from sucre.learning.neural.vector_layer import link_attention
+from sucre.learning.neural.vector_layer import link_attention, link_vectors
 from sucre.preprocess.annotators import encoders
 from sucre.preprocess.annotators.vectors import VectorAnnotator
 from sucre.preprocess.prepare import prepare
@@ -211,6 +211,22 @@ def test_a_links_attention_reaches_the_antecedents_head_and_span(read):
     document.words[ATTENTION] = Attention(offsets, weights).column()
     [found] = link_attention(document, Links(np.array([0]), np.array([1]))).astype(float)
     assert np.expm1(4 * found) * 0.02 == pytest.approx([0.2, 0.6, 0.3], rel=0.02)
+
+
+def test_a_zero_is_read_through_its_verb_and_a_document_may_have_no_markables(read):
+    document = read("Ana sang ∅ again", "string")
+    document.words["governor"] = np.array([1, -1, 1, 1])
+    document.words["vector"] = np.array([[1], [2], [0], [4]], dtype=np.float16)
+    offsets, weights = np.zeros((2, 4, 4, 1))
+    offsets[1, 0], weights[1, 0] = -1, 0.5
+    document.words[ATTENTION] = Attention(offsets, weights).column()
+    document.markables = markable_table([Markable(0, 0, 0), Markable(2, 2, 2)])
+    found = link_vectors(document, Links(np.array([0]), np.array([1])), attention=True)
+    assert found.table[1].tolist() == [2, 2, 2] and found.attention[0, 0] > 0
+
+    nothing = np.zeros(0, dtype=int)
+    document.markables = markable_table([])
+    assert link_vectors(document, Links(nothing, nothing), True).attention.shape == (0, 3)
 
 
 def test_a_corpus_without_attention_still_trains_but_cannot_serve_a_model_that_reads_it(

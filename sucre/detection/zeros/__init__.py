@@ -1,0 +1,1 @@
+"""Restoring zeros, the pronouns that a text leaves out."""

@@ -1,0 +1,1 @@
+"""Zeros: what their verbs say of them, and putting them among the words."""
