@@ -23,6 +23,9 @@ EXPORT_COLUMNS = frozenset(
 )
 """Large columns that export needs but few features read, so most jobs fetch `without` them."""
 
+UNSCORED_COLUMNS = EXPORT_COLUMNS - {"deps"}
+"""Scoring reads `deps`, to match zeros."""
+
 RUNNING_TEXT = "running text"
 """A key of `features` that no column of the user's has, as one may have `text`."""
 

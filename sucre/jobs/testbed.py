@@ -20,7 +20,7 @@ from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus, find_corpus
 from sucre.db.database import Database
-from sucre.db.fetch import Fetcher
+from sucre.db.fetch import UNSCORED_COLUMNS, Fetcher
 from sucre.evaluation.alignment import pair_documents
 from sucre.evaluation.scoring import Settings
 from sucre.fdl.tree import columns_read
@@ -28,7 +28,7 @@ from sucre.formats.registry import ReadOptions, read_documents
 from sucre.jobs.annotate import AnnotateOptions, annotate_document, annotators_for
 from sucre.jobs.inputs.columns import note_empty_columns
 from sucre.jobs.inputs.resolver import OpenedResolver, open_resolver, reopen_resolver
-from sucre.jobs.inputs.stored_run import UNSCORED_COLUMNS, StoredRun
+from sucre.jobs.inputs.stored_run import StoredRun
 from sucre.resolver.columns import is_users
 from sucre.resolver.spec import ResolverSpec
 

@@ -56,16 +56,21 @@ class ModelDescription:
     """The codes of the languages in which its corpora had zeros. "" is an unnamed one."""
 
     @property
+    def _followed(self) -> list[dict[str, Any]]:
+        """The corpora whose annotation it follows. Adapting ties it to the last."""
+        return self.corpora[-1:] if self.adapted else self.corpora
+
+    @property
     def schemes(self) -> list[str]:
-        """Those that it could answer in. Adapting ties it to one."""
-        known = self.corpora[-1:] if self.adapted else self.corpora
-        return list(dict.fromkeys(each["scheme"] for each in known))
+        """Those that it could answer in."""
+        return list(dict.fromkeys(each["scheme"] for each in self._followed))
 
     @property
     def partly_marked_zeros(self) -> list[str]:
         """Those of `zeros` in which every corpus marks only some entities."""
-        known = self.corpora[-1:] if self.adapted else self.corpora
-        whole = {language_code(c["language"]) for c in known if c["unjudged"] != "entities"}
+        whole = {
+            language_code(c["language"]) for c in self._followed if c["unjudged"] != "entities"
+        }
         return [code for code in self.zeros if code not in whole]
 
     def expects_zeros(self, language: str | None) -> bool:

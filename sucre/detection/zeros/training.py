@@ -54,7 +54,8 @@ def of_corpora_with_zeros(keys: Sequence[Document]) -> list[int]:
     kinds = [(language_of(key), key.supervision.scheme) for key in keys]
     surplus: dict[object, float] = defaultdict(float)
     for kind, key in zip(kinds, keys, strict=True):
-        surplus[kind] += len(gold_zeros(key)) - RAREST_ZEROS * len(key.markables)
+        zeros = len(gold_zeros(key)) if empty_nodes(key.words).any() else 0
+        surplus[kind] += zeros - RAREST_ZEROS * len(key.markables)
     return [number for number, kind in enumerate(kinds) if surplus[kind] > 0]
 
 

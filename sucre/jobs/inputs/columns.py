@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import StoredCorpus
-from sucre.db.fetch import EXPORT_COLUMNS, Fetcher
+from sucre.db.fetch import UNSCORED_COLUMNS, Fetcher
 from sucre.db.user_columns import extended_table
 from sucre.db.values import distinct_values
 from sucre.fdl.lint.comparisons import find_warnings, note_warnings
@@ -26,8 +26,8 @@ _ADD_COLUMN = "`sucre import-features` or `sucre store-features`"
 
 
 def unread_columns(trees: Iterable[Node]) -> frozenset[str]:
-    """The bulky columns that these expressions do not read. Zeros are matched by `deps`."""
-    return EXPORT_COLUMNS - {"deps", *(name for _, name in columns_read(trees))}
+    """The bulky columns that neither these expressions nor scoring read."""
+    return UNSCORED_COLUMNS - {name for _, name in columns_read(trees)}
 
 
 def fetcher_for(trees: Iterable[Node], vectors: bool = False) -> Callable[[sa.Connection], Fetcher]:

@@ -17,13 +17,10 @@ from sucre.corpus.table import missing
 from sucre.db import runs
 from sucre.db.characters import fetch_quotations
 from sucre.db.corpora import corpus_with_id
-from sucre.db.fetch import EXPORT_COLUMNS, Fetcher
+from sucre.db.fetch import UNSCORED_COLUMNS, Fetcher
 from sucre.evaluation.scoring import Settings
 from sucre.preprocess.zeros.nodes import with_zero_nodes, without_zeros
 from sucre.resolver.spec import ResolverSpec
-
-UNSCORED_COLUMNS = EXPORT_COLUMNS - {"deps"}
-"""Scoring reads `deps`, to match zeros."""
 
 
 def run_document(fetcher: Fetcher, run: runs.Run, key: Document) -> Document:

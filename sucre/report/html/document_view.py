@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from sucre.analysis.decisions import Decisions
@@ -42,11 +43,17 @@ class DocumentView:
         key = decisions.key if decisions.has_gold else None
         return cls(decisions.response, key, decisions.errors, decisions.settings.match, warnings)
 
+    @cached_property
+    def directions(self) -> dict[str, Directions]:
+        """Of each side that is shown."""
+        sides = {"key": self.key, "response": self.document}
+        return {name: Directions(side) for name, side in sides.items() if side is not None}
+
     def sides(self, addressed: Container[int] = ()) -> list[Side]:
         """A script can find the `addressed` words of the response."""
         document, key = self.document, self.key
         wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
-        directions = Directions(document)
+        directions = self.directions["response"]
         if key is None:
             own = chain_numbers(document).tolist()
             return [Side("response", nest(document), own, wrong, directions)]
@@ -54,7 +61,7 @@ class DocumentView:
         gold = chain_numbers(key)
         numbers = matching_numbers(gold, document, matched_rows(key, document, self.match))
         return [
-            Side("key", nest(key), gold.tolist(), missed, Directions(key)),
+            Side("key", nest(key), gold.tolist(), missed, self.directions["key"]),
             Side("response", nest(document, addressed), numbers.tolist(), wrong, directions),
         ]
 

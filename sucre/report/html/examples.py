@@ -29,10 +29,11 @@ class ListEntry(NamedTuple):
 class Examples:
     """`number` is the document's, from 1."""
 
-    def __init__(self, number: int, decisions: Decisions) -> None:
-        self._number = number
+    def __init__(
+        self, number: int, decisions: Decisions, directions: dict[str, Directions]
+    ) -> None:
+        self._number, self._directions = number, directions
         self._sides = {"key": decisions.key, "response": decisions.response}
-        self._directions = {name: Directions(side) for name, side in self._sides.items()}
         self._places = {
             markable: (name, row)
             for name, side in self._sides.items()

@@ -59,8 +59,9 @@ class Page:
         return changes
 
     def add(self, decisions: Decisions, explainer: Explainer, remark: str | None) -> None:
-        name, directions = decisions.key.name, Directions(decisions.key)
-        examples = Examples(len(self.sections) + 1, decisions)
+        name, view = decisions.key.name, DocumentView.of(decisions)
+        directions = view.directions.get("key") or Directions(decisions.key)
+        examples = Examples(len(self.sections) + 1, decisions, view.directions)
         changes, runs = self._changes[name], (self.run, str(self.against))
         self.error_entries += map(examples.of_error, decisions.errors)
         self.change_entries += (examples.of_change(*each, *runs) for each in changes)
@@ -70,7 +71,7 @@ class Page:
         addressed = {word for each in examples.others for word in range(each.begin, each.end + 1)}
         html = render(
             "document.html",
-            sides=DocumentView.of(decisions).sides(addressed),
+            sides=view.sides(addressed),
             data=data | {"against": self.against},
             remark=remark,
         )
