@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sucre.api.session import File, Session, optional_path, optional_text
+from sucre.api.session import File, Names, Session, optional_path, optional_text, repeated
 from sucre.corpus.choices import Markup, Unjudged
 from sucre.corpus.errors import counted
 
@@ -39,6 +39,8 @@ class CorpusMethods(Session):
         text_field: str | None = None,
         id_field: str | None = None,
         markup: Markup | None = None,
+        relations: Names = (),
+        spans: Names = (),
     ) -> pd.DataFrame:
         """Load files or folders as one corpus. Returns its row of `corpora()`.
 
@@ -49,7 +51,8 @@ class CorpusMethods(Session):
         from sucre.jobs.load import load
 
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-        options = ReadOptions(format, columns, skip_invalid, setting, encoding=encoding)
+        types = repeated(relations), repeated(spans)
+        options = ReadOptions(format, columns, skip_invalid, setting, False, encoding, *types)
         return self._present(
             load(
                 self._database,
@@ -132,6 +135,7 @@ class CorpusMethods(Session):
         """Write a corpus, with its gold entities or a run's. An `out` of - is standard output.
 
         A folder, which exists or ends in a slash, gets a file for each file that was loaded.
+        The formats brat and xmi always take a folder, and write files for each document.
         """
         from sucre.formats.folder_output import means_folder
         from sucre.jobs.export import export

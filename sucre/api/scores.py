@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sucre.api.session import File
+from sucre.api.session import File, Names, repeated
 from sucre.corpus.choices import Match, Mode
 from sucre.report.progress import LoggedNotes
 
@@ -30,6 +30,8 @@ def score(
     skip_invalid: bool = False,
     encoding: str | None = None,
     by_file: bool = False,
+    relations: Names = (),
+    spans: Names = (),
 ) -> pd.DataFrame:
     """Score a response file or folder against a key: recall, precision and f1 by metric.
 
@@ -50,6 +52,8 @@ def score(
         language=language,
         skip_invalid=skip_invalid,
         encoding=encoding,
+        relations=repeated(relations),
+        spans=repeated(spans),
     )
     if by_file:
         return _file_frame(

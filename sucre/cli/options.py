@@ -52,6 +52,8 @@ OPTIONS = {
     "setting": Option(str, "Read a SemEval file's gold or predicted columns.", "gold|regular"),
     "language": Option(str, "The language, such as en or de.", "CODE"),
     "encoding": Option(str, "The text's encoding, such as cp1252; by default, UTF-8.", "NAME"),
+    "relations": Option(list[str], "A type of stand-off relation that means identity.", "NAME"),
+    "spans": Option(list[str], "A type or layer of stand-off spans that are markables.", "NAME"),
     "scheme": Option(str, "Its annotation scheme; by default, the corpus's name.", "NAME"),
     "unjudged": Option(Unjudged, "What its annotation leaves unmarked; by default, nothing."),
     "heads": Option(FLAG, "Write each markable's head, as head matching needs."),

@@ -23,17 +23,27 @@ def folder_output(
 ) -> Iterator[Callable[[str], AbstractContextManager[TextIO]]]:
     """Gives a function that opens the file of each name. They take their places at the end.
 
-    `check` may refuse a file that would be replaced. The folder's other files stay.
+    `check` may refuse a file that would be replaced: one of `names` at once, and any other when it
+    is opened. The folder's other files stay.
     """
+    drafts: dict[str, Path] = {}
+
+    def check_name(name: str) -> None:
+        if (target := _target(folder, name)).exists():
+            check(target)
+
+    def open_file(name: str) -> AbstractContextManager[TextIO]:
+        if name not in checked:
+            check_name(name)
+        return _draft(drafts.setdefault(name, Path(hidden, str(len(drafts)))))
+
     try:
         _check_folder(folder)
-        for name in names:
-            if (target := _target(folder, name)).exists():
-                check(target)
+        for name in (checked := dict.fromkeys(names)):
+            check_name(name)
         place = folder if folder.exists() else folder.parent
         with TemporaryDirectory(".part", ".sucre.", place) as hidden:
-            drafts = {name: Path(hidden, str(number)) for number, name in enumerate(names)}
-            yield lambda name: _draft(drafts[name])
+            yield open_file
             _swap(folder, drafts)
     except OSError as error:
         raise SucreError(f"cannot write into {folder}: {error.strerror or error}") from None

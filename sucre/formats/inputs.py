@@ -26,7 +26,6 @@ from sucre.formats.records.rows import (
     find_field,
 )
 from sucre.formats.registry import (
-    NOT_CORPUS,
     TABLES,
     ReadOptions,
     format_name,
@@ -34,7 +33,8 @@ from sucre.formats.registry import (
     read_documents,
     read_file,
 )
-from sucre.formats.source import Source, visible_files
+from sucre.formats.source import NOT_CORPUS, Source, visible_files
+from sucre.formats.standoff.files import BRAT, opening_format, standoff_format
 from sucre.formats.tables.files import table_level, table_sets
 from sucre.formats.tables.sheet import KEYS, REQUIRED, folded
 
@@ -124,6 +124,9 @@ def identify(file: Lookahead, options: TextOptions) -> Input:
     suffix, fields = file.path.suffix.lower(), options.fields
     if suffix in MARKUP_BY_SUFFIX:
         return _text_file(file, options)
+    # A text stays a text to resolve, even if brat has annotated it.
+    if not file.is_pipe and standoff_format(file.path) not in (None, BRAT):
+        return CorpusFile(file, None)
     if (values := first_object(file)) is not None or suffix in JSON_SUFFIXES:
         values = values or next(early_objects(file), {})
         if not options.names_fields and _has_words(values, fields):
@@ -255,6 +258,8 @@ def _begins_with_header(file: Lookahead, fields: Fields) -> bool:
 def _unmistakable_format(file: Lookahead) -> str | None:
     """Stricter than the formats' own tests, which need only tell one corpus from another."""
     lines = [line[:10_000] for line in islice(_filled_lines(file), _CORPUS_LINES)]
+    if format := opening_format("\n".join(lines)):
+        return format
     rows = [line for line in lines if line[0] != "#"]
     comments = [line for line in lines if line[0] == "#"]
     if COLUMNS_KEY in map(comment_key, comments[:1]):

@@ -1,7 +1,7 @@
 """The formats by name: detecting a file's format, and reading or writing documents in one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
@@ -11,6 +11,8 @@ from sucre.corpus.document import Document
 from sucre.corpus.errors import FileError, SucreError, counted, suggest
 from sucre.corpus.renumbering import without_restored_zeros
 from sucre.corpus.zeros import restored_zeros
+from sucre.formats.brat.reader import read_brat
+from sucre.formats.brat.writer import BratWriter
 from sucre.formats.characters.writer import write_characters, write_quotations
 from sucre.formats.conll2012.reader import read_conll2012, recognise_conll2012
 from sucre.formats.conll2012.semeval import SETTINGS, read_semeval, recognise_semeval, write_semeval
@@ -20,15 +22,28 @@ from sucre.formats.conllu.reader import read_conllu, recognise_conllu
 from sucre.formats.conllu.writer import write_conllu
 from sucre.formats.jsonlines.reader import read_jsonlines, recognise_jsonlines
 from sucre.formats.jsonlines.writer import write_jsonlines
+from sucre.formats.mmax2.reader import read_mmax2
 from sucre.formats.ptb import read_ptb, recognise_ptb, write_ptb
 from sucre.formats.round_trip import ReportLoss
-from sucre.formats.source import DOCUMENT_CHARACTERS, Source, visible_files
+from sucre.formats.source import DOCUMENT_CHARACTERS, NOT_CORPUS, Source, visible_files
+from sucre.formats.standoff.files import (
+    STANDOFF_FORMATS,
+    StandoffFile,
+    find_standoff,
+    opening_format,
+    standoff_format,
+)
+from sucre.formats.standoff.output import FolderWriter
+from sucre.formats.standoff.selection import Selection
 from sucre.formats.tables.files import LEVELS, NAMING, table_sets
 from sucre.formats.tables.reader import read_tables
 from sucre.formats.text.gap import recognise_gap
 from sucre.formats.text.registry import TEXT_FORMATS
 from sucre.formats.text.resolved import write_resolved
 from sucre.formats.text.writer import write_text
+from sucre.formats.webanno.reader import read_webanno
+from sucre.formats.xmi.reader import read_xmi
+from sucre.formats.xmi.writer import XmiWriter
 
 Warn = Callable[[str], None]
 Reader = Callable[[Source], Iterator[Document]]
@@ -47,6 +62,8 @@ class Format(NamedTuple):
     """Whether its writer reads the running text that a document came from."""
     counts_words: bool = False
     """Whether it would write a restored zero as one more word, and so must leave it out."""
+    folder_writer: Callable[[], FolderWriter] | None = None
+    """In place of `write`, for a format that has files for each document."""
 
 
 TABLES = "tables"
@@ -79,13 +96,16 @@ FORMATS = {
     ),
     "conllu": Format(read_conllu, write_conllu, (".conllu", ".conllup"), recognise_conllu),
     "ptb": Format(read_ptb, write_ptb, (".ptb", ".mrg", ".tree"), recognise_ptb, counts_words=True),
+    "brat": Format(read_brat, None, (".ann",), needs_text=True, folder_writer=BratWriter),
+    "xmi": Format(read_xmi, None, (".xmi",), needs_text=True, folder_writer=XmiWriter),
+    "webanno": Format(read_webanno, None),
+    "mmax2": Format(read_mmax2, None, (".mmax",)),
     "resolved": Format(None, write_resolved, needs_text=True),
     "text": Format(None, write_text),
     "characters": Format(None, write_characters),
     "quotations": Format(None, write_quotations, needs_text=True),
 }
 
-NOT_CORPUS = ("license", "licence", "readme")
 _GAP_ALONE = "only `sucre load` reads GAP's files, and only as a corpus of their own"
 _LINES_TO_RECOGNISE = 200
 _CHARACTERS_TO_RECOGNISE = 10_000
@@ -102,6 +122,13 @@ class ReadOptions:
     response: bool = False
     """Whether to take a system's entities, from a file that also has the gold ones."""
     encoding: str | None = None
+    relations: tuple[str, ...] = ()
+    """The types of a stand-off file's relations that mean identity. By default, the usual ones."""
+    spans: tuple[str, ...] = ()
+    """The types of its spans that are markables."""
+
+    def selection(self) -> Selection:
+        return Selection(self.relations, self.spans)
 
     def source(self, path: Path, warn: Warn) -> Source:
         return Source(
@@ -114,19 +141,27 @@ class ReadOptions:
         )
 
 
-def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> Iterator[Document]:
+def read_documents(
+    paths: Sequence[Path], options: ReadOptions, warn: Warn, selection: Selection | None = None
+) -> Iterator[Document]:
     """The documents of these files and folders, one at a time.
 
     The `features` of each have its `path`, and `unnamed` if its name was made from that.
+    A caller that gives a `selection`, to share it between several readings, must report it.
     """
     if not paths:
         raise SucreError("nothing to read; name a file or a folder")
     if options.setting not in SETTINGS:
         raise SucreError(f"no setting '{options.setting}'; {suggest(options.setting, SETTINGS)}")
-    tables = _tables_among([path for path in paths if not path.is_dir()], options)
+    folders = {path: _corpus_files(path) for path in paths if path.is_dir()}
+    named = [path for path in paths if path not in folders]
+    standoff = _Standoff(named, folders, options, selection or options.selection(), warn)
+    tables = _tables_among([path for path in named if path not in standoff], options)
     for path in paths:
-        if path.is_dir():
-            yield from _read_folder(path, options, warn)
+        if path in folders:
+            yield from _read_folder(path, folders[path], standoff, options, warn)
+        elif path in standoff:
+            yield from standoff.read(path)
         elif path in tables:
             yield from _read_tables(path, tables[path], options, warn)
         elif options.format == TABLES:
@@ -141,6 +176,40 @@ def read_documents(paths: Sequence[Path], options: ReadOptions, warn: Warn) -> I
             if name is None:
                 raise SucreError(f"{path}: cannot tell its format; give --format. {_format_list()}")
             yield from read_file(source, name, options)
+    if selection is None:
+        standoff.selection.report(warn)
+
+
+class _Standoff:
+    """The stand-off files of one reading. Their names and their notes depend on each other."""
+
+    def __init__(
+        self,
+        named: list[Path],
+        folders: dict[Path, list[Path]],
+        options: ReadOptions,
+        selection: Selection,
+        warn: Warn,
+    ) -> None:
+        files: dict[Path, Path | None] = dict.fromkeys(named)
+        files |= {path: folder for folder, paths in folders.items() for path in paths}
+        self.files: dict[Path, StandoffFile | None] = find_standoff(files, options.format)
+        self.selection, self._options, self._warn = selection, options, warn
+        self._names = {file.name for file in self.files.values() if file}
+
+    def __contains__(self, path: Path) -> bool:
+        return path in self.files
+
+    def read(self, path: Path) -> Iterator[Document]:
+        """A document takes the `title` that its file gives, unless another has that name."""
+        if file := self.files[path]:
+            source = self._options.source(path, self._warn)
+            source = replace(source, name=file.name, folder=file.folder, selection=self.selection)
+            for document in read_file(source, file.format, self._options):
+                if (title := document.features.pop("title", None)) and title not in self._names:
+                    document.name = title
+                self._names.add(document.name)
+                yield document
 
 
 def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
@@ -157,7 +226,7 @@ def text_format(paths: Sequence[Path], options: ReadOptions) -> str | None:
     def is_gap(path: Path) -> bool:
         if not path.is_dir():
             return path.is_file() and recognise_gap(options.source(path, lambda _: None))
-        files = {each for each in visible_files(path) if each.stem.lower() not in NOT_CORPUS}
+        files = set(_corpus_files(path))
         tables = {each for each in files if each.suffix.lower() == ".tsv"}
         return (
             bool(tables) and all(map(is_gap, tables)) and not any(map(has_format, files - tables))
@@ -171,8 +240,12 @@ def check_writer(format: str) -> Writer:
     writers = {name: each.write for name, each in FORMATS.items() if each.write}
     if format == TABLES:
         raise SucreError("tables are three files; write them with sucre export --out FOLDER")
+    if format in FORMATS and FORMATS[format].folder_writer:
+        raise SucreError(f"{format} is several files; write them with sucre export --out FOLDER/")
+    if format in STANDOFF_FORMATS:
+        raise SucreError(f"{format} is only read; for an annotation tool, write xmi or brat")
     if format not in writers:
-        choices = suggest(format, sorted([*writers, TABLES]))
+        choices = suggest(format, sorted(writable_names()))
         raise SucreError(f"cannot write the format '{format}'; {choices}")
     return writers[format]
 
@@ -209,6 +282,10 @@ def formats_by_suffix(path: Path) -> list[str]:
     return [name for name, each in FORMATS.items() if path.suffix.lower() in each.suffixes]
 
 
+def writable_names() -> list[str]:
+    return [*(name for name, each in FORMATS.items() if each.write or each.folder_writer), TABLES]
+
+
 def _readable_names() -> list[str]:
     return sorted([TABLES, *(name for name, each in FORMATS.items() if each.read)])
 
@@ -220,13 +297,26 @@ def _format_list() -> str:
     )
 
 
-def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Document]:
-    files = [path for path in visible_files(folder) if path.stem.lower() not in NOT_CORPUS]
-    tables = _tables_among(files, options)
-    found = bool(tables)
+def _corpus_files(folder: Path) -> list[Path]:
+    return [path for path in visible_files(folder) if path.stem.lower() not in NOT_CORPUS]
+
+
+def _read_folder(
+    folder: Path, files: list[Path], standoff: _Standoff, options: ReadOptions, warn: Warn
+) -> Iterator[Document]:
+    tables = _tables_among([path for path in files if path not in standoff], options)
+    found = bool(tables) or any(map(standoff.files.get, files))
+    if options.format in STANDOFF_FORMATS and not found:
+        raise SucreError(f"{folder}: no {options.format} files in this folder")
     for path in files:
         source = options.source(path, warn)
-        if path in tables:
+        if path in standoff:
+            yield from standoff.read(path)
+        elif options.format in STANDOFF_FORMATS:
+            standoff.selection.remark(
+                f"Files passed over, since they are not {options.format}", path
+            )
+        elif path in tables:
             yield from _read_tables(path, tables[path], options, warn)
         elif options.format == TABLES:
             warn(f"passed over {path}: {NAMING}")
@@ -263,6 +353,8 @@ def format_name(source: Source, options: ReadOptions) -> str | None:
     """The format that the options give, else by content, else by suffix, else None."""
     if options.format:
         return options.format
+    if name := standoff_format(source.path) if source.text is None else opening_format(source.text):
+        return name
     lines = source.lines(DOCUMENT_CHARACTERS)
     filled = filter(None, (line.strip() for _, line in lines))
     start = [line[:_CHARACTERS_TO_RECOGNISE] for line in islice(filled, _LINES_TO_RECOGNISE)]

@@ -121,14 +121,14 @@ def read_governors(
     governors = np.full(len(heads), NO_ROW, dtype=np.int64)
     attached = (heads > 0) & ~empty
     governors[attached] = overt[(first + heads - 1)[attached]]
-    for row in _on_cycles(governors)[:1]:
+    for row in on_cycles(governors)[:1]:
         raise source.error(
             lines[row], "a cycle in the syntax: the heads lead from this word back to it"
         )
     return governors
 
 
-def _on_cycles(governors: Array) -> Array:
+def on_cycles(governors: Array) -> Array:
     """The words that lie on a cycle of governors."""
     # Pointer doubling. NO_ROW is -1, so it indexes the added last row, which points at itself.
     ancestors = np.append(governors, NO_ROW)

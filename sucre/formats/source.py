@@ -7,6 +7,7 @@ from io import StringIO
 from pathlib import Path
 
 from sucre.corpus.errors import FileError, SucreError
+from sucre.formats.standoff.selection import Selection
 
 # The largest input that the readers accept.
 LINE_CHARACTERS = 1_000_000
@@ -20,6 +21,10 @@ MARK_DEPTH = 100
 DOCUMENT_CHARACTERS = 50_000_000
 """A line of JSON Lines, which is a whole document."""
 TABLE_COLUMNS = 500
+XML_BYTES = 200_000_000
+
+NOT_CORPUS = ("license", "licence", "readme")
+"""In a folder, files with these stems are passed over."""
 
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -43,6 +48,11 @@ class Source:
     """By default UTF-8."""
     text: str | None = None
     """What it holds, if that was read already, as from a pipe."""
+    name: str | None = None
+    """For a stand-off document, if its file's stem will not do."""
+    folder: Path | None = None
+    """Any other file that this one names must be in here."""
+    selection: Selection = field(default_factory=Selection)
     invented_names: set[str] = field(default_factory=set)
     """The names that `document_name` has given."""
     _warnings: set[str] = field(default_factory=set)

@@ -21,6 +21,7 @@ from sucre.formats.folder_output import folder_output
 from sucre.formats.output import text_output
 from sucre.formats.registry import FORMATS, TABLES, check_writer, write_documents
 from sucre.formats.response import as_response
+from sucre.formats.standoff.output import check_folder, write_folder
 from sucre.formats.suffixes import note_suffix
 from sucre.formats.tables.folder import write_table_folder
 from sucre.jobs.chains import select_documents
@@ -38,9 +39,20 @@ def export(
     heads: bool = False,
     as_folder: bool = False,
 ) -> None:
-    """With `as_folder`, `out` gets a file for each that was loaded. Tables always take a folder."""
+    """With `as_folder`, `out` gets a file for each that was loaded.
+
+    Tables, brat and XMI always take a folder.
+    """
     if heads and format in FORMATS and format != "conllu":
         raise SucreError(f"{format} has no place for heads; leave out --heads, or write conllu")
+    if format in FORMATS and (writer := FORMATS[format].folder_writer):
+        check_folder(format, out)
+        with database.read() as connection:
+            refuse_input = input_guard(loaded_files(connection))
+        selected = select_documents(database, corpus, run, progress=progress, with_text=True)
+        responses = selected if run is None else map(as_response, selected)
+        write_folder(responses, writer(), out, progress.note, refuse_input)
+        return
     folder = out if as_folder and format != TABLES else None
     files: dict[str, list[int]] = {}
     with database.read() as connection:

@@ -72,6 +72,8 @@ def load(
     else:
         read = read_documents(paths, options, progress.note)
         documents = (prepare(document, language) for document in read)
+    if format:
+        options.selection().report(progress.note)
     database.create()
     with database.write(only_adds=not replace) as connection:
         old_runs = all_runs(connection)

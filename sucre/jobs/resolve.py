@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -16,8 +16,10 @@ from sucre.formats.output import refuse_inputs, text_output
 from sucre.formats.records.reader import BadRecords, RecordFile
 from sucre.formats.records.rows import Record
 from sucre.formats.records.writer import write_records
-from sucre.formats.registry import FORMATS, TABLES, write_documents
+from sucre.formats.registry import FORMATS, TABLES, writable_names, write_documents
 from sucre.formats.response import as_response
+from sucre.formats.standoff.files import STANDOFF_FORMATS, beside
+from sucre.formats.standoff.output import check_folder, write_folder
 from sucre.formats.suffixes import note_suffix
 from sucre.formats.tables.folder import write_table_folder
 from sucre.formats.text.resolved import resolved_text
@@ -30,7 +32,7 @@ from sucre.report.terminal.results import chain_text
 from sucre.resolver.text import TextResolver, model_for
 from sucre.resources import find_model
 
-_NEEDS_WORDS = ("conllu", TABLES)
+_NEEDS_WORDS = ("conllu", TABLES, *STANDOFF_FORMATS)
 """These formats cannot write a document without words."""
 
 
@@ -65,15 +67,18 @@ def resolve_files(
     Bad records are left out, and raise an error only once all the others are written.
     """
     options = options or ResolveOptions()
-    formats = ["chains", *(name for name, each in FORMATS.items() if each.write), TABLES]
-    if format not in formats:
+    if format not in (formats := ["chains", *writable_names()]):
         raise SucreError(f"cannot write the format '{format}'; {suggest(format, formats)}")
+    if writer := FORMATS[format].folder_writer if format in FORMATS else None:
+        check_folder(format, out)
     check_choice("--markup", options.reading.markup, Markup)
     inputs, model_file = (
         find_inputs(paths, options.reading, encoding, progress.note),
         find_model(model_for(model, options.language)),
     )
-    refuse_inputs(out, [*(each.file.path for each in inputs), model_file])
+    read = [*(each.file.path for each in inputs), model_file]
+    read += filter(None, [beside(path, ".txt") for path in read if path.suffix.lower() == ".ann"])
+    refuse_inputs(out, read)
     bad = BadRecords(progress.note)
 
     def results() -> Iterator[_Result]:
@@ -93,6 +98,9 @@ def resolve_files(
     if format == TABLES:
         responses = (as_response(each.response) for each in results())
         write_table_folder((each for each in responses if len(each.words)), {}, out)
+    elif writer:
+        responses = (as_response(each.response) for each in results())
+        write_folder(responses, writer(), out, progress.note, partial(refuse_inputs, inputs=read))
     else:
         with text_output(out) as stream:
             _write(_flushing(results(), stream), inputs, format, out, stream, progress)

@@ -1,6 +1,9 @@
 """`sucre score KEY RESPONSE`. It needs no database, and imports none of its libraries."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from sucre.analysis.scores import Scores
@@ -12,6 +15,9 @@ from sucre.evaluation.caveats import Caveats
 from sucre.evaluation.scoring import Counts, Settings, count, no_counts, pair_documents
 from sucre.formats.file_names import name_within
 from sucre.formats.registry import ReadOptions, read_documents
+from sucre.formats.standoff.files import STANDOFF_FORMATS
+from sucre.formats.standoff.selection import Selection
+from sucre.formats.transfer import transfer_markables
 
 _Files = dict[str, list[Document]]
 
@@ -30,19 +36,23 @@ def score_files(
     language: str | None,
     skip_invalid: bool = False,
     encoding: str | None = None,
+    relations: Sequence[str] | None = None,
+    spans: Sequence[str] | None = None,
 ) -> Scores:
-    settings = Settings(match, singletons, mode)
+    settings, selection = Settings(match, singletons, mode), Selection(relations or (), spans or ())
 
-    def read(path: Path, is_response: bool) -> Iterator[Document]:
+    def read(path: Path, is_response: bool) -> list[Document]:
         options = ReadOptions(format, columns, skip_invalid, setting, is_response, encoding)
-        documents = read_documents([path], options, progress.note)
-        if (match, mode) == ("exact", "full"):  # which needs neither heads nor tags
-            return documents
+        return list(read_documents([path], options, progress.note, selection))
+
+    keys, responses = read(key, False), read(response, True)
+    selection.report(progress.note)
+    responses = list(_on_key_words(keys, responses, progress))
+    if (match, mode) != ("exact", "full"):  # which needs neither heads nor tags
         from sucre.preprocess.prepare import prepare
 
-        return (prepare(document, language) for document in documents)
-
-    keys, responses = list(read(key, False)), list(read(response, True))
+        for document in (*keys, *responses):
+            prepare(document, language)
     try:
         pairs = pair_documents(keys, responses)
     except SucreError:
@@ -65,6 +75,22 @@ def score_files(
     for note in caveats.notes(result.total):
         progress.note(note)
     return result
+
+
+def _on_key_words(
+    keys: list[Document], responses: list[Document], progress: Progress
+) -> Iterator[Document]:
+    """Stand-off files need not split a text into the same words, so their markables are moved."""
+    named, names = {key.name: key for key in keys}, Counter(key.name for key in keys)
+    for response in responses:
+        key = keys[0] if len(keys) == len(responses) == 1 else named.get(response.name)
+        formats = {each.features.get("format") for each in (key, response) if each}
+        if key is None or names[key.name] > 1 or formats.isdisjoint(STANDOFF_FORMATS):
+            yield response
+        else:
+            markables = transfer_markables(response, key, progress.note)
+            moved = replace(key, name=response.name, features=response.features)
+            yield deepcopy(moved).with_markables(markables)
 
 
 def _file_of(document: Document, given: Path) -> str:

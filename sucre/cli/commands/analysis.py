@@ -36,7 +36,10 @@ def score(
     elif run is not None and not key:
         match, singletons = options.pop("match"), options.pop("singletons")
         for name, value in options.items():
-            if value != signature(scores.score).parameters[name].default:
+            if (
+                value not in (None, [])
+                and value != signature(scores.score).parameters[name].default
+            ):
                 progress.note(f"--{name.replace('_', '-')} has no effect on a run.")
         result = bench.score(run=run, match=match, singletons=singletons, mode=mode)
     else:

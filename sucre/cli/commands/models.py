@@ -37,7 +37,7 @@ def decode(bench: Bench, **options: Any) -> None:
     paths="Texts, records or corpus files; folders; or - for standard input.",
     model="A model file or a shipped name; by default en, or multilingual for another --language.",
     format="chains, resolved, jsonlines, conllu or another format.",
-    out="The file; by default, standard output.",
+    out="The file, or a folder for tables, brat or xmi; by default, standard output.",
     skip_invalid="Succeed even if bad records are left out.",
 )
 def resolve(

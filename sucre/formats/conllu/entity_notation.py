@@ -86,7 +86,7 @@ class EntityNotation:
 
     def fitted(self, markables: Table) -> Array:
         """The attributes of markables from anywhere, as this header can hold them."""
-        named = [_by_name(text) for text in markables["attributes"]]
+        named = [attributes_by_name(text) for text in markables["attributes"]]
         types: dict[str, str] = {}
         for entity, each in zip(markables["entity"], named, strict=True):
             # GUM 2.8 has `entity` for `etype`.
@@ -111,7 +111,7 @@ class EntityNotation:
         self, entity: str, spans: tuple[Span, ...], head: int, attributes: str | None
     ) -> Mention:
         """A markable as a mention, with the text of its opening bracket. `head` may be NO_ROW."""
-        named = _by_name(attributes)
+        named = attributes_by_name(attributes)
         if any(begin <= head <= end for begin, end in spans):
             before = sum(min(end + 1, head) - begin for begin, end in spans if begin <= head)
             named["head"] = str(before + 1)
@@ -153,11 +153,11 @@ def standard_header(own: str | None, in_force: str | None) -> str:
 def markers(markables: Table) -> dict[int, str]:
     """The id that each markable of no entity was read with, by its row."""
     alone = (row for row, entity in enumerate(markables["entity"]) if entity is None)
-    found = {row: _by_name(markables["attributes"][row]).get(_MARKER) for row in alone}
+    found = {row: attributes_by_name(markables["attributes"][row]).get(_MARKER) for row in alone}
     return {row: marker for row, marker in found.items() if marker}
 
 
-def _by_name(attributes: str | None) -> dict[str, str]:
+def attributes_by_name(attributes: str | None) -> dict[str, str]:
     return dict(each.partition("=")[::2] for each in (attributes or "").split("|") if each)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sucre.formats.disjoint_sets import DisjointSets
 from sucre.formats.tables.features import BOOLEANS
 from sucre.formats.tables.sheet import KEYS, TextSheet, folded
 from sucre.formats.tables.words import IdIndex
@@ -19,26 +20,6 @@ class Link(NamedTuple):
     first: int
     second: int
     coreferent: bool | None
-
-
-class DisjointSets:
-    """Union-find over markables, numbered from 0."""
-
-    def __init__(self, size: int) -> None:
-        self._parents = list(range(size))
-
-    def find(self, markable: int) -> int:
-        parents = self._parents
-        while parents[markable] != markable:
-            parents[markable] = parents[parents[markable]]
-            markable = parents[markable]
-        return markable
-
-    def join(self, first: int, second: int) -> bool:
-        """Merge their sets. Returns whether those were different."""
-        first, second = sorted((self.find(first), self.find(second)))
-        self._parents[second] = first
-        return first != second
 
 
 def read_links(

@@ -13,9 +13,9 @@ from sucre.corpus.columns import Column
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, group_starts, objects
+from sucre.formats.disjoint_sets import DisjointSets
 from sucre.formats.round_trip import stored_layout
 from sucre.formats.rows import known_lemmas, word_flags
-from sucre.formats.tables.links import DisjointSets
 from sucre.formats.tables.sheet import KEYS, REQUIRED, built_in, tsv_cell
 
 Cells = dict[str, list[str]]

@@ -14,6 +14,7 @@ from sucre.formats.file_names import (
     told_apart,
 )
 from sucre.formats.source import read_errors
+from sucre.formats.standoff.files import beside
 
 
 def describe_file(label: str | None, given: Sequence[Path]) -> LoadedFile | None:
@@ -47,11 +48,16 @@ def files_to_write(
 
 
 def input_guard(files: Sequence[LoadedFile]) -> Callable[[Path], None]:
-    """A function that refuses any of these files. One that has moved is known by its bytes."""
+    """A function that refuses any of these files. One that has moved is known by its bytes.
+
+    The text beside a brat file was loaded with it.
+    """
     present, moved = set(), set()
     for file in files:
         try:
-            present.add(_identity(Path(file.path)))
+            present.add(_identity(path := Path(file.path)))
+            if path.suffix.lower() == ".ann" and (text := beside(path, ".txt")):
+                present.add(_identity(text))
         except (OSError, ValueError):
             moved.add(file.digest)
 

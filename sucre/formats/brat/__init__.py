@@ -1,0 +1,1 @@
+"""brat: a text file, and an .ann file of spans and relations."""

@@ -1,0 +1,1 @@
+"""WebAnno TSV 3, as WebAnno and INCEpTION write it."""

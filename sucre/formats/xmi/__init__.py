@@ -1,0 +1,1 @@
+"""UIMA XMI with the types of DKPro Core, as INCEpTION reads and writes it."""
