@@ -14,6 +14,7 @@ from sucre.formats.standoff.names import file_stem
 from sucre.formats.standoff.output import Chain
 from sucre.formats.standoff.spelling import Spelling
 
+_METADATA_TEXTS = ("documentTitle", "documentId", "documentUri", "collectionId", "documentBaseUri")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -28,7 +29,12 @@ class XmiWriter:
     def __init__(self) -> None:
         from cassis import load_dkpro_core_typesystem
 
-        self._types = load_dkpro_core_typesystem()
+        self._types = types = load_dkpro_core_typesystem()
+        if not types.contains_type(dkpro.METADATA):  # the copy that cassis ships lacks it
+            metadata = types.create_type(dkpro.METADATA, "uima.tcas.DocumentAnnotation")
+            for feature in _METADATA_TEXTS:
+                types.create_feature(metadata, feature, "uima.cas.String")
+            types.create_feature(metadata, "isLastSegment", "uima.cas.Boolean")
 
     def files(self, document: Document, spelling: Spelling, chains: list[Chain]) -> dict[str, str]:
         from cassis import Cas
@@ -73,18 +79,20 @@ class XmiWriter:
                 self._add(dkpro.SURFACE_FORM, range_, value=form)
 
     def _add_tokens(self, document: Document, spelling: Spelling) -> dict[int, Any]:
-        """By the rows of their words. `order` tells apart those that share their characters."""
+        """By the rows of their words. Words that share their characters get one bare token."""
         words = document.words.with_columns(lemma=known_lemmas(document))
         columns = {c: words[c] for each in dkpro.WORD_COLUMNS.values() for c in each.values()}
         tokens: dict[int, Any] = {}
-        for range_, rows in groupby(spelling.ranges, spelling.ranges.__getitem__):
-            for order, row in enumerate(rows):
-                tokens[row] = token = self._add(dkpro.TOKEN, range_, order=order)
-                is_spelt = columns["string"][row] == spelling.text[slice(*range_)]
-                for feature, type_name in dkpro.TOKEN_FEATURES.items():
-                    values = {f: columns[c][row] for f, c in dkpro.WORD_COLUMNS[type_name].items()}
-                    if any(values.values()) and not (type_name == dkpro.TOKEN_FORM and is_spelt):
-                        token[feature] = self._add(type_name, range_, **values)
+        for range_, (row, *others) in groupby(spelling.ranges, spelling.ranges.__getitem__):
+            token = self._add(dkpro.TOKEN, range_)
+            if others:
+                continue
+            tokens[row] = token
+            is_spelt = columns["string"][row] == spelling.text[slice(*range_)]
+            for feature, type_name in dkpro.TOKEN_FEATURES.items():
+                values = {f: columns[c][row] for f, c in dkpro.WORD_COLUMNS[type_name].items()}
+                if any(values.values()) and not (type_name == dkpro.TOKEN_FORM and is_spelt):
+                    token[feature] = self._add(type_name, range_, **values)
         return tokens
 
     def _add_dependencies(self, document: Document, tokens: dict[int, Any]) -> None:
