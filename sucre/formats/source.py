@@ -15,6 +15,8 @@ SENTENCE_WORDS = 10_000
 SENTENCE_ROWS = 2 * SENTENCE_WORDS
 """The lines of one sentence, with room for its multiword tokens."""
 MARKABLE_WORDS = 2_000
+SPAN_CHARACTERS = 100_000
+"""A span of brat's, whose text must be compared with its quote before its words are known."""
 TREE_DEPTH = 1_000
 MARK_DEPTH = 100
 """Marks within marks, in marked text."""

@@ -122,12 +122,7 @@ def _by_characters(source: Document, target: Document, place: str) -> Iterator[_
         if ranges and has_own_text and marked[markable]:  # they may be less than its tokens
             ranges = marked[markable]
         spans = other.spans_of(ranges := tuple(map(moved, ranges)))
-        starts, stops = [start for start, _ in ranges], [stop for _, stop in ranges]
-        cuts_a_word = any(
-            (start not in starts and any(start < each < other.ranges[first][1] for each in starts))
-            or (stop not in stops and any(other.ranges[last][0] < each < stop for each in stops))
-            for (first, last), (start, stop) in zip(spans, other.ranges_of(spans), strict=True)
-        )
+        cuts_a_word = any(other.is_inside_word(edge) for each in ranges for edge in each)
         heads = other.spans_of([moved(own.ranges[head])]) if head in own.ranges else ()
         yield _Moved(spans, heads[0][0] if heads else NO_ROW, cuts_a_word)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sucre.formats.source import Source
+from sucre.formats.source import SPAN_CHARACTERS, Source
 from sucre.formats.standoff.annotations import Range, Relation
 from sucre.formats.standoff.vocabulary import means_identity
 
@@ -118,6 +118,10 @@ class AnnFile:
             self.source.leave_out(line, f"cannot read {id_[:40]}; write it like {_EXAMPLES[kind]}")
 
     def _add_span(self, line: int, span: TextBound) -> None:
+        if sum(stop - start for start, stop in span.offsets) > SPAN_CHARACTERS:
+            cause = f"passes the limit of {SPAN_CHARACTERS:,} characters"
+            self.source.leave_out(line, f"{span.id[:40]} {cause}")
+            return
         self.text_bounds[line] = span
         first = self._first_lines.setdefault((span.type, span.offsets), line)
         if first < self._parts[-1]:

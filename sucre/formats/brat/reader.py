@@ -17,7 +17,7 @@ from sucre.formats.source import (
     refuse_nul,
 )
 from sucre.formats.standoff.annotations import Annotations, Likelihood, Range, TextSpan
-from sucre.formats.standoff.characters import Ruler, code_points, utf16_widths
+from sucre.formats.standoff.characters import Ruler, code_points, trimmed, utf16_widths
 from sucre.formats.standoff.document import build_document
 from sucre.formats.standoff.files import BRAT, beside
 from sucre.formats.standoff.vocabulary import is_structure
@@ -64,6 +64,8 @@ def _read_text(path: Path, encoding: str | None) -> tuple[str, bool]:
     if len(text) > DOCUMENT_CHARACTERS:
         raise SucreError(f"{path}: the limit for a text is {DOCUMENT_CHARACTERS:,} characters")
     refuse_nul(path, text)
+    if not trimmed(text, 0, len(text)):
+        raise SucreError(f"{path}: the file holds no words")
     return text.removeprefix(BYTE_ORDER_MARK), text.startswith(BYTE_ORDER_MARK)
 
 

@@ -50,6 +50,9 @@ class Spelling:
         parts = merged(filter(None, (words_in(each, self.begins, self.ends) for each in ranges)))
         return tuple((self.rows[first], self.rows[last]) for first, last in parts)
 
+    def is_inside_word(self, offset: int) -> bool:
+        return words_in((offset, offset), self.begins, self.ends) is not None
+
 
 def _divide(form: str, words: Sequence[str]) -> list[Range]:
     """Each word's share of a contraction. If it is too short to divide, each has all of it."""

@@ -17,6 +17,7 @@ _ROW = re.compile(r"([0-9]+-[0-9]+(\.[0-9]+)?)[ \t]+([0-9]{1,10})-([0-9]{1,10})(
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
 _SPACES = re.compile(r"\s*")
+_CUT_OFF = "the file ends before the last token of its last sentence"
 _OTHER_OFFSETS = "Tokens that are not at their offsets, and are placed by their #Text= line"
 
 
@@ -54,7 +55,7 @@ class TsvFile:
 
     def read(self) -> None:
         """The format does not hold what lies between sentences, so that becomes white space."""
-        pieces, length, offset = [], 0, 0
+        pieces, length, offset, is_whole = [], 0, 0, True
         for text, rows in self._sentences():
             start = rows[0].range[0]
             gap = start - offset if start >= offset else 1
@@ -65,8 +66,10 @@ class TsvFile:
             length += gap + len(text)
             offset = start + int(utf16_widths(text).sum())
             self.sentences.append((length - len(text), length))
-            self._place(rows, text, length - len(text))
+            is_whole = self._place(rows, text, length - len(text))
             self.rows += rows
+        if not is_whole:
+            raise self.source.error(self.rows[-1].line, _CUT_OFF)
         self.text = "".join(pieces)
 
     def _sentences(self) -> Iterator[tuple[str, list[Row]]]:
@@ -95,7 +98,7 @@ class TsvFile:
         if rows:
             yield "\n".join(texts).strip(), rows
         elif texts:
-            raise self.source.error(number, "the file ends before the tokens of its last sentence")
+            raise self.source.error(number, _CUT_OFF)
 
     @property
     def _width(self) -> int:
@@ -122,9 +125,13 @@ class TsvFile:
             raise self.source.error(number, cause)
         return Row(number, found[1], bool(found[2]), range_, cells[0], cells[1:])
 
-    def _place(self, rows: list[Row], text: str, start: int) -> None:
-        """Give the rows their ranges in the whole text, where their sentence is at `start`."""
+    def _place(self, rows: list[Row], text: str, start: int) -> bool:
+        """Give the rows their ranges in the whole text, where their sentence is at `start`.
+
+        Returns whether they reach its end.
+        """
         ruler, end, shift = Ruler(utf16_widths(text), rows[0].range[0]), 0, 0
+        covered = []
         for row in rows:
             own = ruler.range(
                 row.range[0] + shift * row.is_part, row.range[1] + shift * row.is_part
@@ -135,8 +142,13 @@ class TsvFile:
                 )
             if not own or not row.is_part:
                 own = self._token_range(row, own, text, end)
+                covered.append(text[slice(*own)])
                 end, shift = own[1], ruler.offset(own[0]) - row.range[0]
             row.range = start + own[0], start + own[1]
+        if len("".join(text.split())) > sum(len("".join(each.split())) for each in covered):
+            place = f"{self.source.path}:{rows[0].line}"
+            self.source.selection.remark("Sentences with text that is in no token", place)
+        return end == len(text)
 
     def _token_range(self, row: Row, stated: Range | None, text: str, after: int) -> Range:
         """Scripts often write wrong offsets, so a token may also be the next thing in the text."""

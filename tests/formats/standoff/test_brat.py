@@ -130,6 +130,7 @@ def test_texts_without_annotations(load, notes):
     [
         ("T9\tX 5 8\tmet", "T9 quotes 'met', but at its offsets story.txt has 'et '"),
         ("T9\tX 5 99\tmet", "no range within the 31 characters"),
+        ("T9\tX 5 999999\tmet", "limit of 100,000 characters"),
         ("T9\tX 7 4\tmet", "no range within"),
         ("T9\tX 3 4\t ", "only white space"),
         ("T9\tX four 7\tmet", "write it like T1"),

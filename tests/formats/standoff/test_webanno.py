@@ -108,6 +108,11 @@ def test_a_part_of_a_token_is_widened(load, chains, notes):
     assert "widened to whole tokens: 1" in notes[-1] and "a.tsv:17" in notes[-1]
 
 
+def test_a_missing_row_is_noted(load, notes):
+    load({"a.tsv": CHAINS.replace("1-4 11-15 left _ _\n", "")})
+    assert "text that is in no token: 1" in notes[-1]
+
+
 def test_wrong_offsets_yield_to_the_text(load, chains, notes):
     (document,) = load({"a.tsv": CHAINS.replace("22-26", "2-6").replace("0-2", "0-1")})
     assert document.words["string"].tolist()[::6] == ["😀", "took"]
@@ -127,6 +132,7 @@ def test_wrong_offsets_yield_to_the_text(load, chains, notes):
         (CHAINS.replace("18-21", "99999990-99999993"), ":15: the limit for a text"),
         (CHAINS + CHAINS, ":18: a second header"),
         (CHAINS + "#Text=More", ":18: the file ends before"),
+        (CHAINS[: CHAINS.index("2-3")], ":16: the file ends before"),
         (ARCS.replace("1-1[0_2]", "1-2[0_2]"), r":12: a relation refers to '1-2\[0_2\]'"),
     ],
 )
