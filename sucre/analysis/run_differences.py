@@ -20,7 +20,9 @@ def unlike_tasks(run: Contender, other: Contender, mode: Mode, singletons: bool)
     """What makes a comparison in this mode, with or without singletons, not like for like."""
     notes = []
     for one, another in ((run, other), (other, run)):
-        if (one.spec.markables, another.spec.markables) == ("gold", "detected"):
+        if (one.spec.markables, another.spec.markables) == ("gold", "detected") and (
+            not another.spec.annotated
+        ):
             notes.append(
                 f"Run '{one.name}' was given the gold markables, and run '{another.name}' had to "
                 "detect its own. The difference includes the detector's errors, so it does not "
@@ -46,6 +48,8 @@ def unlike_tasks(run: Contender, other: Contender, mode: Mode, singletons: bool)
 
 def unlike_options(spec: ResolverSpec, other: ResolverSpec) -> dict[str, tuple[str, str]]:
     """The other options in which they differ, with both values. A file is known by its digest."""
+    if spec.annotated or other.annotated:
+        return {}
     found, theirs = {}, _options(other)
     for name, (value, identity) in _options(spec).items():
         other_value, other_identity = theirs.get(name, (value, identity))

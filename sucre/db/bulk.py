@@ -88,9 +88,15 @@ def _copy_postgresql(cursor: Any, target: str, columns: list[tuple[Array, Array]
 
 def _copy_fields(values: list[Any]) -> list[str]:
     """The values in the text format of PostgreSQL's COPY."""
-    fields = {value: str(value).translate(_COPY_ESCAPES) for value in set(values)}
+    fields = {value: _copy_field(value) for value in set(values)}
     fields[None] = "\\N"
     return [fields[value] for value in values]
+
+
+def _copy_field(value: object) -> str:
+    if isinstance(value, float):  # a user's column of numbers may be of integers, which refuse 3.0
+        return str(value).removesuffix(".0")
+    return str(value).translate(_COPY_ESCAPES)
 
 
 @contextmanager

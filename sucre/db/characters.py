@@ -7,8 +7,8 @@ from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.quotations import Dialogue, Speech, quotation_table
 from sucre.corpus.table import Array, Table
 from sucre.db import bulk
-from sucre.db.revision import has_characters
-from sucre.db.schema import run, run_character, run_document, run_quotation
+from sucre.db.revision import has_annotations, has_characters
+from sucre.db.schema import run, run_annotation, run_character, run_document, run_quotation
 
 
 def store_dialogue(
@@ -81,4 +81,6 @@ def decodings_without_characters(connection: sa.Connection) -> list[str]:
         return []
     lacking = sa.select(run_document.c.run_id).where(run_document.c.has_characters.is_(None))
     query = sa.select(run.c.name).where(run.c.kind == "decoding", run.c.finished)
+    if has_annotations(connection):  # no decoding could give them any
+        query = query.where(run.c.id.not_in(sa.select(run_annotation.c.run_id)))
     return list(connection.scalars(query.where(run.c.id.in_(lacking)).order_by(run.c.id)))

@@ -10,9 +10,18 @@ from sucre.corpus.choices import Unjudged
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.errors import SucreError, suggest
 from sucre.corpus.zeros import RAREST_ZEROS
-from sucre.db.ids import next_id
-from sucre.db.revision import has_schemes_and_attention
-from sucre.db.schema import GOLD, corpus, document, markable, word
+from sucre.db.ids import MAX_ID, next_id
+from sucre.db.revision import has_annotations, has_schemes_and_attention
+from sucre.db.schema import (
+    GOLD,
+    corpus,
+    document,
+    document_acceptance,
+    markable,
+    run,
+    run_annotation,
+    word,
+)
 from sucre.db.user_columns import find_user_columns
 
 _TEXT_TABLES = "document, paragraph, sentence, word, markable, markable_part"
@@ -53,6 +62,29 @@ class StoredCorpus:
             hint = suggest(name, (row.name for row in rows), "Documents")
             raise SucreError(f"there is no document named '{name}'; {hint}")
         return ids
+
+    @cached_property
+    def unannotated(self) -> frozenset[int]:
+        """The ids of the documents that still await their gold, in a corpus built by `accept`.
+
+        They have no gold markables, and were not accepted without any.
+        """
+        if not has_annotations(self.connection):
+            return frozenset()
+        own = sa.select(document.c.id).where(document.c.corpus_id == self.id)
+        accepted = sa.exists().where(document_acceptance.c.document_id == document.c.id)
+        if self.connection.scalar(own.where(accepted).limit(1)) is None:
+            return frozenset()
+        gold = sa.exists().where(markable.c.document_id == document.c.id, markable.c.source == GOLD)
+        return frozenset(self.connection.scalars(own.where(~accepted, ~gold)))
+
+    def annotated_ids(self) -> list[int]:
+        """Of the documents to train on and to score against."""
+        return [each for each in self.document_ids() if each not in self.unannotated]
+
+    def judges(self, document_id: int) -> bool:
+        """Whether the document's gold markables, even if it has none, are a key."""
+        return self.has_gold and document_id not in self.unannotated
 
     def document_of_markable(self, markable_id: int) -> int | None:
         if not 0 <= markable_id < 2**31:  # PostgreSQL would refuse to compare it
@@ -165,6 +197,14 @@ def corpus_with_id(connection: sa.Connection, corpus_id: int) -> StoredCorpus:
     return found[0]
 
 
+def corpus_of_document(connection: sa.Connection, document_id: int) -> StoredCorpus:
+    owner = sa.select(document.c.corpus_id).filter_by(id=min(document_id, MAX_ID))
+    found = _stored_corpora(connection, corpus.c.id == owner.scalar_subquery())
+    if not found:
+        raise SucreError(f"there is no document {document_id}; its corpus may have been dropped")
+    return found[0]
+
+
 def create_corpus(
     connection: sa.Connection,
     name: str,
@@ -188,6 +228,7 @@ def create_corpus(
             raise SucreError(
                 f"there is already a corpus named '{name}'; pick another name, or pass --replace"
             )
+        _refuse_to_lose_annotation(connection, name)
         drop_corpus(connection, name)
     row: dict[str, Any] = {
         "id": next_id(connection, corpus),
@@ -196,6 +237,18 @@ def create_corpus(
     }
     connection.execute(corpus.insert().values(row | annotation))
     return StoredCorpus(connection, **row, stored_scheme=scheme, stored_unjudged=unjudged)
+
+
+def _refuse_to_lose_annotation(connection: sa.Connection, name: str) -> None:
+    if not has_annotations(connection):
+        return
+    annotated = run.c.id.in_(sa.select(run_annotation.c.run_id))
+    query = sa.select(run.c.name).join(corpus).where(corpus.c.name == name, annotated)
+    if runs := ", ".join(connection.scalars(query.order_by(run.c.id))):
+        raise SucreError(
+            f"replacing corpus '{name}' would lose the annotation in its runs {runs}; pick another "
+            "name, or remove it first with `sucre drop --corpus`"
+        )
 
 
 def drop_corpus(connection: sa.Connection, name: str) -> None:

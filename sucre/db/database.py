@@ -159,11 +159,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, only_adds: bool = False, any_tables: bool = False) -> Iterator[sa.Connection]:
+    def write(
+        self, only_adds: bool = False, any_tables: bool = False, durable: bool = False
+    ) -> Iterator[sa.Connection]:
         """An atomic transaction. One writer runs at a time, so a document's ids are consecutive.
 
         `only_adds` turns off SQLite's foreign keys, for speed. Pass it only to insert rows whose
-        references are to rows inserted with them.
+        references are to rows inserted with them. `durable` is for work that no command could
+        make again: SQLite then waits for the disk, as PostgreSQL always does.
         """
         if not self.has_schema() and not any_tables:
             raise SucreError(self.absence())
@@ -175,7 +178,7 @@ class Database:
                 f"database {self.name} is from an older release, and can only be read until it is "
                 "upgraded, which happens when its owner opens it"
             )
-        with self._locked(only_adds) as connection:
+        with self._locked(only_adds, durable) as connection:
             if has_all_tables:
                 ids.remember(connection)  # those that another program has added
             yield connection
@@ -183,9 +186,10 @@ class Database:
                 ids.remember(connection)
 
     @contextmanager
-    def _locked(self, only_adds: bool = False) -> Iterator[sa.Connection]:
+    def _locked(self, only_adds: bool = False, durable: bool = False) -> Iterator[sa.Connection]:
         keys: Any = sqlite.foreign_keys_off if only_adds and self.is_sqlite else nullcontext
-        with self._connect() as connection, keys(connection):
+        disk: Any = sqlite.synchronous if durable and self.is_sqlite else nullcontext
+        with self._connect() as connection, keys(connection), disk(connection):
             # Poll for the lock, because a driver that blocks on it ignores Ctrl-C.
             for tries in count():
                 if self._try_write_lock(connection):

@@ -32,3 +32,8 @@ def has_characters(connection: sa.Connection) -> bool:
 def has_document_files(connection: sa.Connection) -> bool:
     """Whether it has `document_file`, which in an older database may be the user's own table."""
     return stored_revision(connection) >= schema.FILES_REVISION
+
+
+def has_annotations(connection: sa.Connection) -> bool:
+    """Whether it can hold annotators' runs, and record which documents were accepted."""
+    return stored_revision(connection) >= schema.ANNOTATIONS_REVISION

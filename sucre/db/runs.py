@@ -19,7 +19,7 @@ from sucre.db.characters import store_dialogue, update_run_statistics
 from sucre.db.fetch import Fetcher
 from sucre.db.ids import next_id
 from sucre.db.revision import has_characters
-from sucre.db.schema import GOLD, corpus, link, markable, run, run_document, run_markable
+from sucre.db.schema import ANNOTATED, GOLD, corpus, link, markable, run, run_document, run_markable
 from sucre.db.store import store_markables
 
 _CHANGES = {
@@ -73,6 +73,15 @@ class Run:
         """Where its markables come from: gold, or a detector's name."""
         return str(self.options.get("source", GOLD))
 
+    @property
+    def is_annotated(self) -> bool:
+        """Whether it is an annotator's or a former gold, and so may have only some documents."""
+        return self.source == ANNOTATED
+
+    @property
+    def annotator(self) -> str | None:
+        return self.options.get("annotator")
+
 
 class RunResult(NamedTuple):
     """What a run adds for one document."""
@@ -93,6 +102,8 @@ def _as_run(row: sa.Row[Any]) -> Run:
     fields = {name: value for name, value in row._asdict().items() if name in run.c}
     fields.update(kind=RunKind(row.kind), options=json.loads(row.options))
     fields.update(finished=bool(row.finished))
+    if fields["options"].get("source") == ANNOTATED:  # it means whatever its rows now say
+        fields["stale"] = None
     return Run(**fields)
 
 
@@ -139,6 +150,11 @@ def start_run(
     name, runs = wanted.name, all_runs(connection)
     given = {"model": wanted.model, "options": json.dumps(wanted.options, sort_keys=True)}
     begun, replaces = runs.get(name), None
+    if begun and begun.is_annotated:
+        raise SucreError(
+            f"run '{name}' holds annotation, which could not be made again; pick another name, "
+            "or remove it first with `sucre drop --run`"
+        )
     if begun and not replace:
         _refuse_unless_resumable(begun, resumes(begun))
     elif begun:
@@ -282,4 +298,5 @@ def run_listing(connection: sa.Connection) -> Iterator[tuple[Any, ...]]:
     runs = all_runs(connection)
     for name, corpus_name, count in connection.execute(query):
         each = runs[name]
-        yield name, corpus_name, each.kind.value, each.model, each.finished, count, bool(each.stale)
+        kind = "annotation" if each.is_annotated else each.kind.value
+        yield name, corpus_name, kind, each.model, each.finished, count, bool(each.stale)

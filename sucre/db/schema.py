@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from sucre.corpus.columns import COLUMNS, Column
 
-REVISION = "0007"
+REVISION = "0008"
 """The newest migration. A database that has it is opened without importing Alembic."""
 
 TABLES_REVISION = "0002"
@@ -24,8 +24,14 @@ CHARACTERS_REVISION = "0006"
 FILES_REVISION = "0007"
 """The migration that added `document_file`."""
 
+ANNOTATIONS_REVISION = "0008"
+"""The migration that added `run_annotation`, `run_edit` and `document_acceptance`."""
+
 GOLD = "gold"
 """The `source` of the markables that were loaded with the corpus."""
+
+ANNOTATED = "annotator"
+"""The `source` of the markables of an annotator's run, and of gold that was kept as a run."""
 
 metadata = sa.MetaData()
 
@@ -232,6 +238,36 @@ run_quotation = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Index("ix_run_quotation_label", "document_id", "run_id", "speaker_label"),
     sa.Index("ix_run_quotation_speaker", "run_id", "speaker_markable_id"),
+)
+
+# The documents that an annotator's run has begun. `checked` lists sites, with spaces between.
+run_annotation = sa.Table(
+    "run_annotation",
+    metadata,
+    _reference("run_id", "run", key=True, index=False),
+    _reference("document_id", "document", key=True),
+    sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("origin", sa.Text),
+    sa.Column("checked", sa.Text),
+)
+
+# Their history, which is only added to. `change` is the JSON of a `correction.history.Change`.
+run_edit = sa.Table(
+    "run_edit",
+    metadata,
+    _reference("run_id", "run", key=True, index=False),
+    _reference("document_id", "document", key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("time", "kind", "description")),
+    sa.Column("change", sa.Text),
+)
+
+# The documents whose gold was accepted from a run. `run` is a name, since that may be dropped.
+document_acceptance = sa.Table(
+    "document_acceptance",
+    metadata,
+    _reference("document_id", "document", key=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("run", "time")),
 )
 
 # One row: the highest id that each table has ever had.

@@ -101,6 +101,17 @@ def _unless_busy(connection: sa.Connection, statement: str) -> bool:
 
 
 @contextmanager
+def synchronous(connection: sa.Connection) -> Iterator[None]:
+    """A commit waits for the disk, and so outlasts a loss of power."""
+    connection.exec_driver_sql("PRAGMA synchronous = FULL")
+    try:
+        yield
+    finally:
+        connection.rollback()
+        connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+
+
+@contextmanager
 def foreign_keys_off(connection: sa.Connection) -> Iterator[None]:
     connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
     try:

@@ -44,7 +44,9 @@ def select_documents(
         found = find_corpus(connection, corpus or actual)
         if found.name != actual:
             raise SucreError(f"run '{run}' is of the corpus '{actual}', not '{corpus}'")
-        fetcher, ids = Fetcher(connection), found.document_ids(name)
+        fetcher, ids = Fetcher(connection), (stored or found).document_ids(name)
+        if stored and name is None:
+            stored.note_coverage(ids, progress)
         for document in map(fetcher.document, progress.track(ids, "Reading")):
             if with_text and not attach_text(connection, document):
                 progress.note(

@@ -50,11 +50,19 @@ def compare_runs(run: StoredRun, other: StoredRun, progress: Progress) -> Compar
 def _paired(
     run: StoredRun, other: StoredRun, progress: Progress
 ) -> Iterator[tuple[Decisions, Decisions]]:
-    ours = map(run.decisions, progress.track(run.corpus.document_ids(), "Comparing"))
-    theirs = map(other.decisions, other.corpus.document_ids())
+    ids = run.judged_ids()
     if run.corpus.id == other.corpus.id:
-        return zip(ours, theirs, strict=True)
-    listed, named = list(ours), {each.key.name: each for each in theirs}
+        if not (ids := [each for each in ids if each in other.finished]):
+            raise SucreError(f"runs '{run.name}' and '{other.name}' share no document with gold")
+        run.note_coverage(ids, progress)
+        tracked = progress.track(ids, "Comparing")
+        return ((run.decisions(each), other.decisions(each)) for each in tracked)
+    run.note_coverage(ids, progress)
+    listed = list(map(run.decisions, progress.track(ids, "Comparing")))
+    named = {each.key.name: each for each in map(other.decisions, other.document_ids())}
+    if len(ids) < len(run.corpus.document_ids()):
+        judged = {each.key.name for each in listed}
+        named = {name: each for name, each in named.items() if name in judged}
     try:
         aligned = pair_documents((e.key for e in listed), (e.key for e in named.values()))
     except SucreError as error:

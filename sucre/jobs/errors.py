@@ -9,7 +9,8 @@ from sucre.jobs.inputs.stored_run import StoredRun
 def errors(run: StoredRun, wanted: ExampleFilter, progress: Progress) -> RunErrors:
     run.require_gold("find errors by")
     found, examples = list[Error](), list[Example]()
-    for decisions in map(run.decisions, progress.track(run.corpus.document_ids(), "Comparing")):
+    run.note_coverage(ids := run.judged_ids(), progress)
+    for decisions in map(run.decisions, progress.track(ids, "Comparing")):
         found += decisions.errors
         examples += (Example.of(decisions, error) for error in decisions.errors)
     return RunErrors(run.settings, count_errors(found), wanted, wanted.pick(examples))

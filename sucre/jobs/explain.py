@@ -102,6 +102,7 @@ def explain_run(
 ) -> Explanation:
     number, source = query.document_id(run.corpus), RunEvidence(run, trust, progress)
     decisions = source.decisions(number)
+    run.document_ids(decisions.key.name)  # refuses one that an annotator has not begun
     found = query.find(decisions.document, decisions.key)
     evidence = source.replay(decisions) or source.stored(decisions)
     if not decisions.agree(evidence.decisions):
@@ -124,7 +125,7 @@ def explain_corpus(
         stored = find_corpus(connection, corpus)
         number = query.document_id(stored)
         resolver, _, fetcher, *_ = open_resolver(stored, spec, trust, progress)
-        key, has_gold = fetcher(connection).document(number), stored.has_gold
+        key, has_gold = fetcher(connection).document(number), stored.judges(number)
     document = resolver.detect(key)
     found, settings = query.find(document, key), Settings(match, mode=resolver.candidates.mode)
     return _explain(Replay(resolver, key, document, settings, has_gold), detail, *found)

@@ -54,23 +54,28 @@ class _NoteCollector(Progress):
 def report(run: StoredRun, out: Path, options: ReportOptions, progress: Progress) -> None:
     check_writable(out)
     refuse_inputs(out, _files(run.spec))
+    if options.against is not None:
+        refuse_inputs(out, _files(StoredRun(run.corpus.connection, options.against).spec))
+    html = report_page(run, options, progress).html()
+    with text_output(out) as stream:
+        stream.write(html)
+
+
+def report_page(run: StoredRun, options: ReportOptions, progress: Progress) -> Page:
     page = Page(run.name, run.corpus.name, run.spec, run.settings, against=options.against)
     page.warnings += run.warnings
     if options.against is not None:
         other = StoredRun(run.corpus.connection, options.against, progress=progress)
-        refuse_inputs(out, _files(other.spec))
         page.warnings += (each for each in other.warnings if each not in run.warnings)
         page.comparison = compare_runs(run, other, progress)
     progress = _NoteCollector(progress, page.notes)
-    if run.corpus.has_gold:
+    if run.is_judged:
         page.scores = score(run, progress)
         page.testbed = _testbed(run, options, progress) if options.testbed else None
-    source = RunEvidence(run, options.trust, progress, replays=options.reasons)
-    for number in progress.track(run.corpus.document_ids(), "Explaining"):
+    source = RunEvidence(run, options.trust, progress, options.reasons and not run.spec.annotated)
+    for number in progress.track(run.document_ids(), "Explaining"):
         _add_document(page, source, number, progress)
-    html = page.html()
-    with text_output(out) as stream:
-        stream.write(html)
+    return page
 
 
 def _files(spec: ResolverSpec) -> list[str | Path | None]:

@@ -119,7 +119,7 @@ def testbed_of_run(
 ) -> Testbed:
     """The run's model or rules are run again; if asked, behind a detector where it had none."""
     _require_gold(run.corpus)
-    if run.spec.scores:
+    if run.spec.scores or run.spec.annotated:
         pairs = list(run.keys_and_responses(progress, "Reading"))
         return measure_responses(pairs, None, run.settings)
     detects = add_detector and (preprocessing.pipeline or run.corpus.has_syntax)
@@ -142,7 +142,7 @@ def _testbed_of_files(
     progress: Progress,
 ) -> Testbed:
     fetcher = Fetcher(corpus.connection, UNSCORED_COLUMNS)
-    keys = [fetcher.document(each) for each in progress.track(corpus.document_ids(), "Reading")]
+    keys = [fetcher.document(each) for each in progress.track(corpus.annotated_ids(), "Reading")]
 
     def read(path: Path) -> list[tuple[Document, Document]]:
         responses = read_documents([path], replace(options.reading, response=True), progress.note)
@@ -187,7 +187,7 @@ def _measure(
     counts = [
         Oracles(resolver, given, gold, settings).count()
         for given, gold in progress.track(
-            versions, "Testing the stages", len(corpus.document_ids())
+            versions, "Testing the stages", len(corpus.annotated_ids())
         )
     ]
     return summarise(counts, settings, notes)
@@ -197,7 +197,7 @@ def _versions(
     corpus: StoredCorpus, fetcher: Fetcher, preprocessing: Preprocessing
 ) -> Iterator[tuple[Document, Document | None]]:
     """Each document as the resolver gets it, and with gold syntax if that is another version."""
-    documents = map(fetcher.document, corpus.document_ids())
+    documents = map(fetcher.document, corpus.annotated_ids())
     if preprocessing.pipeline:
         options = AnnotateOptions(preprocessing.pipeline, wordnet=corpus.has_wordnet)
         annotators, is_gold = annotators_for(options, corpus.language), _has_gold_syntax(corpus)

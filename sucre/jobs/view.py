@@ -27,5 +27,5 @@ def view(
             number = find_corpus(connection, str(corpus)).document_ids(document)[0]
             return DocumentView(Fetcher(connection).document(number))
         stored = StoredRun(connection, run, match, progress=progress)
-        decisions = stored.decisions(stored.corpus.document_ids(document)[0])
+        decisions = stored.decisions(stored.document_ids(document)[0])
         return DocumentView.of(decisions, stored.warnings)

@@ -84,11 +84,11 @@ def _against_rivals(rivals: ScoredLinks, confidence: Array, entities: Array) -> 
     ends = np.column_stack([rivals.links.second, entities[rivals.links.first]])
     pairs, codes = np.unique(ends, axis=0, return_inverse=True)
     best = np.zeros(len(pairs))
-    np.maximum.at(best, codes.ravel(), _odds(rivals.confidence))
-    odds = _odds(confidence)
+    np.maximum.at(best, codes.ravel(), odds_of(rivals.confidence))
+    odds = odds_of(confidence)
     return np.asarray(odds / (1 + odds + np.bincount(pairs[:, 0], best, len(confidence))))
 
 
-def _odds(confidence: Array) -> Array:
+def odds_of(confidence: Array) -> Array:
     bounded = np.clip(confidence.astype(np.float64), 0, _SUREST)
     return np.asarray(bounded / (1 - bounded))

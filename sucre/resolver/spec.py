@@ -42,6 +42,8 @@ class ResolverSpec:
     digest: str | None = None
     """The SHA-256 of the model file or the score file."""
     rules_digest: str | None = None
+    annotated: bool = False
+    """Whether no resolver made the run: it is an annotator's, or a former gold."""
 
     def __post_init__(self) -> None:
         check_choice("kind of markables", self.markables, Markables)
@@ -85,6 +87,8 @@ class ResolverSpec:
         if record.get("version", 1) > VERSION:
             raise SucreError("the run was made by a newer release of SUCRE; upgrade to use it")
         source = record["source"]
+        if "annotator" in record:
+            return cls(markables="detected", threshold=0.0, mode="full", annotated=True)
         return cls(
             scores=None if record.get("model") or record.get("rules") else name,
             markables="gold" if source == "gold" else "detected",

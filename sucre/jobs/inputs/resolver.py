@@ -81,6 +81,11 @@ def open_resolver(
         _check_model(corpus, model, trees, spec, progress)
     if spec.markables == "gold" and not corpus.has_gold:
         raise SucreError(f"corpus '{corpus.name}' has no gold markables; pass --markables detected")
+    if spec.markables == "gold" and corpus.unannotated and not of_stored_run:
+        progress.note(
+            f"This resolves gold markables, and {len(corpus.unannotated):,} of the corpus's "
+            "documents have none yet. `--markables detected` resolves those too."
+        )
     trees += rules.trees()
     fetcher = (
         fetcher_for_model(corpus, model, path, trees, trust, progress)
@@ -94,7 +99,7 @@ def reopen_resolver(
     corpus: StoredCorpus, stored: ResolverSpec, trust: Collection[str], progress: Progress
 ) -> OpenedResolver:
     """The resolver that made a run, if its files are still as they were."""
-    if stored.scores:
+    if stored.scores or stored.annotated:
         raise SucreError("the run was not made by a model or rules")
     spec = stored
     if stored.model:  # a shipped one is found by its digest, wherever the package was installed

@@ -1,5 +1,6 @@
 """Reading the corpora to train on."""
 
+import shlex
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, counted
 from sucre.corpus.progress import Progress
 from sucre.corpus.supervision import Supervision
 from sucre.db.corpora import StoredCorpus
 from sucre.db.fetch import Fetcher
+from sucre.db.runs import all_runs
 from sucre.fdl.program import Program
 from sucre.fdl.tree import Node
 from sucre.jobs.inputs.columns import (
@@ -194,7 +196,7 @@ def _read(
         document = fetcher_of(corpus).document(document_id)
         return replace(document, supervision=mixture.supervision(corpus, document.name))
 
-    by_corpus = {corpus: corpus.document_sizes() for corpus in mixture.corpora}
+    by_corpus = {corpus: _annotated_sizes(corpus, progress) for corpus in mixture.corpora}
     owners = {size[0]: corpus for corpus, sizes in by_corpus.items() for size in sizes}
     if empty := [corpus.name for corpus, own in by_corpus.items() if not own]:
         raise SucreError(f"corpus '{empty[0]}' has no documents, so there is nothing to learn")
@@ -217,10 +219,21 @@ def _read(
         _note_singletons([keys[row] for row in rows[tuning]], options, progress)
         on_all = len(rows) == 1 or (mixture.is_multilingual and not mixture.tuning_was_named)
         return keys, None if on_all else set(rows[tuning]), []
-    unseen = [fetch(tuning, each) for each in progress.track(tuning.document_ids(), "Reading")]
+    unseen = [fetch(tuning, each) for each in progress.track(tuning.annotated_ids(), "Reading")]
     _check_links(unseen, tuning, options.links.mode)
     _note_singletons(unseen, options, progress)
     return keys, set(), unseen
+
+
+def _annotated_sizes(corpus: StoredCorpus, progress: Progress) -> list[tuple[int, int, int]]:
+    """A document that awaits its gold would teach a detector that nothing is a markable."""
+    sizes = [each for each in corpus.document_sizes() if each[0] not in corpus.unannotated]
+    if corpus.unannotated:
+        progress.note(
+            f"Of corpus '{corpus.name}', this takes the {counted(len(sizes), 'document')} with "
+            f"gold, and leaves out {len(corpus.unannotated):,} without."
+        )
+    return sizes
 
 
 def _check_links(keys: Sequence[Document], corpus: StoredCorpus, mode: str) -> None:
@@ -228,8 +241,14 @@ def _check_links(keys: Sequence[Document], corpus: StoredCorpus, mode: str) -> N
         kind = "" if mode == "full" else f" for --mode {mode}"
         raise SucreError(
             f"corpus '{corpus.name}' has no gold links{kind}: no two markables share an entity, "
-            "so there is nothing to learn"
+            f"so there is nothing to learn{_accept_hint(corpus)}"
         )
+
+
+def _accept_hint(corpus: StoredCorpus) -> str:
+    runs = all_runs(corpus.connection).values()
+    own = [each.name for each in runs if each.corpus_id == corpus.id and each.annotator]
+    return f"; make gold with `sucre accept --run {shlex.quote(own[0])}`" if own else ""
 
 
 def _note_singletons(keys: Sequence[Document], options: TrainOptions, progress: Progress) -> None:
