@@ -13,12 +13,13 @@ from sucre.corpus.choices import Zeros
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table
+from sucre.corpus.table import Array, Table, group_starts
 from sucre.corpus.zeros import zero_nodes
 from sucre.detection.learned.candidates import CandidateScheme, find_candidates
 from sucre.detection.learned.scorer import CandidateScorer, best_of_groups
 from sucre.detection.zeros.restorer import ZeroRestorer
 from sucre.fdl.tree import Node
+from sucre.learning.listwise import softmax
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.zeros.nodes import without_zeros
 
@@ -54,6 +55,12 @@ class LearnedDetector:
         if self.restorer and self.zeros != "given" and not zero_nodes(document.words).any():
             return self.restorer.restore(detected)
         return detected
+
+    def span_probabilities(self, document: Document) -> Table:
+        """Every candidate, with the `probability` that a markable has just its words."""
+        candidates = find_candidates(document, self.scheme)
+        table, scores = candidates.markables, self.scorer.scores(candidates)
+        return table.with_columns(probability=softmax(scores, group_starts(table["group"])))
 
     def with_given_zeros(self) -> Self | None:
         return replace(self, zeros="given") if self.zeros == "restored" else None

@@ -1,0 +1,1 @@
+"""The work behind the browser app: listing, editing and advising."""
