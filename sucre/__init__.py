@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from sucre.api.workbench import Workbench
     from sucre.corpus.errors import SucreError
     from sucre.fdl.plugins import Function
+    from sucre.server.serving import serve
 
-__all__ = ["Function", "SucreError", "Workbench", "resolve", "resolve_many", "score"]
+__all__ = ["Function", "SucreError", "Workbench", "resolve", "resolve_many", "score", "serve"]
 
 # Each is imported on first use, so that the command starts without the heavy libraries.
 _MODULES = {
@@ -20,6 +21,7 @@ _MODULES = {
     "resolve": "sucre.api.text",
     "resolve_many": "sucre.api.text",
     "score": "sucre.api.scores",
+    "serve": "sucre.server.serving",
 }
 
 if not TYPE_CHECKING:  # so that type checkers still catch a misspelt name

@@ -74,6 +74,15 @@ def bench(db):
         yield bench
 
 
+@pytest.fixture
+def room(bench, db):
+    """What the browser app works with, on the database of `bench`."""
+    from sucre.api.workroom import Workroom
+
+    with Workroom(db) as room:
+        yield room
+
+
 @pytest.fixture(scope="session")
 def sucre():
     """The command line, in this process."""
@@ -109,3 +118,14 @@ def trained(sucre, demo_folder, tmp_path_factory):
         return model
 
     return train
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("there is no chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=program)
+        yield launched
+        launched.close()

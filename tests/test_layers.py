@@ -20,12 +20,14 @@ MAY_IMPORT = {
     "detection": "corpus preprocess fdl evaluation learning",
     "resolver": "corpus resources preprocess fdl evaluation learning detection",
     "analysis": "corpus preprocess fdl evaluation learning resolver",
-    "report": "corpus evaluation resolver analysis",
+    "correction": "corpus preprocess evaluation detection resolver analysis",
+    "report": "corpus evaluation resolver analysis correction",
 }
 MAY_IMPORT["jobs"] = " ".join(MAY_IMPORT)
 MAY_IMPORT["api"] = " ".join(MAY_IMPORT)
 # The two jobs without a database have no method of Workbench.
-MAY_IMPORT["cli"] = "corpus formats analysis report api jobs.resolve jobs.score_files"
+MAY_IMPORT["cli"] = "corpus formats analysis report api server jobs.resolve jobs.score_files"
+MAY_IMPORT["server"] = "corpus evaluation correction report api"
 MAY_IMPORT["integrations"] = "api"
 
 RELEASED_ALIAS = PACKAGE / "preprocess" / "detection.py"

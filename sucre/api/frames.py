@@ -17,12 +17,14 @@ from sucre.analysis.explain.records import Explanation
 from sucre.analysis.scores import Scores
 from sucre.analysis.testbed.results import Testbed
 from sucre.api.scores import score_frame
+from sucre.correction.agreement import Agreement
 from sucre.evaluation.bootstrap import Difference
 from sucre.jobs.chains import Chains
 from sucre.jobs.check import CheckedFile
 from sucre.jobs.compare import ComparedRuns
 from sucre.jobs.sql import Rows
 from sucre.learning.scorer import Branch
+from sucre.report.terminal.corrections import agreement_text
 from sucre.report.terminal.diagnosis import comparison_text, testbed_text
 from sucre.report.terminal.discovery import profile_text, suggestions_text
 from sucre.report.terminal.errors import errors_text
@@ -128,6 +130,17 @@ def _comparison(runs: ComparedRuns) -> Findings:
         metrics=_differences(result.metrics),
         fixed=_frame(result.fixed, *Change._fields),
         broken=_frame(result.broken, *Change._fields),
+    )
+
+
+@to_frames.register
+def _agreement(result: Agreement) -> Findings:
+    documents = pd.DataFrame([{"document": e.name} | e.figures() for e in result.documents])
+    return Findings(
+        agreement_text(result),
+        result.as_dict(),
+        total=pd.DataFrame([result.total.figures()]),
+        documents=documents.set_index("document"),
     )
 
 

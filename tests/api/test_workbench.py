@@ -27,7 +27,8 @@ SETTLED_LATER = {
 
 
 def test_the_public_names():
-    assert dir(sucre) == ["Function", "SucreError", "Workbench", "resolve", "resolve_many", "score"]
+    functions = ["resolve", "resolve_many", "score", "serve"]
+    assert dir(sucre) == ["Function", "SucreError", "Workbench", *functions]
     assert [getattr(sucre, name).__name__ for name in sucre.__all__] == sucre.__all__
     assert not hasattr(sucre, "Database")
 
@@ -74,6 +75,8 @@ def test_every_command_has_a_counterpart_with_its_options(name):
         expected = expected - OF_FILES | {"text", "texts"}
     if name == "score":
         expected.add("by_file")  # the terminal has room for both tables, and a frame for one
+    if name == "serve":
+        expected.add("db")  # it is no method
     assert counterparts(name)
     assert {each.name for each in parameters(name)} == expected
 

@@ -4,6 +4,7 @@ A browser's own guess goes by the first letter, which may be that of a badge or 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeAlias
 from unicodedata import bidirectional
@@ -17,6 +18,7 @@ _STRONG = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 _SHARE_OF_DOCUMENT = 0.4  # under half, as Latin words in Hebrew are commoner than the reverse
 
 
+@lru_cache(maxsize=1 << 14)
 def _of_word(word: str) -> str | None:
     """Numbers and punctuation have no direction of their own."""
     return next(filter(None, map(_STRONG.get, map(bidirectional, word))), None)

@@ -1,6 +1,6 @@
 """A document's chains in HTML: one set of markables, or the key beside a response."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from sucre.corpus.choices import Match
 from sucre.corpus.document import NO_ROW, Document
 from sucre.evaluation.matching import matched_rows
 from sucre.report.html.direction import Directions
-from sucre.report.html.markup import Part, chain_numbers, matching_numbers, nest
+from sucre.report.html.markup import Sentences, chain_numbers, matching_numbers
 from sucre.report.html.templates import render
 from sucre.report.terminal.results import chain_text
 from sucre.report.terminal.tables import printable
@@ -19,11 +19,14 @@ from sucre.report.terminal.tables import printable
 
 class Side(NamedTuple):
     name: str
-    sentences: list[list[Part]]
+    sentences: Sentences
     numbers: list[int]
     errors: dict[int, str]
     """The kind of error, by row."""
     directions: Directions
+    addresses: Sequence[int] | None = None
+    """What a script knows each markable by, if not by its row."""
+    title: str | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,20 +52,21 @@ class DocumentView:
         sides = {"key": self.key, "response": self.document}
         return {name: Directions(side) for name, side in sides.items() if side is not None}
 
-    def sides(self, addressed: Container[int] = ()) -> list[Side]:
+    def sides(self, addressed: Iterable[int] = ()) -> list[Side]:
         """A script can find the `addressed` words of the response."""
         document, key = self.document, self.key
         wrong = {each.response: each.kind for each in self.errors if each.response != NO_ROW}
         directions = self.directions["response"]
         if key is None:
             own = chain_numbers(document).tolist()
-            return [Side("response", nest(document), own, wrong, directions)]
+            return [Side("response", Sentences(document, {}), own, wrong, directions)]
         missed = {each.key: each.kind for each in self.errors if each.response == NO_ROW}
         gold = chain_numbers(key)
         numbers = matching_numbers(gold, document, matched_rows(key, document, self.match))
+        sentences = Sentences(document, {word: word for word in addressed})
         return [
-            Side("key", nest(key), gold.tolist(), missed, self.directions["key"]),
-            Side("response", nest(document, addressed), numbers.tolist(), wrong, directions),
+            Side("key", Sentences(key, {}), gold.tolist(), missed, self.directions["key"]),
+            Side("response", sentences, numbers.tolist(), wrong, directions),
         ]
 
     def _repr_html_(self) -> str:

@@ -1,7 +1,7 @@
 """A document's markables as properly nested brackets, sentence by sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -42,22 +42,69 @@ class Piece(NamedTuple):
 _DEEPEST = 60
 
 
-def _spaces(document: Document) -> list[bool]:
+class Sentences:
+    """Each sentence as text and pieces, worked out when it is asked for.
+
+    The `addressed` words stand apart from the text, each under the number that it is given there.
+    """
+
+    def __init__(self, document: Document, addressed: Mapping[int, int]) -> None:
+        self._words, self._addressed = document.words, addressed
+        self._bounds = document.sentence_bounds().tolist()
+        markables, numbers = document.markables, document.words["sentence"].tolist()
+        self._begins, self._ends = markables["begin"].tolist(), markables["end"].tolist()
+        self._spans: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        for row, parts in enumerate(markables["parts"].tolist()):
+            for begin, end in parts or [(self._begins[row], self._ends[row])]:
+                for sentence in range(numbers[begin], numbers[end] + 1):
+                    self._spans[sentence].append((begin, end, row))
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, sentence: int) -> list[Part]:
+        start, stop = self._bounds[sentence], self._bounds[sentence + 1]
+        strings = self._words["string"][start:stop].tolist()
+        spaces = _spaces(strings, self._words["space_after"][start:stop].tolist())
+        parts, opened = list[Part](), list[Piece]()
+
+        def innermost() -> list[Part]:
+            return opened[-1].inside if opened else parts
+
+        def close(depth: int, word: int) -> None:
+            while len(opened) > depth:
+                piece = opened.pop()
+                innermost().append(piece._replace(last=self._ends[piece.row] == word, end=word))
+
+        covering = _covering(self._spans[sentence], start, stop)
+        for word, (string, rows) in enumerate(zip(strings, covering, strict=True), start):
+            if word > start:
+                staying = [piece.row == row for piece, row in zip(opened, rows, strict=False)]
+                close([*staying, False].index(False), word - 1)
+                _write(innermost(), " " * spaces[word - 1 - start])
+            opened += (
+                Piece(row, self._begins[row] == word, False, word, word, [])
+                for row in rows[len(opened) :]
+            )
+            number = self._addressed.get(word)
+            _write(innermost(), string if number is None else Word(number, string))
+        close(0, stop - 1)
+        return parts
+
+
+def _spaces(strings: list[str], given: list[object]) -> list[bool]:
     """Whether a space follows each word. The parts of a contraction get one too."""
-    strings, given = document.words["string"].tolist(), document.words["space_after"].tolist()
-    pairs = zip(strings, [*strings[1:], ""], given, strict=True)
+    pairs = zip(strings, strings[1:], given, strict=False)
     return [space != 0 or (word[-1:] + after[:1]).isalnum() for word, after, space in pairs]
 
 
-def _covering(document: Document) -> Iterator[list[int]]:
-    """For each word, the markables that hold it, the outermost first."""
+def _covering(spans: list[tuple[int, int, int]], start: int, stop: int) -> Iterator[list[int]]:
+    """For each word from `start` up to `stop`, the markables that hold it, the outermost first."""
     starts, held = defaultdict(list), list[tuple[int, int]]()
-    for row in range(len(document.markables)):
-        for begin, end in document.spans(row):
-            starts[begin].append((end, row))
-    for word in range(len(document.words)):
-        held = [span for span in held if span[0] >= word]
-        held += sorted(starts.get(word, ()), key=lambda span: -span[0])
+    for begin, end, row in sorted(spans, key=lambda span: (span[0], -span[1])):
+        starts[max(begin, start)].append((end, row))
+    for word in range(start, stop):
+        held = [span for span in held if span[0] >= word] + starts[word]
         yield [row for _, row in held[:_DEEPEST]]
 
 
@@ -66,36 +113,6 @@ def _write(inside: list[Part], text: str | Word) -> None:
         inside[-1] += text
     else:
         inside.append(text)
-
-
-def nest(document: Document, addressed: Container[int] = ()) -> list[list[Part]]:
-    """Each sentence as text and pieces. The `addressed` words stand apart from the text."""
-    words, spaces, ends = document.words, _spaces(document), document.markables["end"].tolist()
-    sentences: list[list[Part]] = [[] for _ in range(len(document.sentences))]
-    numbers, opened, seen = words["sentence"].tolist(), list[Piece](), set[int]()
-
-    def innermost(word: int) -> list[Part]:
-        return opened[-1].inside if opened else sentences[numbers[word]]
-
-    def close(depth: int, word: int) -> None:
-        while len(opened) > depth:
-            piece = opened.pop()
-            innermost(word).append(piece._replace(last=ends[piece.row] == word, end=word))
-
-    for word, (string, rows) in enumerate(zip(words["string"], _covering(document), strict=True)):
-        if word and numbers[word] == numbers[word - 1]:
-            staying = [piece.row == row for piece, row in zip(opened, rows, strict=False)]
-            close([*staying, False].index(False), word - 1)
-            _write(innermost(word), " " * spaces[word - 1])
-        else:
-            close(0, word - 1)
-        opened += (
-            Piece(row, row not in seen, False, word, word, []) for row in rows[len(opened) :]
-        )
-        seen.update(rows)
-        _write(innermost(word), Word(word, string) if word in addressed else string)
-    close(0, len(words) - 1)
-    return sentences
 
 
 def chain_numbers(document: Document) -> Array:

@@ -45,6 +45,8 @@ class Page:
     testbed: Testbed | None = None
     against: str | None = None
     comparison: Comparison | None = None
+    way_back: tuple[str, str] | None = None
+    """The title and the address of the page that leads to it, where an app serves it."""
     sections: list[Section] = field(default_factory=list)
     error_entries: list[ListEntry] = field(default_factory=list)
     change_entries: list[ListEntry] = field(default_factory=list)
@@ -75,7 +77,8 @@ class Page:
             data=data | {"against": self.against},
             remark=remark,
         )
-        f1 = scoring.conll_f1(self.scores.by_document[name]) if self.scores else None
+        counts = self.scores.by_document.get(name) if self.scores else None
+        f1 = None if counts is None else scoring.conll_f1(counts)
         self.sections.append(Section(name, f1, decisions.errors, html))
 
     def html(self) -> str:

@@ -15,16 +15,16 @@ LETTERS = dict(zip(KINDS, "MFNAW", strict=True))
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=PackageLoader("sucre.report.html", "data"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.globals |= {
+    made.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    made.globals |= {
         "KINDS": KINDS,
         "FORMS": FORMS,
         "DISTANCES": DISTANCES,
@@ -32,10 +32,10 @@ def _environment() -> Environment:
         "LETTERS": LETTERS,
         "glossary": glossary,
     }
-    environment.filters["file_name"] = file_name
-    environment.tests["right_to_left"] = has_right_to_left
-    return environment
+    made.filters["file_name"] = file_name
+    made.tests["right_to_left"] = has_right_to_left
+    return made
 
 
 def render(template: str, /, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)

@@ -7,17 +7,6 @@ import pytest
 from tests.report.html.pages import RULES
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=program)
-        yield launched
-        launched.close()
-
-
 @pytest.fixture
 def visit(browser):
     """Opens a file. The test fails if the page throws, opens a dialog or asks for another file."""

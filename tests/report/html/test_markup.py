@@ -5,8 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.evaluation.matching import matched_rows
-from sucre.report.html.markup import chain_numbers, matching_numbers, nest
+from sucre.report.html.markup import Sentences, chain_numbers, matching_numbers
 from tests.evaluation.documents import document, labelled
+
+
+def nest(story):
+    return list(Sentences(story, {}))
 
 
 def written(parts):

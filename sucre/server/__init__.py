@@ -1,0 +1,1 @@
+"""The browser app: browsing a database, and correcting its chains. It calls `sucre.api`."""
