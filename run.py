@@ -71,7 +71,7 @@ def main(arguments: "list[str]") -> int:
     if job == "demo":
         install(".")
         return subprocess.call([str(PROGRAMS / "sucre"), "demo", *extra], env=environment)
-    install(".[test]")
+    install(".[serve,test]")
     pytest = [str(PYTHON), "-m", "pytest", "-n", "2"]
     return subprocess.call([*pytest, *extra], cwd=ROOT, env=environment)
 

@@ -84,6 +84,7 @@ def simulate(
 def measure(run: StoredRun) -> list[str]:
     connection, figures = run.corpus.connection, Counter[str]()
     opened = reopen_resolver(run.corpus, run.spec, (), Progress())
+    choices: dict[str, Callable[[list[Doubt]], Doubt]]
     choices = {"doubt": lambda doubts: doubts[0], "random": random.Random(0).choice}
     counts = {name: scoring.no_counts() for name in ("run", *choices)}
     for key in map(opened.fetcher(connection).document, run.document_ids()):

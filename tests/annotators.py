@@ -1,4 +1,4 @@
-"""An annotator who works through `Editor`, as the browser does, and names markables by their words."""
+"""An annotator who works through `Editor`, as the browser does, but names markables by words."""
 
 from sucre.api.workroom import Address
 from sucre.correction.history import EditKind

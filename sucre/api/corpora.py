@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sucre.api.session import File, Names, Session, optional_path, optional_text, repeated
 from sucre.corpus.choices import Markup, Unjudged
-from sucre.corpus.errors import counted
+from sucre.corpus.errors import SucreError, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,18 +41,31 @@ class CorpusMethods(Session):
         markup: Markup | None = None,
         relations: Names = (),
         spans: Names = (),
+        run: str | None = None,
     ) -> pd.DataFrame:
         """Load files or folders as one corpus. Returns its row of `corpora()`.
 
         Bad records are named and left out, and the row then has their count as `left_out`.
+        With `run`, the files' chains become an annotator's run of a corpus that is there already,
+        and the row has `run`, `corpus`, `documents` and `markables`.
         """
         from sucre.formats.inputs import TextOptions
         from sucre.formats.registry import ReadOptions
+        from sucre.jobs.correction.load_run import load_run
         from sucre.jobs.load import load
 
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
         types = repeated(relations), repeated(spans)
         options = ReadOptions(format, columns, skip_invalid, setting, False, encoding, *types)
+        if run is not None:
+            if any((scheme, unjudged, text_field, id_field, markup)):
+                raise SucreError(
+                    "--scheme, --unjudged, --text-field, --id-field and --markup describe a new "
+                    "corpus; leave them out with --run"
+                )
+            return self._present(
+                load_run(self._database, listed, corpus, run, options, replace, self._progress)
+            )
         return self._present(
             load(
                 self._database,

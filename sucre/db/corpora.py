@@ -53,13 +53,17 @@ class StoredCorpus:
             )
         return cast(Unjudged | None, self.stored_unjudged)
 
+    def document_names(self) -> dict[int, str]:
+        """By id, in their order."""
+        query = sa.select(document.c.id, document.c.name).where(document.c.corpus_id == self.id)
+        return {row.id: row.name for row in self.connection.execute(query.order_by(document.c.id))}
+
     def document_ids(self, name: str | None = None) -> list[int]:
         """Of all its documents, or of the one with this name."""
-        query = sa.select(document.c.id, document.c.name).where(document.c.corpus_id == self.id)
-        rows = self.connection.execute(query.order_by(document.c.id)).all()
-        ids = [row.id for row in rows if name in (None, row.name)]
+        names = self.document_names()
+        ids = [number for number, each in names.items() if name in (None, each)]
         if name is not None and not ids:
-            hint = suggest(name, (row.name for row in rows), "Documents")
+            hint = suggest(name, names.values(), "Documents")
             raise SucreError(f"there is no document named '{name}'; {hint}")
         return ids
 
@@ -226,7 +230,8 @@ def create_corpus(
     if connection.scalar(sa.select(corpus.c.id).where(corpus.c.name == name)) is not None:
         if not replace:
             raise SucreError(
-                f"there is already a corpus named '{name}'; pick another name, or pass --replace"
+                f"there is already a corpus named '{name}'; pick another name, or pass --replace. "
+                "To load corrections of its documents, give --run NAME"
             )
         _refuse_to_lose_annotation(connection, name)
         drop_corpus(connection, name)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 from itertools import count, product
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from sucre.corpus.zeros import empty_nodes
 from sucre.formats.standoff.annotations import Range
 from sucre.formats.standoff.characters import BLANKS, code_points, merged
 from sucre.formats.standoff.document import MARKED_RANGES
-from sucre.formats.standoff.files import STANDOFF_FORMATS
+from sucre.formats.standoff.files import BRAT, MMAX2, STANDOFF_FORMATS
 from sucre.formats.standoff.spelling import Spelling
 
 _BLANK_RUN = re.compile(f"[{BLANKS}]+")
@@ -58,6 +59,21 @@ def transfer_markables(source: Document, target: Document, warn: Callable[[str],
             example = source.text(affected[0])[:60]
             warn(f"{place}: {text.format(counted(len(affected), 'markable'))}, such as '{example}'")
     return markable_table(markables.values())
+
+
+def text_digests(document: Document) -> set[bytes]:
+    """Two documents that share one have the same text, white space aside."""
+    texts = (_BLANK_RUN.sub("", each.text) for each in _spellings(document))
+    return {sha256(text.encode(errors="replace")).digest() for text in texts}
+
+
+def hidden_markables(document: Document, format: str | None) -> set[int]:
+    """The rows of those that a stand-off format cannot hold: zeros, and perhaps those in parts."""
+    if format not in STANDOFF_FORMATS or not len(document.markables):
+        return set()
+    spelling, holds_parts = Spelling(document), format in (BRAT, MMAX2)
+    parts = (len(spelling.ranges_of(document.spans(row))) for row in range(len(document.markables)))
+    return {row for row, count in enumerate(parts) if not count or (count > 1 and not holds_parts)}
 
 
 def _labels(source: Document) -> list[str]:
@@ -127,15 +143,16 @@ def _by_characters(source: Document, target: Document, place: str) -> Iterator[_
         yield _Moved(spans, heads[0][0] if heads else NO_ROW, cuts_a_word)
 
 
+def _spellings(document: Document) -> list[Spelling]:
+    """A running text may have markup that a file of words lacks, so both forms are tried."""
+    from_words = [Spelling(document, False)] if document.features.get("text") else []
+    return [Spelling(document), *from_words]
+
+
 def _matching_spellings(
     source: Document, target: Document, place: str
 ) -> tuple[Spelling, Spelling]:
-    """A running text may have markup that a file of words lacks, so both forms are tried."""
-    spellings = [
-        [Spelling(each), *([Spelling(each, False)] if each.features.get("text") else [])]
-        for each in (source, target)
-    ]
-    pairs = list(product(*spellings))
+    pairs = list(product(_spellings(source), _spellings(target)))
     for own, other in pairs:
         if _BLANK_RUN.sub("", own.text) == _BLANK_RUN.sub("", other.text):
             return own, other

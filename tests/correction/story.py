@@ -21,7 +21,7 @@ def numbered_from(first, mentions):
 
 
 def mentions(text, first=1):
-    """From "0 2 | 2-4": chains, with bars between. A head is the last word; ids are in text order."""
+    """From chains such as "0 2 | 2-4". A head is the last word, and the ids are in text order."""
     found = []
     for entity, chain in enumerate(text.split("|"), 1):
         for site in chain.split():

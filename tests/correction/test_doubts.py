@@ -31,8 +31,13 @@ def test_suggestions_share_out_the_probability():
 
 @pytest.mark.parametrize(
     ("chains", "doubts"),
-    [("0 6 | 2", {3: 0.4}), ("0 | 2 6", {3: 0.8}), ("0 | 2 | 6", {3: 0.8}), ("0 2 6", {2: 1, 3: 0.25})],
-)  # fmt: skip
+    [
+        ("0 6 | 2", {3: 0.4}),
+        ("0 | 2 6", {3: 0.8}),
+        ("0 | 2 | 6", {3: 0.8}),
+        ("0 2 6", {2: 1, 3: 0.25}),
+    ],
+)
 def test_doubt_is_of_the_annotation_as_it_stands(chains, doubts):
     found = {each.markable: each.probability for each in advice(chains).doubts()}
     assert found == pytest.approx({1: 0, 2: 0} | doubts)
@@ -43,8 +48,11 @@ def test_the_detectors_doubts_and_proposals_count_until_they_are_checked():
     detection = Detection(proposals, {"0-0": 0.9, "6-6": 0.5, "8-8": 0.3, "1-2": 0.9}, {})
     doubts = advice("0 6 | 2", detection).doubts()
     assert [(e.mention.site, e.markable, round(e.probability, 2), e.of_span) for e in doubts] == [
-        ("6-6", 3, 0.7, True), ("8-8", None, 0.3, True), ("0-0", 1, 0.1, True), ("2-2", 2, 0, False),
-    ]  # fmt: skip
+        ("6-6", 3, 0.7, True),
+        ("8-8", None, 0.3, True),
+        ("0-0", 1, 0.1, True),
+        ("2-2", 2, 0, False),
+    ]
     assert [e.markable for e in advice("0 6 | 2", detection).doubts({"6-6", "8-8"})] == [1, 2]
 
 

@@ -21,8 +21,18 @@ def then(edited):
     ("action", "arguments", "chains", "description"),
     [
         ("add", [[(7, 7)]], "0 2 6 | 2-4 | 7 | 8", "Added “thanked”"),
-        ("add", [[(10, 10), (7, 7)], HIM], "0 2 6 | 2-4 | 7,10 8", "Added “thanked … left” to “him”"),
-        ("resize", [FRIEND, [(3, 3), (4, 4)]], "0 2 6 | 3-4 | 8", "Resized “her old friend” to “old friend”"),
+        (
+            "add",
+            [[(10, 10), (7, 7)], HIM],
+            "0 2 6 | 2-4 | 7,10 8",
+            "Added “thanked … left” to “him”",
+        ),
+        (
+            "resize",
+            [FRIEND, [(3, 3), (4, 4)]],
+            "0 2 6 | 3-4 | 8",
+            "Resized “her old friend” to “old friend”",
+        ),
         ("delete", [HER], "0 6 | 2-4 | 8", "Deleted “her”"),
         ("move", [SHE, FRIEND], "0 2 | 2-4 6 | 8", "Moved “She” to “her old friend”"),
         ("merge", [SHE, HIM], "0 2 6 8 | 2-4", "Merged “Ann” into “him”"),
@@ -31,7 +41,7 @@ def then(edited):
         ("add_zero", [10], "0 2 6 | 2-4 | 8 | 10-9", "Added “∅ (left)”"),
         ("confirm", [HIM], "0 2 6 | 2-4 | 8", "Confirmed “him”"),
     ],
-)  # fmt: skip
+)
 def test_each_edit(edits, action, arguments, chains, description):
     edited = getattr(edits, action)(*arguments)
     assert (written(edited.mentions), edited.description) == (chains, description)

@@ -145,8 +145,8 @@ def test_by_mouse(server, open_tab):
 
 
 def test_the_next_doubt_is_the_error_and_a_suggestion_mends_it(server, open_tab, sucre):
-    sucre.ok("sql --write", """UPDATE markable SET entity = 'alone' WHERE id IN
-        (SELECT markable_id FROM markable_text WHERE document = 'kite' AND text = 'the kite')""")  # fmt: skip
+    kite = "SELECT markable_id FROM markable_text WHERE document = 'kite' AND text = 'the kite'"
+    sucre.ok("sql --write", f"UPDATE markable SET entity = 'alone' WHERE id IN ({kite})")
     tab = open_tab(server).correct().press("d")
     visited = [tab.text("#panel h3")]
     while visited[-1] != "“the kite”" and len(visited) < 4:

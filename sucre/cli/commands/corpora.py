@@ -19,9 +19,13 @@ def demo(bench: Bench) -> None:
     bench.demo()
 
 
-@command(Workbench.load)
+@command(
+    Workbench.load,
+    run="Load corrections of the corpus's documents, as this annotator's run.",
+    replace="Take the place of the corpus with this name, or of the run's chains.",
+)
 def load(bench: Bench, **options: Any) -> None:
-    """Load files into the tables, as one corpus."""
+    """Load files into the tables, as one corpus or as corrections of one."""
     from sucre.report.terminal.results import loaded_text
 
     gc.set_threshold(200_000)  # loading makes no cycles worth looking for

@@ -25,11 +25,12 @@ METRIC_NAMES = {
 }
 
 
-def loaded_text(corpus: Mapping[str, Any]) -> str:
-    counts = ", ".join(
-        counted(corpus[f"{noun}s"], noun) for noun in ("document", "word", "markable")
-    )
-    return f"Loaded '{printable(corpus['name'])}': {counts}."
+def loaded_text(loaded: Mapping[str, Any]) -> str:
+    """Of a corpus, or of an annotator's run."""
+    nouns = (noun for noun in ("document", "word", "markable") if f"{noun}s" in loaded)
+    counts = ", ".join(counted(loaded[f"{noun}s"], noun) for noun in nouns)
+    what = f"run '{loaded['run']}'" if "run" in loaded else f"'{loaded['name']}'"
+    return printable(f"Loaded {what}: {counts}.")
 
 
 def trained_text(model: "Model") -> str:
