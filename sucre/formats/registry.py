@@ -174,7 +174,8 @@ def read_documents(
             if name is None and recognise_gap(source):
                 raise SucreError(f"{path}: {_GAP_ALONE}")
             if name is None:
-                raise SucreError(f"{path}: cannot tell its format; give --format. {_format_list()}")
+                formats = _format_list([path])
+                raise SucreError(f"{path}: cannot tell its format; give --format. {formats}")
             yield from read_file(source, name, options)
     if selection is None:
         standoff.selection.report(warn)
@@ -290,9 +291,11 @@ def _readable_names() -> list[str]:
     return sorted([TABLES, *(name for name, each in FORMATS.items() if each.read)])
 
 
-def _format_list() -> str:
+def _format_list(files: list[Path]) -> str:
+    has_texts = any(each.suffix.lower() == ".txt" for each in files)
     return (
-        f"Formats: {', '.join(_readable_names())}; and {', '.join(TEXT_FORMATS)}, which load "
+        "Running text is loaded with --format text --language CODE. " * has_texts
+        + f"Formats: {', '.join(_readable_names())}; and {', '.join(TEXT_FORMATS)}, which load "
         "reads through spaCy"
     )
 
@@ -327,7 +330,7 @@ def _read_folder(
             cause = _GAP_ALONE if recognise_gap(source) else "cannot tell its format"
             warn(f"passed over {path}: {cause}")
     if not found:
-        raise SucreError(f"{folder}: no corpus files in this folder. {_format_list()}")
+        raise SucreError(f"{folder}: no corpus files in this folder. {_format_list(files)}")
 
 
 def _tables_among(files: list[Path], options: ReadOptions) -> dict[Path, dict[str, Path]]:
