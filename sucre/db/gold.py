@@ -10,14 +10,17 @@ from sucre.corpus.table import integers, objects
 from sucre.db import annotations, bulk
 from sucre.db.annotations import Annotation, Place
 from sucre.db.corpora import StoredCorpus
+from sucre.db.revision import has_annotations
 from sucre.db.runs import Run
 from sucre.db.schema import ANNOTATED, document_acceptance, markable
 from sucre.db.store import store_markables
 
 
-def is_accepted(connection: sa.Connection, document_id: int) -> bool:
-    query = sa.select(document_acceptance.c.run).filter_by(document_id=document_id)
-    return connection.scalar(query) is not None
+def accepted_ids(connection: sa.Connection) -> set[int]:
+    """Of all the documents whose gold was made by `accept`."""
+    if not has_annotations(connection):
+        return set()
+    return set(connection.scalars(sa.select(document_acceptance.c.document_id)))
 
 
 def record_acceptance(connection: sa.Connection, document_id: int, run: str) -> None:

@@ -293,9 +293,9 @@ def _readable_names() -> list[str]:
 
 def _format_list(files: list[Path]) -> str:
     has_texts = any(each.suffix.lower() == ".txt" for each in files)
+    hint = "Running text is loaded with --format text --language CODE. " if has_texts else ""
     return (
-        "Running text is loaded with --format text --language CODE. " * has_texts
-        + f"Formats: {', '.join(_readable_names())}; and {', '.join(TEXT_FORMATS)}, which load "
+        f"{hint}Formats: {', '.join(_readable_names())}; and {', '.join(TEXT_FORMATS)}, which load "
         "reads through spaCy"
     )
 

@@ -46,7 +46,7 @@ def accept(
         run, before = StoredRun(connection, name), all_runs(connection)
         if run.row.staleness:
             raise SucreError(run.row.staleness)
-        fetcher, former = Fetcher(connection), None
+        fetcher, former, accepted = Fetcher(connection), None, gold.accepted_ids(connection)
         counts = dict.fromkeys(("documents", "changed", "markables"), 0)
         zeros = 0
         for number in progress.track(_chosen(run, names, progress), "Accepting"):
@@ -54,7 +54,7 @@ def accept(
             response = fetch_mentions(connection, Place.of(key), run.row)
             new = {each: mention for each, mention in response.items() if not mention.is_zero}
             plan = _plan(new, fetch_mentions(connection, Place.of(key), None))
-            if plan.changes and (len(key.markables) or gold.is_accepted(connection, number)):
+            if plan.changes and (len(key.markables) or number in accepted):
                 former = former or gold.create_former_gold(run.corpus)
                 gold.copy_gold(run.corpus, key, former)
             if plan.added:

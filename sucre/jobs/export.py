@@ -1,7 +1,7 @@
 """`sucre export`: a corpus as it was loaded, or with a run's entities in place of the gold."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import groupby
@@ -9,13 +9,15 @@ from pathlib import Path
 
 from sucre.corpus.columns import OFFSET_COLUMNS, UserColumns
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, counted
 from sucre.corpus.offsets import without_offsets
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.document_files import document_origins, loaded_files
+from sucre.db.gold import accepted_ids
 from sucre.db.user_columns import find_user_columns
+from sucre.formats.conllu.entity_links import without_loose_links
 from sucre.formats.conllu.standard import omits_heads, omitted_columns, with_heads, written_layout
 from sucre.formats.folder_output import folder_output
 from sucre.formats.output import text_output
@@ -56,7 +58,7 @@ def export(
     folder = out if as_folder and format != TABLES else None
     files: dict[str, list[int]] = {}
     with database.read() as connection:
-        user_columns = find_user_columns(connection)
+        user_columns, accepted = find_user_columns(connection), accepted_ids(connection)
         if folder:
             check_writer(format)
             origins = document_origins(connection, find_corpus(connection, corpus).id)
@@ -73,6 +75,7 @@ def export(
         if heads:
             documents = map(with_heads, documents)
         if run is None:
+            documents = _mending_links(documents, accepted, progress)
             documents = _noting_losses(documents, user_columns, file_of, progress)
         documents = _noting_heads(documents, run is not None, progress)
     if run is not None:
@@ -106,6 +109,23 @@ def _in_order(
                 yield document
         if len(wanted) == before:
             raise SucreError("the corpus changed while it was exported; export it again")
+
+
+def _mending_links(
+    documents: Iterable[Document], accepted: Container[int], progress: Progress
+) -> Iterator[Document]:
+    """Other programs refuse a file that links an entity which it does not have."""
+    total = 0
+    for document in documents:
+        if document.features["id"] in accepted:
+            document, lost = without_loose_links(document)
+            total += lost
+        yield document
+    if total:
+        progress.note(
+            f"Left out {counted(total, 'link')} of bridging or split antecedents, whose markables "
+            "or entities the accepted gold no longer has."
+        )
 
 
 def _noting_losses(

@@ -96,3 +96,34 @@ def test_documents_that_await_their_gold_are_neither_trained_on_nor_scored(
 
     bench.sql("DELETE FROM document WHERE name IN :names", {"names": names[6:]}, write=True)
     assert bench.score(run="next").loc["conll", "f1"] == f1
+
+
+LINKED = """# newdoc id = pair
+# global.Entity = eid-etype-head-other
+1	Ada	_	_	_	_	0	root	_	Entity=(e1--1)
+2	Bo	_	_	_	_	1	dep	_	Entity=(e2--1)
+3	they	_	_	_	_	1	dep	_	Entity=(e3--1)|SplitAnte=e1<e3,e2<e3
+4	hat	_	_	_	_	1	dep	_	Bridge=e1<e4,e2<e4|Entity=(e4--1)
+
+"""
+
+
+def test_export_leaves_out_the_links_that_corrections_have_cut(room, bench, tmp_path, caplog):
+    (path := tmp_path / "pair.conllu").write_text(LINKED)
+    bench.load(path, corpus="pair")
+    Annotator(room, "ana", "pair", corpus="pair").edit("delete", "Bo").finish()
+    bench.accept(run="ana")
+    bench.export(corpus="pair", out=(out := tmp_path / "out.conllu"))
+    assert "SplitAnte" not in out.read_text() and "Bridge=e1<e4|" in out.read_text()
+    assert "Left out 3 links" in caplog.text
+    bench.accept(run="pair-gold-1")
+    bench.export(corpus="pair", out=out)
+    assert out.read_text() == LINKED
+
+
+def test_training_names_long_documents_with_no_markables(bench, tmp_path, caplog):
+    bench.export(corpus="dev", format="brat", out=(folder := tmp_path / "brat"))
+    (folder / "later.txt").write_text("Nobody has marked this. " * 50)
+    bench.load(folder, corpus="partly", language="en")
+    bench.train(corpus="partly", features="soon", classifier="tree", out=tmp_path / "m")
+    assert "has 1 long document with no markables" in caplog.text

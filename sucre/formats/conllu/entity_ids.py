@@ -3,10 +3,10 @@
 import re
 
 from sucre.corpus.document import Document
+from sucre.formats.conllu.entity_links import LINKED_ID
 from sucre.formats.conllu.entity_notation import markers
 
 _NOT_IN_ID = re.compile(r"[-=|\s()\[\]]")
-_LINKED_ID = re.compile(r"(?<=[=,<])(?:[a-z]+-)?([^,<:]+)")  # early GUM has Bridge=person-1<...
 
 
 class EntityIds:
@@ -44,7 +44,7 @@ class EntityIds:
 
     def rename_links(self, item: str) -> str:
         """A MISC item such as `Bridge=1<2`, with the ids of the document assigned last."""
-        return _LINKED_ID.sub(lambda found: self._renamed.get(found[1], found[0]), item)
+        return LINKED_ID.sub(lambda found: self._renamed.get(found[1], found[0]), item)
 
 
 def _own_ids(labels: list[str | None], keeps_numbers: bool) -> dict[str | None, str]:

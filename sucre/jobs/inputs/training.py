@@ -31,6 +31,8 @@ from sucre.resolver.model import ModelDescription, read_model
 from sucre.resolver.training import TrainingInput, TrainOptions, sample_documents
 from sucre.resources import find_model
 
+_WORDS_WITH_A_MARKABLE = 200
+"""A fully annotated document of this length has one."""
 _FEW_SINGLETONS = 0.25
 """In a corpus that marks singletons, they are over half of the entities."""
 
@@ -232,6 +234,12 @@ def _annotated_sizes(corpus: StoredCorpus, progress: Progress) -> list[tuple[int
         progress.note(
             f"Of corpus '{corpus.name}', this takes the {counted(len(sizes), 'document')} with "
             f"gold, and leaves out {len(corpus.unannotated):,} without."
+        )
+    bare = sum(words >= _WORDS_WITH_A_MARKABLE and not markables for _, words, markables in sizes)
+    if bare and corpus.has_gold and not corpus.unjudged:
+        progress.note(
+            f"Corpus '{corpus.name}' has {counted(bare, 'long document')} with no markables. A "
+            "detector would learn that such text has none, so load only what is annotated."
         )
     return sizes
 
