@@ -27,7 +27,7 @@ def deal_files(place: Workspace, sources: dict[str, str], folder: Path, draw: in
     """Write the texts of each part to PART/, and their corrections to PART-corrected/."""
     unused = {}
     for source in dict.fromkeys(sources.values()):
-        out = folder / source
+        out = folder / source.replace("/", "-")
         place.sucre("export", "--corpus", place.corpus(source), "--format", "brat", "--out", out)
         unused[source] = sorted(out.glob("*.txt"))
         random.Random(draw).shuffle(unused[source])
@@ -66,6 +66,7 @@ def rows(place: Workspace, model: str, names: list[str], draws: int) -> Iterator
         singletons = "--no-singletons" if name in UNMARKED_SINGLETONS else "--singletons"
         for draw in range(draws):
             shutil.rmtree(folder := place.folder / f"{name}-{draw}", ignore_errors=True)
+            folder.mkdir()
             deal_files(place, SOURCES[name], folder, draw)
             yield [name, draw, *measure(Workspace(place.data, folder), model, singletons)]
 
