@@ -76,9 +76,11 @@ def _countings(text: str, has_mark: bool) -> Iterator[_Locate]:
     was annotated, and some other programs count UTF-16 units.
     """
     points = code_points(text)
-    is_feed = points == ord("\n")
-    is_return = (points == ord("\r")) & np.append(is_feed[1:], False)
-    endings = [0, -is_return.astype(np.int8) if is_return.any() else is_feed]
+    is_return, is_feed = points == ord("\r"), points == ord("\n")
+    begins_pair = is_return & np.append(is_feed[1:], False)
+    is_lone = (is_return | is_feed) & ~begins_pair & ~np.roll(begins_pair, 1)
+    # Line endings as they are, all as one character, or all as two.
+    endings = [0, *filter(np.any, (-begins_pair.astype(np.int8), is_lone))]
     units = [np.ones(len(text), np.int8), utf16_widths(text)]
     for widths in units[: 1 + (units[1] > 1).any()]:
         for change in endings:

@@ -68,7 +68,12 @@ def test_spaces_for_tabs_and_blank_lines(load, chains):
 
 @pytest.mark.parametrize(
     ("text", "start"),
-    [("Hi\r\nAda", 4), ("Hi\nAda", 4), ("\ufeffHi Ada", 4), ("😀😀 Ada", 3), ("😀😀 Ada", 5)],
+    [
+        *((f"Hi{ending}Ada", start) for ending in ("\r\n", "\n", "\r") for start in (3, 4)),
+        *(("Hi\r\nHo\nAda", start) for start in (6, 7, 8)),
+        ("\ufeffHi Ada", 4),
+        *(("😀😀 Ada", start) for start in (3, 5)),
+    ],
 )
 def test_the_quote_tells_how_the_offsets_count(load, chains, text, start):
     assert chains(load(story(f"T1\tX {start} {start + 3}\tAda", text))[0]) == [["Ada"]]
