@@ -14,6 +14,20 @@ def _owner(table: str, index: bool = False) -> sa.Column[int]:
     )
 
 
+def _let_read(table: str, like: str) -> None:
+    """Scoring and training now read the table, and a role that could do those must still."""
+    query = """
+        SELECT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END
+        FROM pg_class, aclexplode(relacl)
+        WHERE oid = CAST(:name AS regclass) AND privilege_type = 'SELECT'
+    """
+    connection = op.get_bind()
+    for role in connection.scalars(sa.text(query), {"name": like}).all():  # quoted by the server
+        connection.exec_driver_sql(
+            f"GRANT SELECT ON {table} TO {role}", execution_options={"no_parameters": True}
+        )
+
+
 def upgrade() -> None:
     op.create_table(
         "run_annotation",
@@ -36,3 +50,6 @@ def upgrade() -> None:
         _owner("document", index=True),
         *(sa.Column(name, sa.Text, nullable=False) for name in ("run", "time")),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        _let_read("run_annotation", like="run")
+        _let_read("document_acceptance", like="document")

@@ -25,7 +25,8 @@ def test_revision_is_the_head():
 
 def test_every_foreign_key_cascades_by_an_index():
     for table in schema.metadata.tables.values():
-        indexed = {index.columns[0] for index in table.indexes}
+        indexes = [*table.indexes, table.primary_key]
+        indexed = {index.columns[0] for index in indexes if len(index.columns)}
         for key in table.foreign_keys:
             assert key.ondelete == "CASCADE"
             assert key.parent in indexed

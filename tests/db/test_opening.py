@@ -128,10 +128,11 @@ def test_a_write_during_a_read_without_locks_is_noticed(sucre, monkeypatch):
 
 @pytest.fixture
 def role(postgres_url):
-    """A new role, and the URL on which we act as it."""
-    name = f"role_{uuid.uuid4().hex}"
+    """A new role whose name needs quotes, and the URL on which we act as it."""
+    bare = f"Role-{uuid.uuid4().hex}"
+    name = f'"{bare}"'
     execute(postgres_url, f"CREATE ROLE {name}")
-    yield name, f"{postgres_url}?options={quote(f'-c role={name}')}"
+    yield name, f"{postgres_url}?options={quote(f'-c role={bare}')}"
     execute(postgres_url, f"DROP OWNED BY {name}; DROP ROLE {name}")
 
 

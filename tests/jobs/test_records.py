@@ -49,7 +49,7 @@ def test_every_format_names_the_records(sucre, format):
     assert 0 <= out.index("first") < out.index("last")
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "ptb"])
+@pytest.mark.parametrize("format", [e for e in FORMATS if FORMATS[e].write and e != "ptb"])
 def test_a_bad_record_changes_only_the_exit_status(sucre, format):
     code, _, err = sucre("resolve bad.jsonl --out out --format", format)
     assert code == 1 and "bad.jsonl:2: not JSON" in err and "1 bad record;" in err

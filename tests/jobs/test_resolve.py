@@ -78,7 +78,17 @@ def test_json_lines_count_characters_of_the_text(sucre, story):
     assert [STORY[each["start"] : each["end"]] for each in chain] == ["John", "his", "He"]
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name not in WITHOUT_WORDS])
+@pytest.mark.parametrize("format", ["brat", "xmi"])
+@pytest.mark.parametrize("text", ["", STORY])
+def test_the_formats_of_folders_take_running_text(sucre, story, format, text):
+    story.write_bytes(text.encode())
+    sucre.ok("resolve story.txt --out out --format", format)
+    assert any(b"Paris" in each.read_bytes() for each in Path("out").iterdir()) == bool(text)
+
+
+@pytest.mark.parametrize(
+    "format", [name for name in FORMATS if FORMATS[name].write and name not in WITHOUT_WORDS]
+)
 @pytest.mark.parametrize("text", ["", STORY])
 def test_every_format_takes_running_text(sucre, story, format, text):
     story.write_bytes(text.encode())
