@@ -4,6 +4,7 @@ They use the extras, or the reader's own files, for which the demo's stand in.
 """
 
 import doctest
+import json
 import re
 import shutil
 import tomllib
@@ -22,7 +23,7 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 SETS_UP = re.compile(r"pip install |python -m (spacy download|nltk\.downloader) |python3 run\.py ")
 
 
-def run_transcripts(page):
+def run_transcripts(page, stand_ins=()):
     blocks = BLOCK.findall(read(page))
     transcripts = [code for language, code in blocks if language == "console"]
     commands = [
@@ -31,6 +32,9 @@ def run_transcripts(page):
     assert commands
     for command, shown in commands:
         if "--model en-vectors" in command and why_unusable("en-vectors"):
+            continue
+        if command in stand_ins:
+            stand_ins[command]()
             continue
         printed = bash(command)
         assert printed.rstrip() == shown.rstrip() or not shown
@@ -77,6 +81,24 @@ def test_running_text(sucre, loaded, demo_folder):
 @needs_spacy
 def test_records(files):
     run_transcripts(ROOT / "docs" / "records.md")
+
+
+@needs_spacy
+def test_building_a_corpus(sucre, files):
+    """The demo's own chains stand for what is corrected in the browser."""
+    parts = {"mine": ("train", "learn"), "held-out": ("dev", "held-out")}
+    for part, folder in parts.values():
+        sucre.ok(f"load my/{part} --corpus {part} --db demo.db")
+        sucre.ok(f"export --corpus {part} --format brat --out {part} --db demo.db")
+        shutil.copytree(part, f"texts/{folder}", ignore=shutil.ignore_patterns("*.ann", "*.conf"))
+
+    def correct():
+        for corpus, (part, _) in parts.items():
+            sucre.ok(f"load {part} --corpus {corpus} --run me")
+
+    run_transcripts(ROOT / "docs" / "build-a-corpus.md", {"sucre serve": correct})
+    compared = json.loads(sucre.ok("compare after before --json"))
+    assert compared["metrics"]["conll"]["difference"] > 0
 
 
 def test_vectors(loaded):
