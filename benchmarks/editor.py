@@ -49,7 +49,7 @@ def served(place: Workspace) -> Iterator[Page]:
             with sync_playwright() as driver:
                 browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
                 page = browser.new_page(viewport={"width": 1400, "height": 900})
-                page.goto(server.stdout.readline().strip())
+                page.goto(next(iter(server.stdout or ())).strip())
                 yield page
         finally:
             server.terminate()
