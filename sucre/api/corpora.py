@@ -51,13 +51,14 @@ class CorpusMethods(Session):
         """
         from sucre.formats.inputs import TextOptions
         from sucre.formats.registry import ReadOptions
-        from sucre.jobs.correction.load_run import load_run
         from sucre.jobs.load import load
 
         listed = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
         types = repeated(relations), repeated(spans)
         options = ReadOptions(format, columns, skip_invalid, setting, False, encoding, *types)
         if run is not None:
+            from sucre.jobs.correction.load_run import load_run
+
             if any((scheme, unjudged, text_field, id_field, markup)):
                 raise SucreError(
                     "--scheme, --unjudged, --text-field, --id-field and --markup describe a new "

@@ -76,13 +76,10 @@ class Edits:
         return self._added(Mention(((place, place - 1),), host, 0, None, True, role), None)
 
     def resize(self, markable: int, spans: Sequence[Span]) -> Edited:
-        old = self._mention(markable)
-        if old.is_zero:
+        if self._mention(markable).is_zero:
             raise SucreError("a zero has no words, so it cannot be resized")
-        new = self._spanning(spans)._replace(entity=old.entity, name=old.name)
-        self._check_free(new)
-        description = f"Resized {self.quoted(old)} to {self.quoted(new)}"
-        return self._edited({markable: new}, description, new, old)
+        self._check_free(new := self._spanning(spans))
+        return self._resized(markable, new)
 
     def delete(self, markable: int) -> Edited:
         old = self._mention(markable)
@@ -134,10 +131,7 @@ class Edits:
         if other is None:
             return self.delete(own)
         if kind is DifferenceKind.SPAN:
-            old, new = self._mention(own), theirs[other]
-            new = new._replace(entity=old.entity, name=old.name)
-            what = f"Resized {self.quoted(old)} to {self.quoted(new)}"
-            return self._edited({own: new}, what, new, old)
+            return self._resized(own, theirs[other])
         if joins is None:
             return self._split(own, group)
         what = f"Moved {self._group_text(own, group)} to {self._entity_text(joins)}"
@@ -204,6 +198,12 @@ class Edits:
             new = new._replace(entity=self._mention(to).entity, name=self._mention(to).name)
             what += f" to {self._entity_text(to)}"
         return self._edited({NO_ROW: new}, what, new)
+
+    def _resized(self, markable: int, new: Mention) -> Edited:
+        old = self._mention(markable)
+        new = new._replace(entity=old.entity, name=old.name)
+        what = f"Resized {self.quoted(old)} to {self.quoted(new)}"
+        return self._edited({markable: new}, what, new, old)
 
     def _joined(self, markable: int, moving: Sequence[int], to: int, description: str) -> Edited:
         """A whole entity that joins an unnamed one, or a singleton, brings its name or number."""

@@ -85,8 +85,10 @@ def annotators_run(corpus: StoredCorpus, annotator: str) -> Run | None:
     return next((r for r in runs if (r.corpus_id, r.annotator) == (corpus.id, annotator)), None)
 
 
-def create_annotators_run(corpus: StoredCorpus, annotator: str) -> Run:
-    """It has the annotator's name, and the corpus's too if another run has that name already."""
+def find_or_create_run(corpus: StoredCorpus, annotator: str) -> Run:
+    """A new one has the annotator's name, and the corpus's too if another run has that name."""
+    if found := annotators_run(corpus, annotator):
+        return found
     longer = f"{annotator}@{corpus.name}"
     names = chain([annotator, longer], (f"{longer}-{number}" for number in count(2)))
     return create_annotated_run(corpus, names, annotator)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -100,22 +100,20 @@ def _unless_busy(connection: sa.Connection, statement: str) -> bool:
     return True
 
 
-@contextmanager
-def synchronous(connection: sa.Connection) -> Iterator[None]:
+def synchronous(connection: sa.Connection) -> AbstractContextManager[None]:
     """A commit waits for the disk, and so outlasts a loss of power."""
-    connection.exec_driver_sql("PRAGMA synchronous = FULL")
-    try:
-        yield
-    finally:
-        connection.rollback()
-        connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+    return _pragma(connection, "synchronous", during="FULL", after="NORMAL")
+
+
+def foreign_keys_off(connection: sa.Connection) -> AbstractContextManager[None]:
+    return _pragma(connection, "foreign_keys", during="OFF", after="ON")
 
 
 @contextmanager
-def foreign_keys_off(connection: sa.Connection) -> Iterator[None]:
-    connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+def _pragma(connection: sa.Connection, name: str, during: str, after: str) -> Iterator[None]:
+    connection.exec_driver_sql(f"PRAGMA {name} = {during}")
     try:
         yield
     finally:
-        connection.rollback()  # SQLite ignores the setting inside a transaction
-        connection.exec_driver_sql("PRAGMA foreign_keys = ON")
+        connection.rollback()  # SQLite cannot change these settings inside a transaction
+        connection.exec_driver_sql(f"PRAGMA {name} = {after}")

@@ -1,7 +1,6 @@
 """`serve`: the app on a port of this machine."""
 
 import logging
-import secrets
 import socket
 from importlib.util import find_spec
 
@@ -25,6 +24,8 @@ def serve(
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise SucreError("the browser app needs the extra 'serve': pip install \".[serve]\"")
+    import secrets
+
     from waitress import create_server
 
     from sucre.api.workroom import Workroom

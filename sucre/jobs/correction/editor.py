@@ -91,8 +91,7 @@ class Editor:
         key = self._key(address.document_id)
         with self._database.write(durable=True) as connection:
             corpus = corpus_of_document(connection, address.document_id)
-            run = annotations.annotators_run(corpus, annotator)
-            draft = Draft(corpus, run or annotations.create_annotators_run(corpus, annotator), key)
+            draft = Draft(corpus, annotations.find_or_create_run(corpus, annotator), key)
             if not draft.is_begun:
                 _start(draft, corpus, key, source, "Began")
         return annotator

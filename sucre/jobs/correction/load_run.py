@@ -126,9 +126,7 @@ def _run_named(corpus: StoredCorpus, name: str) -> Run:
         if not run.annotator:
             raise SucreError(f"run '{name}' is no annotator's; give another name")
         return run
-    return annotations.annotators_run(corpus, name) or annotations.create_annotators_run(
-        corpus, name
-    )
+    return annotations.find_or_create_run(corpus, name)
 
 
 def _mentions(file: Document, key: Document, progress: Progress) -> dict[int, Mention]:

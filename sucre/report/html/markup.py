@@ -1,13 +1,13 @@
 """A document's markables as properly nested brackets, sentence by sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document
-from sucre.corpus.table import Array
+from sucre.corpus.document import Document
+from sucre.corpus.table import Array, integers
 
 
 class Word(NamedTuple):
@@ -124,13 +124,24 @@ def chain_numbers(document: Document) -> Array:
 
 def matching_numbers(key_numbers: Array, response: Document, key_rows: Array) -> Array:
     """As `chain_numbers`, but a chain takes the number of the key's that it shares most with."""
-    own, theirs = chain_numbers(response), np.append(key_numbers, 0)[key_rows]
-    shared = Counter(zip(own.tolist(), theirs.tolist(), strict=True))
-    numbers, taken = np.append(0, np.full(own.max(initial=0), NO_ROW)), {0}
-    for (ours, number), _ in shared.most_common():
-        if numbers[ours] == NO_ROW and number not in taken:
-            numbers[ours] = number
+    own, theirs = chain_numbers(response).tolist(), np.append(key_numbers, 0)[key_rows].tolist()
+    shared, highest = zip(own, theirs, strict=True), int(key_numbers.max(initial=0))
+    return integers(borrowed_numbers(own, shared, highest))
+
+
+def borrowed_numbers(
+    chains: Collection[int], shared: Iterable[tuple[int, int]], highest: int
+) -> list[int]:
+    """Each markable's chain, under the number of the other side's that it shares most with.
+
+    `shared` has both chains of each markable that the sides share. A chain with no partner is
+    numbered after the other side's `highest`, and 0, for a singleton, stays.
+    """
+    numbers, taken = {0: 0}, {0}
+    for (chain, number), _ in Counter(shared).most_common():
+        if chain not in numbers and number not in taken:
+            numbers[chain] = number
             taken.add(number)
-    left = np.flatnonzero(numbers == NO_ROW)
-    numbers[left] = key_numbers.max(initial=0) + 1 + np.arange(len(left))
-    return np.asarray(numbers[own])
+    left = dict.fromkeys(chain for chain in chains if chain not in numbers)
+    numbers |= {chain: number for number, chain in enumerate(left, highest + 1)}
+    return [numbers[chain] for chain in chains]

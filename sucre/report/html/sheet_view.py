@@ -17,7 +17,7 @@ from sucre.correction.history import EditKind
 from sucre.correction.sheet import Sheet
 from sucre.report.html.direction import Directions
 from sucre.report.html.document_view import Side
-from sucre.report.html.markup import Sentences
+from sucre.report.html.markup import Sentences, borrowed_numbers
 from sucre.report.html.templates import environment
 
 
@@ -40,14 +40,8 @@ def _their_numbers(
 ) -> dict[int, int]:
     """A chain of theirs takes the number of the one of ours that it shares most with."""
     own, pairs = _chain_numbers(theirs), pair_mentions(sheet.mentions, theirs)
-    numbers, taken = {0: 0}, {0}
-    for (chain, number), _ in Counter((own[b], ours[a]) for a, b in pairs.items()).most_common():
-        if chain not in numbers and number not in taken:
-            numbers[chain] = number
-            taken.add(number)
-    left = dict.fromkeys(chain for chain in own.values() if chain not in numbers)
-    numbers |= {chain: n for n, chain in enumerate(left, max(ours.values(), default=0) + 1)}
-    return {number: numbers[chain] for number, chain in own.items()}
+    shared, highest = ((own[b], ours[a]) for a, b in pairs.items()), max(ours.values(), default=0)
+    return dict(zip(own, borrowed_numbers(own.values(), shared, highest), strict=True))
 
 
 class SheetView:
