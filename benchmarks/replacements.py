@@ -131,7 +131,7 @@ def main() -> None:
             for threshold in (None, *options.threshold):
                 resolver, counts = cached_resolver(model).with_threshold(threshold), Counter[str]()
                 for key, document in zip(keys, documents, strict=True):
-                    result = Resolved.from_dict(result_record(resolver.respond(document)))
+                    result = Resolved.from_dict(result_record(*resolver.respond([document])))
                     counts += judge(key, result, options.errors)
                 shares = ("right", "replaced"), ("covered", "pronouns")
                 percents = [f"{100 * counts[a] / max(counts[b], 1):.1f}" for a, b in shares]

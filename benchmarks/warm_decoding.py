@@ -12,7 +12,7 @@ from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
 from sucre.db.runs import Run, RunKind, start_run
 from sucre.execution.runs import fill_run
-from sucre.jobs.decode import decode_document
+from sucre.jobs.decode import decode_documents
 from sucre.jobs.inputs.resolver import open_resolver
 from sucre.resolver.spec import ResolverSpec
 
@@ -28,7 +28,7 @@ def warm_decoding(
             spec = ResolverSpec(model=str(model), prune=prune)
             resolver, spec, fetcher, *_ = open_resolver(found, spec, (), Progress())
         wanted = Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), False)
-        compute = partial(decode_document, resolver, False)
+        compute = partial(decode_documents, resolver, False)
 
         def job() -> harness.Usage:
             with database.write() as connection:  # dropping the last run is no part of decoding

@@ -1,21 +1,27 @@
 """`sucre.resolve`, `sucre.resolve_many` and the spaCy component's resolver. None has a database."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
-from typing import Any, Self, TypeGuard
+from itertools import starmap
+from math import ceil
+from typing import Any, NamedTuple, Self, TypeGuard
 
 from sucre.api.results import Resolved
 from sucre.api.session import File, Names, optional_text, repeated
+from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.errors import SucreError, suggest, unless_failed
 from sucre.formats.text.results import result_record
-from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
-from sucre.preprocess.annotators.spacy.text import from_doc, parse_text
+from sucre.preprocess.annotators.spacy.pipelines import load_pipeline, renewed_pipeline
+from sucre.preprocess.annotators.spacy.text import Text, from_doc, parse_texts
 from sucre.preprocess.layout.reader import read_layout
 from sucre.report.progress import LoggedNotes
 from sucre.resolver.archive import ModelBytes
-from sucre.resolver.text import TextResolver, cached_resolver, model_for
+from sucre.resolver.text import Responder, TextResolver, cached_resolver, model_for
 from sucre.resources import find_model
+
+_LONG_STREAM = 1_000
+"""After so many texts from an iterator, its caller is told of batches."""
 
 
 def resolve(
@@ -58,35 +64,65 @@ def resolve_many(
     text_field: str = "text",
     id_field: str = "id",
     language: str | None = None,
+    batch_size: int | None = None,
 ) -> Iterator[Resolved]:
-    """One result for each item, in order. An item is read only when its result is asked for.
+    """One result for each item, in order.
 
     An item is a string, an (id, text) pair, or a mapping with `text_field` and perhaps `id_field`.
     A result's `id` is the item's, or else its position from 0. A bad item is logged, and gets an
     empty result whose `error` says why. The other options are those of `resolve`.
+
+    Batches are much quicker, and give the same results. A list, or anything else with a length, is
+    read in batches. An iterator's item is read only when its result is asked for, unless
+    `batch_size` allows so many to be read at a time.
     """
     _check_iterable(texts)
+    if batch_size is not None and (type(batch_size) is not int or batch_size < 1):
+        raise SucreError(f"batch_size is a number of texts, 1 or more, not {batch_size!r}")
     read_layout("", None, markup)  # a bad option is refused now, and is no fault of an item
     resolver = cached_resolver(model_for(model, language), repeated(trust)).with_threshold(
         threshold
     )
     notes = LoggedNotes()
-    nlp = load_pipeline(resolver.parser(optional_text(pipeline), language, notes))
+    load_pipeline(parser := resolver.parser(optional_text(pipeline), language, notes))
     resolver.load_encoder(notes)
-    respond = resolver.batch(notes)
+    respond = resolver.responder(notes)
+    is_lazy = batch_size is None and not isinstance(texts, Sized)
 
-    def result(position: int, item: object) -> Resolved:
+    def read(position: int, item: object) -> _Item:
+        if is_lazy and position == _LONG_STREAM:
+            notes.note(
+                "resolve_many reads an iterator one text at a time; batch_size=200 is quicker."
+            )
         id_ = _id_of(item, id_field, position)
         name = f"item {position}" if id_ is position else f"item {position} (id {id_!r})"
         try:
-            document = parse_text(nlp, _text_of(item, text_field), name, notes, markup)
-            record = result_record(respond(document))
+            return _Item(id_, Text(_text_of(item, text_field), name, markup))
+        except SucreError as error:
+            return _Item(id_, Text("", name), error)
+
+    def result(item: _Item, response: Document | SucreError) -> Resolved:
+        try:
+            record = result_record(unless_failed(item.error or response))
         except SucreError as error:
             record = {"entities": [], "replacements": [], "resolved": "", "error": str(error)}
-            notes.note(f"{name} is not resolved: {error}")
-        return Resolved.from_dict(record | {"id": id_})
+            notes.note(f"{item.text.name} is not resolved: {error}")
+        return Resolved.from_dict(record | {"id": item.id})
 
-    return (result(position, item) for position, item in enumerate(texts))
+    def results(batch: list[_Item]) -> Iterator[Resolved]:
+        parsed = parse_texts(renewed_pipeline(parser), [each.text for each in batch], notes)
+        return map(result, batch, respond(parsed))
+
+    least_size = ceil(BATCH_WORDS / (1 if is_lazy else batch_size or BATCH_WORDS))
+    items = starmap(read, enumerate(texts))
+    batches = chunks(items, lambda item: max(item.text.size(), least_size), BATCH_WORDS)
+    return (each for batch in batches for each in results(batch))
+
+
+class _Item(NamedTuple):
+    id: object
+    text: Text
+    error: SucreError | None = None
 
 
 def _check_iterable(texts: object) -> None:
@@ -159,13 +195,20 @@ class DocResolver:
         return DocResolver, (*self.model, self._trust, self._threshold)
 
     @cached_property
-    def _respond(self) -> Callable[[Document], Document]:
-        return TextResolver(self.model, self._trust, self._threshold).batch(LoggedNotes())
+    def _respond(self) -> Responder:
+        return TextResolver(self.model, self._trust, self._threshold).responder(LoggedNotes())
 
     def check(self) -> None:
         """Read the model now, so that a bad one is refused before the first text."""
         _ = self._respond
 
-    def record(self, nlp: Any, doc: Any) -> dict[str, Any]:
-        """The result for a Doc that `nlp` has parsed, as plain data."""
-        return result_record(self._respond(from_doc(nlp, doc)))
+    def records(self, nlp: Any, docs: Sequence[Any]) -> list[dict[str, Any] | SucreError]:
+        """The result for each Doc that `nlp` has parsed, as plain data, or why it has none."""
+        documents: list[Document | SucreError] = []
+        for doc in docs:
+            try:
+                documents.append(from_doc(nlp, doc))
+            except SucreError as error:
+                documents.append(error)
+        responses = self._respond(documents)
+        return [result_record(each) if isinstance(each, Document) else each for each in responses]

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 _CONTROL = re.compile(r"(?!\t|\r?\n)[\x00-\x1f\x7f-\x9f]")
 
@@ -20,6 +23,13 @@ class SucreError(Exception):
 
     def __str__(self) -> str:
         return escape_controls(super().__str__())
+
+
+def unless_failed(result: Result | SucreError) -> Result:
+    """In a batch, an error takes the place of one result, so that the others are not lost."""
+    if isinstance(result, SucreError):
+        raise result
+    return result
 
 
 class FileError(SucreError):

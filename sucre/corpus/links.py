@@ -19,7 +19,7 @@ class Links(NamedTuple):
     def size(self) -> int:
         return len(self.first)
 
-    def take(self, rows: Array) -> "Links":
+    def take(self, rows: Array | slice) -> "Links":
         return Links(self.first[rows], self.second[rows])
 
     def ordered(self) -> "Links":
@@ -85,9 +85,17 @@ class ScoredLinks(NamedTuple):
         first, second = (np.diff(end, append=NO_ROW) for end in links.take(order))
         return cls(links, confidence, values).take(order[(first != 0) | (second != 0)])
 
-    def take(self, rows: Array) -> "ScoredLinks":
+    def take(self, rows: Array | slice) -> "ScoredLinks":
         values = {rule: each[rows] for rule, each in (self.rule_values or {}).items()}
         return ScoredLinks(self.links.take(rows), self.confidence[rows], values)
+
+    def divided(self, bounds: Array) -> list["ScoredLinks"]:
+        """The links of the markables between each two bounds, which are counted from the first."""
+        edges, parts = np.searchsorted(self.links.second, bounds).tolist(), []
+        for start, stop, offset in zip(edges, edges[1:], bounds.tolist(), strict=False):
+            (first, second), *values = self.take(slice(start, stop))
+            parts.append(ScoredLinks(Links(first - offset, second - offset), *values))
+        return parts
 
     def rows_of(self, links: Links) -> Array:
         """The row of each of these links among the scored ones, or NO_ROW."""

@@ -23,3 +23,13 @@ class Progress:
             for item in items:
                 yield item
                 advance()
+
+
+class NotesOnly(Progress):
+    """For the parts of a stage, whose own bars would only flicker."""
+
+    def __init__(self, whole: Progress) -> None:
+        self._whole = whole
+
+    def note(self, message: str) -> None:
+        self._whole.note(message)

@@ -86,6 +86,12 @@ class Table:
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return Table(len(rows), {name: values[rows] for name, values in self.columns.items()})
 
+    def between(self, start: int, stop: int) -> "Table":
+        """The rows from `start` up to `stop`. They share this table's memory."""
+        part = Table(stop - start)
+        part.columns = {name: values[start:stop] for name, values in self.columns.items()}
+        return part
+
     def followed_by(self, other: "Table") -> "Table":
         """The rows of both, with the columns of either."""
         columns = {}

@@ -1,6 +1,6 @@
 """Reads documents from the database, turning ids into row indices."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -162,6 +162,9 @@ class Fetcher:
     def _leave_out(self, without: frozenset[str]) -> None:
         user_columns, offsets = tuple(self.user_columns.items()), has_offsets(self.connection)
         self._without, self._queries = without, _build_queries(user_columns, without, offsets)
+
+    def documents(self, ids: Sequence[int]) -> list[Document]:
+        return list(map(self.document, ids))
 
     def document(self, document_id: int) -> Document:
         """The document with its gold markables."""

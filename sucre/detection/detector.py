@@ -1,5 +1,6 @@
 """`Detector`, the interface of rule detectors and learned ones."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from sucre.corpus.document import Document
@@ -9,6 +10,9 @@ from sucre.fdl.tree import Node
 class Detector(Protocol):
     def detect(self, document: Document) -> Document:
         """A copy with the detected markables in place of its own, which are never read."""
+
+    def detect_all(self, documents: Sequence[Document]) -> list[Document]:
+        """The same for each of them."""
 
     def with_given_zeros(self) -> "Detector | None":
         """If it sets a document's zeros aside and restores them: one that takes them as given."""

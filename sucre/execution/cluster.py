@@ -60,8 +60,8 @@ def _pickled_task(client: str) -> PickledTask:
     return plugin.pickled
 
 
-def _run(client: str, document_id: int) -> Any:
-    return _pickled_task(client).run(document_id)
+def _run(client: str, part: Any) -> Any:
+    return _pickled_task(client).run(part)
 
 
 def _save(client: str, *results: Any) -> None:
@@ -107,9 +107,9 @@ class Cluster:
             self._size, self._counted = len(self._ask(self._client.nthreads)) or 1, monotonic()
         return self._size
 
-    def submit(self, document_id: int) -> Any:
-        key = (f"sucre-document-{self._client.id}", document_id)
-        return self._client.submit(_run, self._client.id, document_id, key=key)
+    def submit(self, part: Any) -> Any:
+        key = (f"sucre-document-{self._client.id}", part)
+        return self._client.submit(_run, self._client.id, part, key=key)
 
     def save(self, futures: Sequence[Any]) -> None:
         key = (f"sucre-store-{self._client.id}", futures[0].key[1])

@@ -38,11 +38,11 @@ class _Process:
             start_new_session=True,
         )
 
-    def run(self, document_id: int) -> Any:
+    def run(self, part: Any) -> Any:
         try:
             if self._unsent:
                 _send(self._unsent.pop(), self._process.stdin)
-            _send(document_id, self._process.stdin)
+            _send(part, self._process.stdin)
             result = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             raise WorkerError(
@@ -80,8 +80,8 @@ class Processes:
     def size(self) -> int:
         return self._count
 
-    def submit(self, document_id: int) -> Future[Any]:
-        return self._threads.submit(self._run, document_id)
+    def submit(self, part: Any) -> Future[Any]:
+        return self._threads.submit(self._run, part)
 
     def wait(self, future: Future[Any]) -> None:
         wait([future])
@@ -89,10 +89,10 @@ class Processes:
     def save(self, futures: Sequence[Future[Any]]) -> None:
         self._save([future.result() for future in futures])
 
-    def _run(self, document_id: int) -> Any:
+    def _run(self, part: Any) -> Any:
         process = self._idle.get()
         try:
-            return process.run(document_id)
+            return process.run(part)
         finally:
             self._idle.put(process)
 

@@ -1,6 +1,6 @@
-"""Computing and storing a run document by document, so that an interrupted one can resume."""
+"""Computing and storing a run batch by batch, so that an interrupted one can resume."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +16,7 @@ from sucre.db import corpora, runs
 from sucre.db.database import Database, DatabaseError
 from sucre.db.fetch import Fetcher
 from sucre.db.runs import Run, RunKind, RunResult
-from sucre.execution.tasks import Task, WorkerError
+from sucre.execution.tasks import BatchTask, WorkerError
 from sucre.execution.workers import ONE_PROCESS, Workers
 
 
@@ -44,7 +44,7 @@ def fill_run(
     wanted: Run,
     same_options: Callable[[Run], bool],
     fetcher: Callable[[sa.Connection], Fetcher],
-    compute: Callable[[Document], RunResult],
+    compute: Callable[[Sequence[Document]], Sequence[RunResult]],
     replace: bool,
     progress: Progress,
     workers: Workers = ONE_PROCESS,
@@ -54,13 +54,13 @@ def fill_run(
         run = runs.start_run(connection, wanted, replace, same_options)
         done = runs.done_documents(connection, run)
         corpus = corpora.corpus_with_id(connection, run.corpus_id)
-        ids = [each for each in corpus.document_ids() if each not in done]
+        words = {each: count for each, count, _ in corpus.document_sizes() if each not in done}
     if done:
         progress.note(f"Resuming run '{wanted.name}': {len(done):,} of its documents are done.")
-    task = Task(fetcher, compute, partial(runs.store_results, of_run=run))
+    task = BatchTask(fetcher, compute, partial(runs.store_results, of_run=run))
     label = "Decoding" if run.kind is RunKind.DECODING else "Linking"
     try:
-        workers.store(database, task, ids, progress, label)
+        workers.store(database, task, words, progress, label)
         with database.write() as connection:
             runs.finish_run(connection, run)
     except (DatabaseError, WorkerError):

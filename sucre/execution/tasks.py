@@ -1,4 +1,4 @@
-"""A job's work on one document or model, in a form that any process on any machine can run."""
+"""A job's work on a document, a batch or a model, in a form that any process on any machine can run."""
 
 import os
 import pickle
@@ -26,27 +26,42 @@ class WorkerError(SucreError):
 
 
 @dataclass
-class Task(Generic[Result]):
-    """Fetch a document, compute a result from it, and perhaps store that."""
-
+class _Fetching:
     fetcher: Callable[[sa.Connection], Fetcher]
-    compute: Callable[[Document], Result]
-    store: Callable[[sa.Connection, Sequence[Result]], None] | None = None
-    """A worker that dies may have stored its results already, so storing twice must be harmless."""
     _fetcher: Fetcher | None = field(default=None, init=False)
 
-    def run(self, database: Database, document_id: int) -> Result:
+    def _fetch(self, database: Database, ids: Sequence[int]) -> list[Document]:
         # The transaction ends before the work begins: an open one keeps SQLite's log growing.
         with database.read() as connection:
             self._fetcher = self._fetcher or self.fetcher(connection)
             self._fetcher.connection = connection
-            document = self._fetcher.document(document_id)
-        return self.compute(document)
+            return self._fetcher.documents(ids)
 
-    def save(self, database: Database, results: Sequence[Result]) -> None:
-        assert self.store is not None
+
+@dataclass
+class Task(_Fetching, Generic[Result]):
+    """Fetch a document, and compute a result from it."""
+
+    compute: Callable[[Document], Result]
+
+    def run(self, database: Database, document_id: int) -> Result:
+        return self.compute(*self._fetch(database, [document_id]))
+
+
+@dataclass
+class BatchTask(_Fetching, Generic[Result]):
+    """Fetch some documents, compute their results together, and store them."""
+
+    compute: Callable[[Sequence[Document]], Sequence[Result]]
+    store: Callable[[sa.Connection, Sequence[Result]], None]
+    """A worker that dies may have stored its results already, so storing twice must be harmless."""
+
+    def run(self, database: Database, ids: Sequence[int]) -> Sequence[Result]:
+        return self.compute(self._fetch(database, ids))
+
+    def save(self, database: Database, batches: Sequence[Sequence[Result]]) -> None:
         with database.write() as connection:
-            self.store(connection, results)
+            self.store(connection, [result for batch in batches for result in batch])
 
 
 @dataclass
@@ -66,7 +81,9 @@ class PickledTask:
         self._bytes, self._lock = data, Lock()
 
     @classmethod
-    def of(cls, database: Database | None, task: Task[Any] | Computation[Any]) -> "PickledTask":
+    def of(
+        cls, database: Database | None, task: Task[Any] | BatchTask[Any] | Computation[Any]
+    ) -> "PickledTask":
         import cloudpickle  # a user's function may be a lambda
 
         return cls(cloudpickle.dumps((database and database.url, task)))
@@ -87,10 +104,11 @@ class PickledTask:
         weakref.finalize(self, database.close)
         return database, task
 
-    def run(self, document_id: int) -> Any:
+    def run(self, part: Any) -> Any:
+        """`part` is what the task's own `run` takes."""
         with self._lock:
             database, task = self._loaded
-            return task.run(database, document_id)
+            return task.run(database, part)
 
     def save(self, results: Sequence[Any]) -> None:
         with self._lock:

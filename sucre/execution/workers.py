@@ -5,29 +5,31 @@ out the same, and what an interrupted job has stored is a prefix of the whole ru
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from typing import Any, Protocol
 
+from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
-from sucre.execution.tasks import Computation, PickledTask, Result, Save, Task
+from sucre.execution.tasks import BatchTask, Computation, PickledTask, Result, Save, Task
 
 MAX_JOBS = 256
 PENDING_PER_WORKER = 4
 """Enough documents that a long one leaves no worker idle, and few enough to bound memory."""
+_USUAL_CLUSTER = 64
 
 
 class Executor(Protocol):
     """Runs one task on many documents. Its futures are like those of `concurrent.futures`."""
 
     def size(self) -> int: ...
-    def submit(self, document_id: int) -> Any: ...
+    def submit(self, part: Any) -> Any: ...
     def wait(self, future: Any) -> None: ...
     def save(self, futures: Sequence[Any]) -> None: ...
 
@@ -75,25 +77,40 @@ class Workers:
     def store(
         self,
         database: Database,
-        task: Task[Any],
-        ids: Sequence[int],
+        task: BatchTask[Any],
+        words: Mapping[int, int],
         progress: Progress,
         label: str,
     ) -> None:
-        """Store the result of each document, in order."""
-        if not self.distributes(ids):
-            for document_id in progress.track(ids, label):
-                task.save(database, [task.run(database, document_id)])
+        """Store the result of each document, in order. `words` has their sizes by id."""
+        limit = min(BATCH_WORDS, sum(words.values()) // self._fewest_batches())
+        batches = list(map(tuple, chunks(words, words.__getitem__, limit)))
+        stored = self._stored(database, task, batches, progress)
+        with closing(stored), progress.stage(label, len(words)) as advance:
+            for batch, _ in zip(batches, stored, strict=True):
+                for _ in batch:
+                    advance()
+
+    def _fewest_batches(self) -> int:
+        """So that a small corpus still keeps every worker busy, and shows progress."""
+        return PENDING_PER_WORKER * (self.jobs if self.scheduler is None else _USUAL_CLUSTER)
+
+    def _stored(
+        self,
+        database: Database,
+        task: BatchTask[Any],
+        batches: Sequence[Sequence[int]],
+        progress: Progress,
+    ) -> Generator[object, None, None]:
+        """Yields once for each batch, when it is stored."""
+        if not self.distributes(batches):
+            yield from (task.save(database, [task.run(database, each)]) for each in batches)
             return
         pickled, save = PickledTask.of(database, task), partial(task.save, database)
-        with (
-            self._executor(pickled, len(ids), progress, save) as executor,
-            progress.stage(label, len(ids)) as advance,
-        ):
-            for futures in _finished(executor, ids, together=True):
+        with self._executor(pickled, len(batches), progress, save) as executor:
+            for futures in _finished(executor, batches, together=True):
                 executor.save(futures)
-                for _ in futures:
-                    advance()
+                yield from futures
 
     def compute(
         self, function: Callable[[int], Result], count: int, progress: Progress, label: str
@@ -107,7 +124,7 @@ class Workers:
             finished = _finished(executor, numbers, together=False)
             return [future.result() for (future,) in progress.track(finished, label, count)]
 
-    def distributes(self, ids: Sequence[int]) -> bool:
+    def distributes(self, ids: Sized) -> bool:
         """Whether other processes get any of these documents."""
         return bool(ids) if self.scheduler is not None else min(self.jobs, len(ids)) > 1
 
@@ -126,7 +143,7 @@ class Workers:
 ONE_PROCESS = Workers()
 
 
-def _finished(executor: Executor, ids: Iterable[int], together: bool) -> Iterator[list[Any]]:
+def _finished(executor: Executor, ids: Iterable[Any], together: bool) -> Iterator[list[Any]]:
     """The futures of the next document and, if `together`, of the finished ones right after it."""
     remaining, pending = iter(ids), deque[Any]()
 

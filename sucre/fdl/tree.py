@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sucre.corpus.columns import Column
@@ -74,7 +74,7 @@ class Node:
     def __reduce__(self) -> tuple[object, ...]:
         return _intern, (self.op, self.type, self.args, self.value)
 
-    @property
+    @cached_property
     def bound(self) -> "Node":
         """The variable that stands for each item, in a `filter` or `map`."""
         return variable(str(self.value), self.args[0].type.item)

@@ -1,6 +1,7 @@
 """A file or a pipe whose first lines can be looked at before it is read."""
 
 import re
+import select
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ from functools import cached_property
 from io import TextIOWrapper
 from itertools import chain, count
 from pathlib import Path
+from typing import BinaryIO
 
 from sucre.formats.source import BYTE_ORDER_MARK, DOCUMENT_CHARACTERS, read_errors, refuse_nul
 
@@ -28,6 +30,7 @@ class Lookahead:
     path: Path
     encoding: str | None = None
     _seen: list[str] = field(default_factory=list)
+    _data: BinaryIO | None = None
 
     @property
     def label(self) -> str:
@@ -59,6 +62,15 @@ class Lookahead:
         """Its lines from the first, for the last time."""
         return chain(self._seen, self._pipe) if self.is_pipe else self._read()
 
+    def is_ready(self) -> bool:
+        """Whether there is surely more to read, or the end, without waiting for a pipe's writer."""
+        try:
+            return not self.is_pipe or bool(
+                self._data and select.select([self._data], [], [], 0)[0]
+            )
+        except (OSError, ValueError):  # Windows cannot tell, nor can a closed pipe
+            return False
+
     def text(self) -> str:
         """All of it, exactly as it is. A bad byte is refused."""
         text = "".join(self.lines())
@@ -76,6 +88,7 @@ class Lookahead:
         with read_errors(self.label, self.encoding), ExitStack() as cleanup:
             is_file = self.path != STANDARD_INPUT
             data = cleanup.enter_context(self.path.open("rb")) if is_file else sys.stdin.buffer
+            self._data = data
             file = TextIOWrapper(data, self.encoding or "utf-8", "surrogateescape", newline="")
             cleanup.callback(file.detach)  # or it would close standard input
             line = file.readline(DOCUMENT_CHARACTERS).removeprefix(BYTE_ORDER_MARK)

@@ -2,16 +2,17 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from traceback import walk_stack
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import load_config
+from spacy.util import load_config, minibatch
 
+from sucre.corpus.errors import SucreError, unless_failed
 from sucre.integrations.spacy_extensions import span_of, store_result
 
 # spaCy imports this module for every pipeline, so the rest of SUCRE waits until it is wanted.
@@ -59,7 +60,24 @@ class Component:
         return DocResolver.of_file(self._model, self._trust, self._threshold, language)
 
     def __call__(self, doc: Doc) -> Doc:
-        record = self._resolver.record(self._nlp, doc)
+        (record,) = self._resolver.records(self._nlp, [doc])
+        return self._annotated(doc, unless_failed(record))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """What `nlp.pipe` calls. A Doc that fails goes to the pipeline's error handler."""
+        from sucre.corpus.batch import BATCH_WORDS, chunks
+
+        for given in minibatch(docs, batch_size):
+            for batch in chunks(given, len, BATCH_WORDS):
+                for doc, record in zip(
+                    batch, self._resolver.records(self._nlp, batch), strict=True
+                ):
+                    try:
+                        yield self._annotated(doc, unless_failed(record))
+                    except SucreError as error:
+                        self._nlp.default_error_handler(self._name, self, [doc], error)
+
+    def _annotated(self, doc: Doc, record: dict[str, Any]) -> Doc:
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:
             del doc.spans[key]
         for number, entity in enumerate(record["entities"], 1):

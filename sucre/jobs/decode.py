@@ -1,6 +1,6 @@
 """`sucre decode`: from a corpus and a model, rules or a file of link scores, to a stored run."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,10 +21,8 @@ from sucre.jobs.inputs.columns import fetcher_for
 from sucre.jobs.inputs.resolver import open_resolver
 from sucre.resolver.archive import digest
 from sucre.resolver.building import DEFAULT_THRESHOLD
-from sucre.resolver.resolver import Resolution, ScoreFileResolver
+from sucre.resolver.resolver import Resolution, Resolver, ScoreFileResolver
 from sucre.resolver.spec import ResolverSpec
-
-Resolve = Callable[[Document], Resolution]
 
 
 def decode(
@@ -42,7 +40,7 @@ def decode(
         raise SucreError("give --model, --rules or both; or else --scores")
     with database.read() as connection:
         found = find_corpus(connection, corpus)
-        resolve, spec, fetcher = (
+        resolver, spec, fetcher = (
             _open_scores(found, spec, encoding)
             if spec.scores
             else open_resolver(found, spec, trust, progress)[:3]
@@ -52,18 +50,23 @@ def decode(
         Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), finished=False),
         lambda unfinished: ResolverSpec.from_record(unfinished.options, unfinished.model) == spec,
         partial(_fetcher_with_text, fetcher),
-        partial(decode_document, resolve, spec.all_links),
+        partial(decode_documents, resolver, spec.all_links),
         replace,
         progress,
         workers,
     )
 
 
-def decode_document(resolve: Resolve, all_links: bool, document: Document) -> RunResult:
-    resolution = resolve(document)
+def decode_documents(
+    resolver: Resolver | ScoreFileResolver, all_links: bool, documents: Sequence[Document]
+) -> list[RunResult]:
+    return [_result(each, all_links) for each in resolver.resolve_all(documents)]
+
+
+def _result(resolution: Resolution, all_links: bool) -> RunResult:
     result = result_of(resolution.document, resolution.link_table(all_links), resolution.entities)
     response = resolution.response()
-    response.features = response.features | {"text": document.features.get(RUNNING_TEXT)}
+    response.features = response.features | {"text": response.features.get(RUNNING_TEXT)}
     characters, quotations = describe_dialogue(response)
     quotations = stored_spans(response.words, quotations, result.first_word_id)
     return result._replace(dialogue=Dialogue(characters, quotations))
@@ -79,7 +82,7 @@ def _fetcher_with_text(
 
 def _open_scores(
     corpus: StoredCorpus, given: ResolverSpec, encoding: str | None
-) -> tuple[Resolve, ResolverSpec, Callable[[sa.Connection], Fetcher]]:
+) -> tuple[ScoreFileResolver, ResolverSpec, Callable[[sa.Connection], Fetcher]]:
     from sucre.jobs.inputs.sheets import read_link_scores
 
     if given.markables == "detected" or given.detector:

@@ -1,5 +1,6 @@
 """`sucre links`: generated links with their gold status, stored as a run."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from hashlib import sha256
@@ -42,13 +43,20 @@ def links(
         Run(0, found.id, run, RunKind.LINKS, None, record, finished=False),
         lambda unfinished: unfinished.options == record,
         fetcher_for(program.trees()),
-        partial(_link_document, program, options),
+        partial(_link_documents, program, options),
         replace,
         progress,
     )
 
 
-def _link_document(program: Program, options: LinkOptions, document: Document) -> RunResult:
-    links = join_links(options.blocks(Evaluator(document), program.admissions))
-    status = links.coreferent(document.entity_numbers())
-    return result_of(document, Table(links.size, {**links._asdict(), "status": status}))
+def _link_documents(
+    program: Program, options: LinkOptions, documents: Sequence[Document]
+) -> list[RunResult]:
+    results = []
+    for document in documents:
+        links = join_links(options.blocks(Evaluator(document), program.admissions))
+        status = links.coreferent(document.entity_numbers())
+        results.append(
+            result_of(document, Table(links.size, {**links._asdict(), "status": status}))
+        )
+    return results

@@ -1,16 +1,19 @@
 """`sucre resolve`: from texts, records and corpus files to their chains. It needs no database."""
 
+import os
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from stat import S_ISREG
+from typing import TextIO
 
 from sucre.corpus.choices import Markup, check_choice
-from sucre.corpus.document import Document, markable_table
+from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, counted, suggest
-from sucre.corpus.progress import Progress
+from sucre.corpus.progress import NotesOnly, Progress
+from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.inputs import CorpusFile, Input, TextFile, TextOptions, find_inputs
 from sucre.formats.output import refuse_inputs, text_output
 from sucre.formats.records.reader import BadRecords, RecordFile
@@ -24,12 +27,9 @@ from sucre.formats.suffixes import note_suffix
 from sucre.formats.tables.folder import write_table_folder
 from sucre.formats.text.resolved import resolved_text
 from sucre.formats.text.writer import write_named_texts
-from sucre.jobs.inputs.texts import parse_input
-from sucre.preprocess.annotators.spacy.annotator import SpacyAnnotator
-from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
-from sucre.preprocess.prepare import prepare
+from sucre.jobs.resolving import BatchResolver, Inputs, Result, resolve_inputs
 from sucre.report.terminal.results import chain_text
-from sucre.resolver.text import TextResolver, model_for
+from sucre.resolver.text import model_for
 from sucre.resources import find_model
 
 _NEEDS_WORDS = ("conllu", TABLES, *STANDOFF_FORMATS)
@@ -43,12 +43,8 @@ class ResolveOptions:
     skip_invalid: bool = False
     """Whether it is a success that only bad records were left out."""
     language: str | None = None
-
-
-class _Result(NamedTuple):
-    response: Document
-    record: Record | None = None
-    """The record that it came from."""
+    device: str | None = None
+    workers: Workers = ONE_PROCESS
 
 
 def resolve_files(
@@ -81,17 +77,32 @@ def resolve_files(
     refuse_inputs(out, read)
     bad = BadRecords(progress.note)
 
-    def results() -> Iterator[_Result]:
-        resolver = TextResolver(model_file, trust, options.threshold)
-        respond, count = resolver.batch(progress), 0
-        counter = progress if out else Progress()  # a bar would run through the results
-        documents = _documents(inputs, resolver, pipeline, options, bad, progress, counter)
-        for document, record in documents:
+    # A bar would run through results that go to the terminal, or to a program that shows them.
+    is_counted = bool(out) or _is_file(sys.stdout)
+    is_one_text = len(inputs) == 1 and isinstance(inputs[0], TextFile)
+    reads_text = not all(isinstance(each, CorpusFile) for each in inputs)
+    resolver = BatchResolver(
+        model_file,
+        trust,
+        options.threshold,
+        pipeline,
+        options.language,
+        options.device,
+        reads_text,
+        progress if is_one_text else NotesOnly(progress),
+    )
+
+    def results() -> Iterator[Result]:
+        counter, count = progress if is_counted and not is_one_text else Progress(), 0
+        jobs = 1 if is_one_text else options.workers.jobs
+        for result in resolve_inputs(
+            Inputs(inputs, options.reading.markup, bad), resolver, jobs, counter
+        ):
             count += 1
-            if format in _NEEDS_WORDS and record and not len(document.words):
-                progress.note(f"'{document.name}' has no words, so {format} omits it.")
+            if format in _NEEDS_WORDS and result.record and not len(result.response.words):
+                progress.note(f"'{result.response.name}' has no words, so {format} omits it.")
             else:
-                yield _Result(respond(document), record)
+                yield result
         if bad.count and not count:  # an earlier --out is then left as it is
             raise SucreError("no record could be read")
 
@@ -108,47 +119,14 @@ def resolve_files(
         raise SucreError(f"left out {counted(bad.count, 'bad record')}; the others are written")
 
 
-def _documents(
-    inputs: Sequence[Input],
-    resolver: TextResolver,
-    pipeline: str | None,
-    options: ResolveOptions,
-    bad: BadRecords,
-    progress: Progress,
-    counter: Progress,
-) -> Iterator[tuple[Document, Record | None]]:
-    """Annotated, one at a time. Of a file with many documents, only `counter` hears."""
-    language, reading = options.language, options.reading
-    parser = cache(lambda: resolver.parser(pipeline, language, progress))
-
-    def annotated(key: Document) -> Document:
-        def prepared(language: str | None) -> Document:
-            # `prepare` works in place, and may be needed again with another language.
-            return prepare(deepcopy(key.with_markables(markable_table([]))), language)
-
-        document = prepared(language)
-        if pipeline or not resolver.keeps_syntax(document, language):
-            if language:
-                document.features["language"] = load_pipeline(parser()).lang
-            SpacyAnnotator(parser())(document)
-            return document
-        return document if language else prepared(resolver.language_of(document, progress))
-
-    if not all(isinstance(file, CorpusFile) for file in inputs):
-        load_pipeline(parser())  # one that is missing is refused before anything is written
-    for file in inputs:
-        if isinstance(file, CorpusFile):
-            yield from (
-                (annotated(key), None) for key in counter.track(file.documents(), "Resolving")
-            )
-        elif isinstance(file, TextFile):
-            yield from parse_input(load_pipeline(parser()), file, reading, bad, progress)
-        else:
-            records = parse_input(load_pipeline(parser()), file, reading, bad, Progress())
-            yield from counter.track(records, "Resolving")
+def _is_file(stream: TextIO) -> bool:
+    try:
+        return S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except OSError:  # it is kept in memory
+        return False
 
 
-def _flushing(results: Iterable[_Result], stream: TextIO) -> Iterator[_Result]:
+def _flushing(results: Iterable[Result], stream: TextIO) -> Iterator[Result]:
     """A writer asks for the next result when it has written the last, which may then be read."""
     for result in results:
         yield result
@@ -156,7 +134,7 @@ def _flushing(results: Iterable[_Result], stream: TextIO) -> Iterator[_Result]:
 
 
 def _write(
-    results: Iterable[_Result],
+    results: Iterable[Result],
     inputs: Sequence[Input],
     format: str,
     out: Path | None,

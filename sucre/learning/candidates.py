@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sucre.corpus.batch import block_starts, first_rows
 from sucre.corpus.choices import WINDOW, Mode, Purpose, Sampling, check_choice, check_window
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, join_links, nearest_coreferent
@@ -21,10 +22,10 @@ BLOCK_LINKS = 60_000
 _LINKS_AT_ONCE = 500_000
 
 
-def _blocks(anaphors: Array, starts: Array) -> Iterator[tuple[Array, Links]]:
+def _blocks(document: Document, anaphors: Array, starts: Array) -> Iterator[tuple[Array, Links]]:
     """Each anaphor linked to every markable from row `starts` up to itself."""
-    block_numbers = np.cumsum(anaphors - starts) // BLOCK_LINKS
-    for rows in np.split(np.arange(len(anaphors)), np.flatnonzero(np.diff(block_numbers)) + 1):
+    cuts = block_starts(anaphors - starts, first_rows(document, "markable")[anaphors], BLOCK_LINKS)
+    for rows in np.split(np.arange(len(anaphors)), cuts[1:]):
         owners, first = expand_ranges(starts[rows], anaphors[rows])
         yield anaphors[rows], Links(first, anaphors[rows][owners])
 
@@ -55,11 +56,13 @@ class Candidates:
         """All the links of an anaphor are in one block. `only` masks the anaphors."""
         antecedents, anaphoric = roles(evaluator.document, self.mode)
         anaphors = np.flatnonzero(anaphoric if only is None else anaphoric & only)
-        long_enough = len(antecedents) > self.window + 1
+        firsts = first_rows(evaluator.document, "markable")[anaphors]
+        long_enough = (anaphors - firsts > self.window).any()
         far = [
             _AdmittedLinks(evaluator, each, self.window) for each in self.admissions if long_enough
         ]
-        for block, links in _blocks(anaphors, np.maximum(anaphors - self.window, 0)):
+        starts = np.maximum(anaphors - self.window, firsts)
+        for block, links in _blocks(evaluator.document, anaphors, starts):
             if far:
                 links = _with_far(links, join_links(each.links(block) for each in far).ordered())
             if self.mode == "noun":
@@ -94,7 +97,7 @@ def training_links(document: Document, sampling: str, mode: str) -> Iterator[Lin
     nearest = nearest_coreferent(entities, antecedents)
     anaphors = np.flatnonzero(anaphoric & (nearest >= 0) if sampling == "soon" else anaphoric)
     starts = nearest[anaphors] if sampling == "soon" else np.zeros_like(anaphors)
-    for _, links in _blocks(anaphors, starts):
+    for _, links in _blocks(document, anaphors, starts):
         kept = antecedents[links.first]
         if sampling == "paper":
             kept &= ~links.coreferent(entities) | (links.first == nearest[links.second])
@@ -158,15 +161,17 @@ class _AdmittedLinks:
             for end in (M1, M2):
                 usable[end] &= ~is_missing(values[end]) & np.isin(values[end], distinct)
                 keys[end] = np.searchsorted(distinct, values[end])
-        self._count = len(everyone)
+        self._count, self._firsts = len(everyone), first_rows(evaluator.document, "markable")
         self._index = np.sort((keys[M1] * self._count + everyone)[usable[M1]])
         self._bases, self._usable = keys[M2] * self._count, usable[M2]
 
     def links(self, anaphors: Array) -> Links:
         """Searches back from the window in doubling steps, until each anaphor has enough."""
-        anaphors = anaphors[self._usable[anaphors] & (anaphors > self._window)]
+        anaphors = anaphors[
+            self._usable[anaphors] & (anaphors - self._firsts[anaphors] > self._window)
+        ]
         bases = self._bases[anaphors]
-        starts = np.searchsorted(self._index, bases)
+        starts = np.searchsorted(self._index, bases + self._firsts[anaphors])
         stops = np.searchsorted(self._index, bases + anaphors - self._window)
         wanted = np.full(len(anaphors), self._admission.nearest or self._count)
         found, reach = [], int(wanted.max(initial=0))

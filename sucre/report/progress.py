@@ -38,6 +38,7 @@ def _bar(label: str, total: int | None) -> Iterator[Callable[[], None]]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
+        *([progress.TimeRemainingColumn(), "left"] if total else []),
     )
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
@@ -48,7 +49,8 @@ def _bar(label: str, total: int | None) -> Iterator[Callable[[], None]]:
 @contextmanager
 def _lines(label: str, total: int | None) -> Iterator[Callable[[], None]]:
     """A line every few seconds, and none for a quick stage."""
-    done, due = 0, monotonic() + _QUIET_SECONDS
+    start = monotonic()
+    done, due = 0, start + _QUIET_SECONDS
 
     def advance() -> None:
         nonlocal done, due

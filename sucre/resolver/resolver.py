@@ -1,4 +1,4 @@
-"""From one document to its entities: detection, candidate links, their scores, and clustering."""
+"""From documents to their entities: detection, candidate links, their scores, and clustering."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sucre.corpus.batch import block_starts, bounds, first_rows, in_batches, members, split
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.links import Links, ScoredLinks, entities_of, non_singletons
 from sucre.corpus.quotations import among_kept
@@ -86,6 +87,10 @@ class Resolver:
     def __call__(self, document: Document) -> Resolution:
         return self.link(self.detect(document))
 
+    def resolve_all(self, documents: Sequence[Document]) -> list[Resolution]:
+        """The same as one at a time, and quicker. They are all in memory, so give a few."""
+        return in_batches(self._link_batch, self._detect_all(documents))
+
     def trees(self) -> list[Node]:
         """Every expression that it evaluates."""
         return [
@@ -96,10 +101,16 @@ class Resolver:
         ]
 
     def detect(self, document: Document) -> Document:
+        return self._detect_all([document])[0]
+
+    def _detect_all(self, documents: Sequence[Document]) -> Sequence[Document]:
         if not self.detector:
-            return document
-        detected = self.detector.detect(document)
-        return with_label_markables(with_mended_edges(detected)) if self.characters else detected
+            return documents
+        detected = self.detector.detect_all(documents)
+        if not self.characters:
+            return detected
+        mended = in_batches(lambda batch: split(with_mended_edges(batch)), detected)
+        return list(map(with_label_markables, mended))
 
     def with_given_zeros(self) -> "Resolver | None":
         """The same with each document's own zeros, if this one sets them aside to restore them."""
@@ -108,27 +119,42 @@ class Resolver:
 
     def link(self, document: Document) -> Resolution:
         """Resolve the markables that the document has."""
-        evaluator, scored = Evaluator(document), None
+        return self._link_batch(document)[0]
+
+    def _link_batch(self, batch: Document) -> list[Resolution]:
+        evaluator, scored = Evaluator(batch), None
         if self.scorer:
             scored = self.scorer.score(evaluator, self.candidates.blocks(evaluator), self.prune)
-        return self.cluster(evaluator, scored)
+        scored, antecedents = self._choose(evaluator, scored)
+        edges = bounds(batch, "markable")
+        antecedents = np.where(
+            antecedents == NO_ROW, NO_ROW, antecedents - first_rows(batch, "markable")
+        )
+        own = members(batch), scored.divided(edges), np.split(antecedents, edges[1:-1])
+        return list(map(self._resolution, *own))
 
     def cluster(
         self, evaluator: Evaluator, scored: ScoredLinks | None, explain: bool = False
     ) -> Resolution:
         """Choose antecedents by these scores and the rules. `explain` keeps the rules' values."""
+        return self._resolution(evaluator.document, *self._choose(evaluator, scored, explain))
+
+    def _choose(
+        self, evaluator: Evaluator, scored: ScoredLinks | None, explain: bool = False
+    ) -> tuple[ScoredLinks, Array]:
         document = evaluator.document
         if scored:
             scored = with_unmarked_zeros(document, scored, self.partly_marked_zeros)
         if scored is None or self.rules:
             blocks = self.candidates.blocks(evaluator)
             if scored and not explain and all(r.kind is RuleKind.DEMOLISH for r in self.rules):
-                blocks = _in_blocks(scored.links)  # no rule could make any other link
-            scored, antecedents = apply_rules(
-                self.rules, self.threshold, evaluator, blocks, scored, explain
-            )
-        else:
-            antecedents = best_first(*scored[:2], self.threshold, len(document.markables))
+                blocks = _in_blocks(evaluator, scored.links)  # no rule could make any other link
+            return apply_rules(self.rules, self.threshold, evaluator, blocks, scored, explain)
+        return scored, best_first(*scored[:2], self.threshold, len(document.markables))
+
+    def _resolution(
+        self, document: Document, scored: ScoredLinks, antecedents: Array
+    ) -> Resolution:
         if self.characters:
             return self._settled(document, scored, antecedents)
         entities = number_entities(antecedents, self.keeps_singleton(document))
@@ -148,9 +174,11 @@ class Resolver:
         return np.asarray(confidence >= self.singleton_threshold)
 
 
-def _in_blocks(links: Links) -> Iterator[Links]:
-    bounds = [*links.anaphor_starts()[::_BLOCK_ANAPHORS], links.size]
-    return (links.take(np.arange(start, stop)) for start, stop in pairwise(bounds))
+def _in_blocks(evaluator: Evaluator, links: Links) -> Iterator[Links]:
+    starts = links.anaphor_starts()
+    owners = evaluator.rows.owners("markable")[links.second[starts]]
+    edges = [*starts[block_starts(np.ones_like(owners), owners, _BLOCK_ANAPHORS)], links.size]
+    return (links.take(slice(*each)) for each in pairwise(edges))
 
 
 @dataclass
@@ -161,6 +189,9 @@ class ScoreFileResolver:
     """By document id: the two markable ids of each link, and its score."""
     threshold: float
     mode: str = "full"
+
+    def resolve_all(self, documents: Sequence[Document]) -> list[Resolution]:
+        return list(map(self, documents))
 
     def __call__(self, document: Document) -> Resolution:
         ids, none = document.markables["id"], np.zeros(0, dtype=np.int64)

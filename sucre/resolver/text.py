@@ -1,16 +1,17 @@
 """Resolving running text that spaCy has parsed, or a document with syntax of its own."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from numbers import Real
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from sucre.corpus.annotation import SyntaxSource
+from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, unless_failed
 from sucre.corpus.progress import Progress
 from sucre.corpus.zeros import empty_nodes
 from sucre.fdl.tree import columns_read
@@ -19,7 +20,7 @@ from sucre.preprocess.annotators.spacy.pipelines import (
     load_pipeline,
     recorded_pipeline,
 )
-from sucre.preprocess.annotators.spacy.text import parse_text
+from sucre.preprocess.annotators.spacy.text import Text, parse_texts
 from sucre.preprocess.annotators.vectors import VectorAnnotator
 from sucre.preprocess.language_check import language_warning, sure_language
 from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS
@@ -41,7 +42,10 @@ from sucre.resolver.vectors import vector_annotator
 from sucre.resources import MODELS, MULTILINGUAL_MODEL, find_model, shipped_with_digest
 
 _LANGUAGE_WARNINGS = 5
-"""How many texts of one batch are named for being in another language."""
+"""How many texts of one job are named for being in another language."""
+
+Responder: TypeAlias = Callable[[Sequence[Document | SucreError]], list[Document | SucreError]]
+"""Gives each document's response, or why it has none. An error in a document's place stays."""
 
 
 class _Span(NamedTuple):
@@ -183,45 +187,70 @@ class TextResolver:
     ) -> Iterator[Document]:
         """Parse and resolve each pair of a name and a text."""
         nlp = load_pipeline(self.parser(pipeline, language, progress))
-        resolve = self.batch(progress)
-        return (resolve(parse_text(nlp, text, name, progress, markup)) for name, text in texts)
+        respond, named = (
+            self.responder(progress),
+            (Text(text, name, markup) for name, text in texts),
+        )
+        batches = chunks(named, Text.size, BATCH_WORDS)
+        responses = (each for some in batches for each in respond(parse_texts(nlp, some, progress)))
+        return map(unless_failed, responses)
 
-    def batch(self, progress: Progress) -> Callable[[Document], Document]:
-        """A function that resolves documents, and names the first few in another language."""
+    def responder(self, progress: Progress) -> Responder:
+        """A function that resolves batches, and names the first few texts in another language."""
         warned = 0
 
-        def resolve(document: Document) -> Document:
+        def respond(batch: Sequence[Document | SucreError]) -> list[Document | SucreError]:
             nonlocal warned
-            if warned <= _LANGUAGE_WARNINGS and (warning := self._language_warning(document)):
-                warned += 1
-                named = f"{document.name}: {warning}"
-                more = "More texts seem to be in another language; no more are named."
-                progress.note(named if warned <= _LANGUAGE_WARNINGS else more)
-            return self(document, progress)
+            documents = [each for each in batch if isinstance(each, Document)]
+            for document in documents:
+                if warned <= _LANGUAGE_WARNINGS and (warning := self._language_warning(document)):
+                    warned += 1
+                    named = f"{document.name}: {warning}"
+                    more = "More texts seem to be in another language; no more are named."
+                    progress.note(named if warned <= _LANGUAGE_WARNINGS else more)
+            responses = iter(self._or_errors(documents, progress))
+            return [next(responses) if isinstance(each, Document) else each for each in batch]
 
-        return resolve
+        return respond
 
-    def __call__(self, document: Document, progress: Progress) -> Document:
-        """The response to a prepared document, with each markable's chosen link."""
-        features = document.features
-        notes = self._trained.mismatches(features["annotation"], features.get("language"))
-        is_parsed = SyntaxSource.of(features["annotation"]) is SyntaxSource.SPACY
-        if empty := self._empty if is_parsed else self._empty - SOURCE_COLUMNS:
-            notes.append(f"The model reads {listed(empty)}, which a text lacks.")
-        lacks_zeros = not self._restores_zeros and not empty_nodes(document.words).any()
-        if lacks_zeros and self._trained.expects_zeros(features.get("language")):
-            notes.append(f"The model learned from zeros, which this text lacks. {CANNOT_RESTORE}")
-        for note in notes:
-            self._warn_once(note, progress)
-        if not len(document.words):
-            return document
+    def _or_errors(
+        self, documents: list[Document], progress: Progress
+    ) -> list[Document | SucreError]:
+        """A document that fails, as in a user's function, does not spoil the others."""
+        try:
+            return [*self(documents, progress)]
+        except SucreError as error:
+            if len(documents) < 2:
+                return [error] * len(documents)
+        return [each for document in documents for each in self._or_errors([document], progress)]
+
+    def __call__(self, documents: Sequence[Document], progress: Progress) -> list[Document]:
+        """The responses to prepared documents, with each markable's chosen link."""
+        for document in documents:
+            self._note_mismatches(document, progress)
+        worded = [each for each in documents if len(each.words)]
         if "wordnet" in self._trained.resources:
             from sucre.preprocess.annotators.wordnet import apply_wordnet
 
-            apply_wordnet(document)
-        if add_vectors := self.load_encoder(progress):
-            add_vectors(document)
-        return self.respond(document)
+            for document in worded:
+                apply_wordnet(document)
+        if worded and (annotator := self.load_encoder(progress)):
+            for document in worded:
+                annotator(document)
+        responses = iter(self.respond(worded))
+        return [next(responses) if len(each.words) else each for each in documents]
+
+    def _note_mismatches(self, document: Document, progress: Progress) -> None:
+        annotation, language = document.features["annotation"], document.features.get("language")
+        notes = self._trained.mismatches(annotation, language)
+        is_parsed = SyntaxSource.of(annotation) is SyntaxSource.SPACY
+        if empty := self._empty if is_parsed else self._empty - SOURCE_COLUMNS:
+            notes.append(f"The model reads {listed(empty)}, which a text lacks.")
+        expects_zeros = not self._restores_zeros and self._trained.expects_zeros(language)
+        if expects_zeros and not empty_nodes(document.words).any():
+            notes.append(f"The model learned from zeros, which this text lacks. {CANNOT_RESTORE}")
+        for note in notes:
+            self._warn_once(note, progress)
 
     def load_encoder(self, progress: Progress) -> VectorAnnotator | None:
         """None if the model reads no vectors."""
@@ -229,11 +258,11 @@ class TextResolver:
             self._vectors[encoder] = vector_annotator(encoder, self._path, self._trust, progress)
         return self._vectors.get(encoder)
 
-    def respond(self, document: Document) -> Document:
-        """Detect and link in a document that has all the annotation that the model reads."""
-        response = linked_response(self._resolver(document))
-        thresholds = self._resolver.threshold, self._trained.threshold
-        return replace(response, features=response.features | {"thresholds": thresholds})
+    def respond(self, documents: Sequence[Document]) -> list[Document]:
+        """Detect and link in documents that have all the annotation that the model reads."""
+        responses = map(linked_response, self._resolver.resolve_all(documents))
+        thresholds = {"thresholds": (self._resolver.threshold, self._trained.threshold)}
+        return [replace(each, features=each.features | thresholds) for each in responses]
 
     def _language_warning(self, document: Document) -> str | None:
         """None if the text may be in the language that it is read as."""

@@ -55,11 +55,13 @@ def resolve(
     markup: str | None = None,
     skip_invalid: bool = False,
     language: str | None = None,
+    jobs: int = 1,
 ) -> None:
     """Find the chains of texts, records or corpus files. It needs no database."""
+    from sucre.execution.workers import Workers
     from sucre.formats.inputs import TextOptions
     from sucre.jobs.resolve import ResolveOptions, resolve_files
 
     reading = TextOptions(text_field, id_field, markup)
-    options = ResolveOptions(reading, threshold, skip_invalid, language)
+    options = ResolveOptions(reading, threshold, skip_invalid, language, None, Workers(jobs))
     resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding, options)

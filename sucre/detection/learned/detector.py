@@ -3,18 +3,18 @@
 If its corpus had zeros, it restores them in a document that has none.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
+from sucre.corpus.batch import bounds, in_batches, members, split
 from sucre.corpus.choices import Zeros
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.table import Array, Table, group_starts
-from sucre.corpus.zeros import zero_nodes
 from sucre.detection.learned.candidates import CandidateScheme, find_candidates
 from sucre.detection.learned.scorer import CandidateScorer, best_of_groups
 from sucre.detection.zeros.restorer import ZeroRestorer
@@ -45,16 +45,25 @@ class LearnedDetector:
     """A choice of decoding. By default, a document's own zeros are used if it has any."""
 
     def detect(self, document: Document) -> Document:
-        if not has_syntax(document) and len(document.words) > len(document.sentences):
-            raise SucreError(f"document '{document.name}' {NO_SYNTAX}")
+        return self.detect_all([document])[0]
+
+    def detect_all(self, documents: Sequence[Document]) -> list[Document]:
         if self.zeros == "restored":
-            document = without_zeros(document)
-        candidates = find_candidates(document, self.scheme)
-        chosen = choose(candidates.markables, self.scorer.scores(candidates), self.min_confidence)
-        detected = document.with_markables(chosen)
-        if self.restorer and self.zeros != "given" and not zero_nodes(document.words).any():
-            return self.restorer.restore(detected)
+            documents = list(map(without_zeros, documents))
+        detected = in_batches(self._detect_spans, documents)
+        if self.restorer and self.zeros != "given":
+            return in_batches(self.restorer.restore_all, detected)
         return detected
+
+    def _detect_spans(self, batch: Document) -> list[Document]:
+        parsed = np.append(0, np.cumsum(Syntax(batch).parsed))[bounds(batch, "word")]
+        for document, count in zip(members(batch), np.diff(parsed), strict=True):
+            if not count and len(document.words) > len(document.sentences):
+                raise SucreError(f"document '{document.name}' {NO_SYNTAX}")
+        candidates = find_candidates(batch, self.scheme)
+        chosen = choose(candidates.markables, self.scorer.scores(candidates), self.min_confidence)
+        del chosen.columns["group"]
+        return split(batch.with_markables(chosen))
 
     def span_probabilities(self, document: Document) -> Table:
         """Every candidate, with the `probability` that a markable has just its words."""

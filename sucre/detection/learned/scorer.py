@@ -52,9 +52,10 @@ class CandidateScorer:
         return [feature.tree for feature in self.encoder.features]
 
     def scores(self, candidates: Document) -> Array:
-        matrix = self.encoder.encode(Evaluator(candidates).atomic("markable"))
+        evaluator = Evaluator(candidates)
+        matrix = self.encoder.encode(evaluator.atomic("markable"))
         vectors = candidate_vectors(candidates) if self.network.reads_vectors else None
-        scores = self.network.scores(matrix, vectors)
+        scores = self.network.scores(matrix, vectors, owners=evaluator.rows.owners("markable"))
         rows = uncertain_rows(scores, group_starts(candidates.markables["group"]))
         scores[rows] = self.correction.apply(scores[rows], matrix[rows])
         return scores

@@ -1,5 +1,6 @@
 """The rule detectors, which find markables in a document's syntax."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,6 +29,9 @@ class RuleDetector:
 
     def detect(self, document: Document) -> Document:
         return detect_markables(document, self.name, self.conventions)
+
+    def detect_all(self, documents: Sequence[Document]) -> list[Document]:
+        return list(map(self.detect, documents))
 
     def with_given_zeros(self) -> None:
         return None

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from sucre.corpus.batch import members, split
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, objects
-from sucre.corpus.zeros import PLACE, RELATIONS, empty_nodes
+from sucre.corpus.zeros import PLACE, RELATIONS, empty_nodes, zero_nodes
 from sucre.detection.learned.scorer import CandidateScorer, best_of_groups
 from sucre.preprocess.arrays import among, map_distinct, next_flagged
 from sucre.preprocess.syntax.dependencies import Syntax
@@ -81,15 +82,24 @@ class ZeroRestorer:
     scheme: ZeroScheme
     scorer: CandidateScorer
 
-    def restore(self, detected: Document) -> Document:
-        """A copy with the zeros among its words and its markables."""
-        if not self.scheme.applies_to(detected):
-            return detected
-        candidates = find_candidates(detected, self.scheme)
+    def restore_all(self, batch: Document) -> list[Document]:
+        """Each member with zeros among its words and its markables, unless it has its own."""
+        documents = list(members(batch))
+        wanted = [not zero_nodes(d.words).any() and self.scheme.applies_to(d) for d in documents]
+        if not any(wanted):
+            return documents
+        candidates = find_candidates(batch, self.scheme)
         if not len(candidates.markables):
-            return detected
+            return documents
         zeros = best_of_groups(candidates.markables, self.scorer.scores(candidates), MIN_CONFIDENCE)
-        return self.add(detected, zeros)
+        del zeros.columns["group"]
+        found = zip(
+            documents, split(candidates), split(batch.with_markables(zeros)), wanted, strict=True
+        )
+        return [
+            self.add(document, own.markables) if lacks and len(offered.markables) else document
+            for document, offered, own, lacks in found
+        ]
 
     def add(self, detected: Document, zeros: Table) -> Document:
         """Each goes beside its host, after any empty nodes there, which so keep their numbers."""

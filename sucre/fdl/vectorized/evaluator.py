@@ -1,4 +1,4 @@
-"""The NumPy back end: evaluates typed trees over one document.
+"""The NumPy back end: evaluates typed trees over a document, or a batch of them.
 
 An expression of one markable or word is computed once for all of them, then gathered by link.
 """
@@ -11,7 +11,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, objects
-from sucre.fdl.tree import LEVELS, M1, M2, Node, each, substitute, walk
+from sucre.fdl.tree import LEVELS, M1, M2, THE_DOCUMENT, Node, each, substitute, walk
 from sucre.fdl.tree import node as make_node
 from sucre.fdl.vectorized.operations import OPERATIONS
 from sucre.fdl.vectorized.rows import Rows
@@ -54,7 +54,7 @@ class Entities:
 
 
 class Evaluator:
-    """Makes the frames of one document, which share what is computed for each markable or word."""
+    """Makes the frames of a document or batch. They share what is computed for each row."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -64,18 +64,21 @@ class Evaluator:
         self._levels: dict[str, Frame] = {}
 
     def links(self, first: Array, second: Array, entities: Entities | None = None) -> "Frame":
-        return Frame(self, len(first), {M1: first, M2: second}, entities or self.singletons)
+        variables = {M1: first, M2: second, THE_DOCUMENT: self.rows.owners("markable")[second]}
+        return Frame(self, len(first), variables, entities or self.singletons)
 
     def atomic(self, level: str) -> "Frame":
         """Every row of a level, for its atomic features."""
         indices = np.arange(len(self.rows.tables[level]))
-        return Frame(self, len(indices), {each(level): indices}, self.singletons)
+        variables = {each(level): indices, THE_DOCUMENT: self.rows.owners(level)}
+        return Frame(self, len(indices), variables, self.singletons)
 
     def for_all_rows(self, level: str, node: Node, entities: Entities) -> Any:
         """The node's value on every row of a level, and last on the missing row."""
         if level not in self._levels:
             rows = padded(np.arange(len(self.rows.tables[level])), level)
-            self._levels[level] = Frame(self, len(rows), {each(level): rows}, entities, whole=True)
+            variables = {each(level): rows, THE_DOCUMENT: np.append(self.rows.owners(level), 0)}
+            self._levels[level] = Frame(self, len(rows), variables, entities, whole=True)
         if node.uses_entities:
             self._levels[level] = self._levels[level].given(entities)
         return self._levels[level].value(node, may_split=True)
@@ -89,7 +92,10 @@ class _TooManyItemsError(Exception):
 
 
 class Frame:
-    """Rows that give each variable a value. Sub-expressions are computed once a frame."""
+    """Rows that give each variable a value. Sub-expressions are computed once a frame.
+
+    In a batch the document differs from row to row, so it is among the variables.
+    """
 
     def __init__(
         self,
@@ -147,16 +153,15 @@ class Frame:
         evaluator, entities = self.evaluator, self._entities
         if not self._whole and (alone := _of_one_row(node)):
             variable, general = alone
-            values = evaluator.for_all_rows(variable.type.kind, general, entities)
-            return values[self.variables[variable]]
+            level, rows = variable.type.kind, self.variables[variable]
+            if not _reads_document(node) or evaluator.rows.documents_of(level, rows) is not None:
+                return evaluator.for_all_rows(level, general, entities)[rows]
         match node.op:
             case "constant" if node.type.is_string:
                 return np.full(self.size, evaluator.strings.code(str(node.value)))
             case "constant":
                 value = evaluator.strings.to_array(objects([node.value]), node.type.kind)
                 return value.repeat(self.size)
-            case "document":
-                return np.zeros(self.size, dtype=np.int64)
             case "earlier_entity":
                 return entities.earlier.stretch(self[node.args[0]], 0, self[node.args[1]])
             case "later_entity":
@@ -194,23 +199,38 @@ class Frame:
 
     def _over_items(self, node: Node) -> Sequences:
         sequences, body = self[node.args[0]], node.args[1]
-        variables = {}
         if node.op == "filter" and (sides := _lookup_sides(body, node.bound)):
             if sequences.lengths().sum() < len(sequences.items.values):  # fewer keys to sort
                 sequences, _ = sequences.unshared()
-            items = sequences.items.values
-            keys = Frame(self.evaluator, len(items), {node.bound: items}, self._entities)[sides[0]]
-            return sequences.where_equal(keys, self[sides[1]])
-        if outer := body.variables - {node.bound}:
+            if frame := self._of_items(sequences, node.bound, sides[0]):
+                return sequences.where_equal(frame[sides[0]], self[sides[1]])
+        if not (frame := self._of_items(sequences, node.bound, body)):
             if self.size > 1 and (parts := sequences.lengths().sum() // ITEMS_AT_ONCE):
                 raise _TooManyItemsError(int(parts) + 1)
             sequences, rows = sequences.unshared()
+            outer = [*body.variables - {node.bound}, *[THE_DOCUMENT] * _reads_document(body)]
             variables = {variable: self.variables[variable][rows] for variable in outer}
-        items = sequences.items.values
-        frame = Frame(self.evaluator, len(items), {**variables, node.bound: items}, self._entities)
+            variables[node.bound] = sequences.items.values
+            frame = Frame(self.evaluator, len(rows), variables, self._entities)
         if node.op == "filter":
             return sequences.keep(frame.holds(body))
         return Sequences(Items(frame[body]), sequences.starts, sequences.stops)
+
+    def _of_items(self, sequences: Sequences, item: Node, body: Node) -> "Frame | None":
+        """A row for each item, if the body's value is the same in every sequence that shares it."""
+        if not body.variables <= {item}:
+            return None
+        variables = {item: (items := sequences.items.values)}
+        if _reads_document(body):
+            if (documents := self.evaluator.rows.documents_of(item.type.kind, items)) is None:
+                return None
+            variables[THE_DOCUMENT] = documents
+        return Frame(self.evaluator, len(items), variables, self._entities)
+
+
+@cache
+def _reads_document(tree: Node) -> bool:
+    return tree is THE_DOCUMENT or any(map(_reads_document, tree.args))
 
 
 @cache

@@ -64,12 +64,6 @@ def _column(rows: Rows, node: Node, indices: Array) -> Array:
     return rows.column(node.args[0].type.kind, name, node.type.kind)[indices]
 
 
-def _ordinal(rows: Rows, node: Node, indices: Array) -> Array:
-    if node.args[0].type.kind == "document":
-        return np.full(len(indices), float(rows.document.features.get("id", 1)))
-    return np.where(indices < 0, np.nan, indices + 1.0)
-
-
 def _between(rows: Rows, node: Node, first: Array, last: Array) -> Sequences:
     valid = (first >= 0) & (last > first)
     items = rows.all_words if node.type.kind == "word" else rows.all_markables
@@ -166,9 +160,9 @@ OPERATIONS: dict[str, Operation] = {
     **dict.fromkeys(
         ("column", "begin", "end", "head", "governor", "sentence", "paragraph"), _column
     ),
-    "next": lambda rows, node, indices: rows.neighbours(node.type.kind, indices, +1),
-    "previous": lambda rows, node, indices: rows.neighbours(node.type.kind, indices, -1),
-    "ordinal": _ordinal,
+    "next": lambda rows, node, indices: rows.neighbours(node.type.kind, +1)[indices],
+    "previous": lambda rows, node, indices: rows.neighbours(node.type.kind, -1)[indices],
+    "ordinal": lambda rows, node, indices: rows.ordinals(node.args[0].type.kind)[indices],
     "link": lambda rows, node, first, second: rows.links(first, second),
     "all": lambda rows, node, indices: rows.words_of(node.args[0].type.kind)[indices],
     "dependents": lambda rows, node, indices: rows.dependents[indices],

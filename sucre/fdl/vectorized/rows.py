@@ -1,11 +1,13 @@
-"""A document's columns and structure, converted on first use to the arrays of `values.py`."""
+"""A batch's columns and structure, converted on first use to the arrays of `values.py`."""
 
 from functools import cached_property
 
 import numpy as np
 
+from sucre.corpus.batch import bounds, first_rows, members
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
+from sucre.fdl.tree import LEVELS
 from sucre.fdl.vectorized.ancestry import Ancestry
 from sucre.fdl.vectorized.paths import DependencyTrees
 from sucre.fdl.vectorized.sequences import Items, Sequences, grouped
@@ -13,21 +15,24 @@ from sucre.fdl.vectorized.values import NONE, Strings, padded
 
 
 class Rows:
-    """The tables of one document. A column ends in a missing value, so row -1 reads as missing."""
+    """The tables of a document or a batch. Columns end in a missing value, which row -1 reads."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.strings = Strings()
-        features = {name: objects([value]) for name, value in document.features.items()}
+        own = [{"id": 1} | each.features for each in members(document)]
+        features = {name: objects(each.get(name) for each in own) for name in set().union(*own)}
         self.tables = {
             "word": document.words,
             "markable": document.markables,
             "sentence": document.sentences,
             "paragraph": document.paragraphs,
-            "document": Table(1, features),
+            "document": Table(len(own), features),
             "link": document.links,
         }
         self._columns: dict[tuple[str, str], Array] = {}
+        self._owners: dict[str, Array] = {}
+        self._neighbours: dict[tuple[str, int], Array] = {}
         self._words_of: dict[str, Sequences] = {}
         self._markables_of: dict[str, Sequences] = {}
 
@@ -40,9 +45,37 @@ class Rows:
             self._columns[level, name] = padded(values, kind)
         return self._columns[level, name]
 
-    def neighbours(self, level: str, rows: Array, offset: int) -> Array:
-        moved = rows + offset
-        return np.where((rows < 0) | (moved >= len(self.tables[level])), NONE, moved)
+    def owners(self, level: str) -> Array:
+        """The document of each row."""
+        if level not in self._owners:
+            sizes = np.diff(bounds(self.document, level))
+            self._owners[level] = np.repeat(np.arange(len(sizes)), sizes)
+        return self._owners[level]
+
+    def documents_of(self, kind: str, values: Array) -> Array | None:
+        """The document of each value. None if one, such as a missing row, could be of several."""
+        if len(self.tables["document"]) == 1:
+            return np.zeros(len(values), dtype=np.int64)
+        is_known = kind in LEVELS and values.min(initial=0) >= 0
+        return self.owners(kind)[values] if is_known else None
+
+    def ordinals(self, level: str) -> Array:
+        """Each row's number in its document, from 1. A document's is its id."""
+        if level == "document":
+            return self.column(level, "id", "number")
+        if (level, "") not in self._columns:
+            numbers = np.arange(1.0, len(self.tables[level]) + 1) - first_rows(self.document, level)
+            self._columns[level, ""] = padded(numbers, "number")
+        return self._columns[level, ""]
+
+    def neighbours(self, level: str, offset: int) -> Array:
+        """The row after each row, or with -1 the row before it, in the same document."""
+        if (level, offset) not in self._neighbours:
+            owners = padded(self.owners(level), level)
+            moved = np.arange(len(owners) - 1) + offset
+            moved[owners[moved] != owners[:-1]] = NONE
+            self._neighbours[level, offset] = padded(moved, level)
+        return self._neighbours[level, offset]
 
     def links(self, first: Array, second: Array) -> Array:
         """Each pair's row in the table of the user's link features, or -1."""
@@ -93,8 +126,10 @@ class Rows:
     def _by_owner(self, level: str, sentences: Array) -> Sequences:
         """Group the rows that lie in these sentences by their sentence, paragraph or document."""
         owners = sentences
-        if level != "sentence":
-            owners = self.document.sentences["paragraph"][sentences] * (level == "paragraph")
+        if level == "paragraph":
+            owners = self.document.sentences["paragraph"][sentences]
+        elif level == "document":
+            owners = self.owners("sentence")[sentences]
         return grouped(owners, len(self.tables[level]))
 
     def markables_of(self, level: str) -> Sequences:

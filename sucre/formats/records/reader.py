@@ -89,6 +89,10 @@ class RecordFile:
         if not self._lines_by_name and bad.count == before:
             bad.note(f"{self.file.label} holds no records.")
 
+    def count(self) -> int:
+        """Its rows, good and bad. It must not be a pipe."""
+        return sum(1 for _ in self._rows())
+
     def _rows(self) -> Iterator[Row]:
         return csv_rows(self.file, self.header) if self.header else json_rows(self.file)
 

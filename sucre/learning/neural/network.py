@@ -6,13 +6,16 @@ layer if there are word vectors. Two ReLU layers then give the score.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
-from sucre.corpus.table import Array
+from sucre.corpus.batch import block_starts
+from sucre.corpus.table import Array, group_starts
 from sucre.learning.encoding.bins import bin_cells, cell_count, indicators
 from sucre.learning.neural.optimizer import Weights, dropout
+from sucre.learning.neural.products import product
 from sucre.learning.neural.vector_layer import VectorLayer, Vectors
 
 _FEATURE_DROPOUT, _UNIT_DROPOUT = 0.15, 0.2
@@ -30,6 +33,7 @@ class ForwardPass:
         cells: Array,
         vectors: Vectors | None,
         random: np.random.Generator | None = None,
+        owners: Array | None = None,
     ) -> None:
         self._weights = weights
         present = dropout(np.ones(cells.shape, dtype=np.float32), _FEATURE_DROPOUT, random)
@@ -40,8 +44,10 @@ class ForwardPass:
             summed += self.vector_layer.output
         self._gate = dropout((summed > 0).astype(np.float32), _UNIT_DROPOUT, random)
         self._first = summed * self._gate
-        self._second = np.maximum(self._first @ weights["second"] + weights["bias"], 0)
-        self.scores = self._second @ weights["out"] + weights["out_bias"]
+        self._second = np.maximum(
+            product(self._first, weights["second"], owners) + weights["bias"], 0
+        )
+        self.scores = product(self._second, weights["out"], owners) + weights["out_bias"]
 
     def backward(self, d_scores: Array) -> tuple[Array, Array]:
         """The gradients at the inputs of the first and the second layer."""
@@ -77,23 +83,33 @@ class Network:
         return "attend" in self.members[0]
 
     def _passes(
-        self, matrix: Array, vectors: Vectors | None, binned: bool = False
+        self,
+        matrix: Array,
+        vectors: Vectors | None,
+        binned: bool = False,
+        owners: Array | None = None,
     ) -> Iterator[tuple[slice, Array, Weights, ForwardPass]]:
-        for start in range(0, len(matrix), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
+        owners = np.zeros(len(matrix), dtype=np.int64) if owners is None else owners
+        starts = block_starts(np.ones_like(owners), owners, _ROWS_AT_ONCE)
+        if vectors:  # their products take far longer than the calls, so a batch would save nothing
+            starts = np.union1d(starts, group_starts(owners))
+        for start, stop in pairwise([*starts.tolist(), len(matrix)]):
+            rows = slice(start, stop)
             cells = matrix[rows] if binned else bin_cells(matrix[rows], self.edges)
             for weights in self.members:
-                yield (
-                    rows,
-                    cells,
-                    weights,
-                    ForwardPass(weights, cells, vectors and vectors.take(rows)),
-                )
+                own = vectors and vectors.take(rows)
+                yield rows, cells, weights, ForwardPass(weights, cells, own, owners=owners[rows])
 
-    def scores(self, matrix: Array, vectors: Vectors | None, binned: bool = False) -> Array:
-        """If `binned`, the matrix holds cells already, and not feature values."""
+    def scores(
+        self,
+        matrix: Array,
+        vectors: Vectors | None,
+        binned: bool = False,
+        owners: Array | None = None,
+    ) -> Array:
+        """If `binned`, the matrix holds cells already. In a batch, `owners` are the rows' documents."""
         scores = np.zeros(len(matrix))
-        for rows, _, _, forward in self._passes(matrix, vectors, binned):
+        for rows, _, _, forward in self._passes(matrix, vectors, binned, owners):
             scores[rows] += forward.scores
         return scores / len(self.members)
 

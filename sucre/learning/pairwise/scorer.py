@@ -12,7 +12,7 @@ import numpy as np
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import Links, ScoredLinks, join_links
 from sucre.corpus.progress import Progress
-from sucre.corpus.table import Array
+from sucre.corpus.table import Array, group_starts
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator, Frame
 from sucre.learning.encoding.bins import cell_count
@@ -107,7 +107,9 @@ class PairwiseScorer(LinkScorer, Generic[AnyClassifier]):
         for links in blocks:
             scored.append(links)
             matrix = self.encoder.encode(evaluator.links(*links))
-            confidences.append(self.classifier.predict(matrix))
+            # A document at a time, since an estimator's rounding may depend on the other rows.
+            starts = group_starts(evaluator.rows.owners("markable")[links.second])
+            confidences += map(self.classifier.predict, np.split(matrix, starts[1:]))
         return ScoredLinks(join_links(scored), np.concatenate(confidences))
 
     def explain(

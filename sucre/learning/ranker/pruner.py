@@ -21,6 +21,7 @@ from sucre.learning.encoding.bins import bin_cells, indicators
 from sucre.learning.encoding.encoder import Encoder
 from sucre.learning.listwise import per_group, softmax
 from sucre.learning.neural.optimizer import Weights, dropout
+from sucre.learning.neural.products import product
 
 EMBEDDING_SIZE = 16
 TOWERS = ("antecedent", "anaphor")
@@ -52,7 +53,12 @@ class Tower:
     """The forward pass of one tower: over markables as antecedents, or as anaphors."""
 
     def __init__(
-        self, weights: Weights, name: str, cells: Array, random: np.random.Generator | None = None
+        self,
+        weights: Weights,
+        name: str,
+        cells: Array,
+        random: np.random.Generator | None = None,
+        owners: Array | None = None,
     ) -> None:
         self._weights, self._name = weights, name
         present = dropout(np.ones(cells.shape, dtype=np.float32), _FEATURE_DROPOUT, random)
@@ -61,7 +67,7 @@ class Tower:
             self._cells @ weights[f"{name} bins"] + weights[f"{name} bias"], 0
         )
         self._hidden[:, 0] = 1  # the output layer's bias
-        outputs = np.hsplit(self._hidden @ weights[f"{name} out"], [EMBEDDING_SIZE])
+        outputs = np.hsplit(product(self._hidden, weights[f"{name} out"], owners), [EMBEDDING_SIZE])
         self.embeddings, self.bin_weights = map(np.ascontiguousarray, outputs)
 
     def positions(self, markables: Array, cells: Array) -> Array:
@@ -116,8 +122,9 @@ class Pruner:
         self, evaluator: Evaluator, blocks: Iterable[Links], prune: bool = True
     ) -> tuple[Links, Array]:
         """The links that are kept, with their probabilities."""
+        everyone, owners = self_links(evaluator), evaluator.rows.owners("markable")
         towers = [
-            Tower(self.weights, name, features.cells(evaluator, self_links(evaluator)))
+            Tower(self.weights, name, features.cells(evaluator, everyone), owners=owners)
             for name, features in zip(TOWERS, self.towers, strict=True)
         ]
         kept, kept_probabilities = [], [np.zeros(0)]

@@ -123,7 +123,8 @@ class Ranker(LinkScorer):
         vectors = None
         if self.network.reads_vectors:
             vectors = link_vectors(document, links, self.reads_attention)
-        scores = self.network.scores(pairs, vectors)
+        owners = evaluator.rows.owners("markable")[links.second]
+        scores = self.network.scores(pairs, vectors, owners=owners)
 
         draft = Draft(links, scores, len(document.markables))
         rows = draft.uncertain

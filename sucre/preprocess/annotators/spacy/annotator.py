@@ -10,7 +10,12 @@ import numpy as np
 from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import NO_ROW, Document
 from sucre.corpus.table import Array, Table, missing
-from sucre.preprocess.annotators.spacy.columns import TEXT_COLUMNS, join_columns, word_columns
+from sucre.preprocess.annotators.spacy.columns import (
+    TEXT_COLUMNS,
+    Tokens,
+    join_columns,
+    word_columns,
+)
 from sucre.preprocess.annotators.spacy.pipelines import (
     CHUNK_WORDS,
     annotation_of,
@@ -74,7 +79,7 @@ def _parse(nlp: "Language", words: Table, overt: Array) -> Iterator[Table]:
             spaces=spaces[start:stop].tolist(),
             sent_starts=begins[start:stop].tolist(),
         )
-        yield word_columns(list(nlp(doc)), sentences[start:stop].tolist(), scheme)
+        yield word_columns([Tokens(nlp(doc), np.arange(len(doc)))], sentences[start:stop], scheme)
 
 
 def _replace_words(words: Table, overt: Array, parsed: Table) -> None:

@@ -1,5 +1,6 @@
 """Finding and loading spaCy pipelines. spaCy is an extra, and is imported only when needed."""
 
+import gc
 import shlex
 from functools import lru_cache
 from importlib.metadata import entry_points
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 CHUNK_WORDS = 1_000
 """The parser's memory grows with what it is given at once, so it gets about this many words."""
+
+_NEW_STRINGS = 20_000
+_strings_at_first: dict[str, int] = {}
 
 
 def has_pipeline(language: str | None) -> bool:
@@ -82,7 +86,17 @@ def load_pipeline(name: str) -> "Language":
         ) from None
     if not _parsers(nlp):
         raise SucreError(f"the spaCy pipeline '{name}' has no dependency parser; choose another")
+    _strings_at_first[name] = len(nlp.vocab.strings)
     return nlp
+
+
+def renewed_pipeline(name: str) -> "Language":
+    """For a long stream. spaCy never forgets a word, so it is loaded again once it has met many."""
+    known, at_first = len(load_pipeline(name).vocab.strings), _strings_at_first[name]
+    if known - at_first > max(_NEW_STRINGS, at_first // 4):  # a large one takes longer to load
+        load_pipeline.cache_clear()
+        gc.collect()
+    return load_pipeline(name)
 
 
 def annotation_of(nlp: "Language") -> str:

@@ -6,6 +6,7 @@ on the words, and takes one pass over them. docs/text.md describes both.
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from sucre.corpus.document import NO_ROW
@@ -85,6 +86,7 @@ def _set(forest: Forest, step: Step) -> None:
             column[word] = _with_features(column[word], value) if name == "feats" else value
 
 
+@lru_cache(maxsize=4096)
 def _with_features(old: str | None, new: str) -> str | None:
     by_name = {item.partition("=")[0]: item for item in f"{old or ''}|{new}".split("|") if item}
     kept = (item for item in by_name.values() if not item.endswith("="))
