@@ -7,10 +7,11 @@ from pathlib import Path
 
 import harness
 
+from sucre.corpus.choices import Markables
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
-from sucre.db.runs import Run, RunKind, start_run
+from sucre.db.runs import Run, RunKind, all_runs, drop_run
 from sucre.execution.runs import fill_run
 from sucre.jobs.decode import decode_documents
 from sucre.jobs.inputs.resolver import open_resolver
@@ -19,20 +20,21 @@ from sucre.resolver.spec import ResolverSpec
 
 @contextmanager
 def warm_decoding(
-    db: Path, corpus: str, run: str, model: Path, prune: bool
+    db: Path, corpus: str, run: str, model: Path, prune: bool, markables: Markables
 ) -> Iterator[Callable[[], harness.Usage]]:
     """Yields a job that goes from the tables to a stored run, in place of its last one."""
     with closing(Database(str(db))) as database:
         with database.read() as connection:
             found = find_corpus(connection, corpus)
-            spec = ResolverSpec(model=str(model), prune=prune)
+            spec = ResolverSpec(model=str(model), prune=prune, markables=markables)
             resolver, spec, fetcher, *_ = open_resolver(found, spec, (), Progress())
         wanted = Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), False)
         compute = partial(decode_documents, resolver, False)
 
         def job() -> harness.Usage:
             with database.write() as connection:  # dropping the last run is no part of decoding
-                start_run(connection, wanted, True, _resumes)
+                if run in all_runs(connection):
+                    drop_run(connection, run)
             return harness.call(
                 fill_run, database, wanted, _resumes, fetcher, compute, False, Progress()
             )

@@ -5,8 +5,9 @@ Numbers are floats, with NaN for missing. Strings are integer codes and rows are
 maximum.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from itertools import count
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import count, islice
 from typing import Any
 from zlib import crc32
 
@@ -59,7 +60,7 @@ class Strings:
     """Dictionary encoding: gives each distinct string of a document an integer code."""
 
     def __init__(self) -> None:
-        self._codes: dict[str | None, int] = {None: NONE}
+        self._codes: dict[str | None, int] = defaultdict(count().__next__, {None: NONE})
         self._strings = objects([None])
         self._size = 0
         self._memos: dict[Hashable, tuple[Array, Array]] = {}
@@ -69,21 +70,26 @@ class Strings:
 
     def encode(self, strings: Iterable[str | None]) -> Array:
         listed = strings.tolist() if isinstance(strings, np.ndarray) else list(strings)
-        codes = self._codes
-        if new := [string for string in dict.fromkeys(listed) if string not in codes]:
-            codes.update(zip(new, count(self._size)))
-            stop = self._size + len(new)
+        codes = np.fromiter(map(self._codes.__getitem__, listed), np.int64, len(listed))
+        if (stop := len(self._codes) - 1) > self._size:
             if stop >= len(self._strings):  # grow by doubling; the last stays None, for code -1
                 self._strings = np.append(self._strings, np.full(stop, None))
-            self._strings[self._size : stop] = new
-            self._size = stop
-        return np.fromiter(map(codes.__getitem__, listed), np.int64, len(listed))
+            newest = objects(islice(reversed(self._codes), stop - self._size))
+            self._strings[self._size : stop], self._size = newest[::-1], stop
+        return codes
 
     def decode(self, codes: Array) -> Array:
         return self._strings[codes]
 
     def code(self, string: str) -> int:
         return self._codes[string] if string in self._codes else int(self.encode([string])[0])
+
+    def numbered(self, numbers: Mapping[str, int], other: float, codes: Array) -> Array:
+        """Each coded string's number, or `other` if it has none, and NaN for a missing one."""
+        table = np.full(self._size + 2, other, dtype=np.float32)
+        table[[self._codes.get(string, self._size) for string in numbers]] = [*numbers.values()]
+        table[NONE] = np.nan
+        return table.take(codes)
 
     def apply(
         self, name: Hashable, function: Callable[[Array], Array], codes: Array, missing: Any

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from sucre.corpus.table import Array
+from sucre.learning.boosted.bitsets import SlicedTrees
 
 _ROWS_AT_ONCE = 200
 """So that every row's place in every tree stays in the processor's cache."""
@@ -60,6 +61,11 @@ class Trees:
         return np.take_along_axis(self.goes_right, old_bins[self.columns], axis=1)
 
     @cached_property
+    def _sliced(self) -> SlicedTrees:
+        splits = self.edges, self.columns, self.goes_right
+        return SlicedTrees(self.roots, self.children, self.values, *splits)
+
+    @cached_property
     def _next(self) -> Array:
         left, right = self.children.T[:, :, None]
         return np.where(self.goes_right, right, left).astype(np.int32).ravel()
@@ -85,12 +91,7 @@ class Trees:
         nodes[:] = self._next.take(nodes)
 
     def scores(self, matrix: Array) -> Array:
-        scores = np.zeros(len(matrix))
-        for rows, bins, nodes in self._blocks(matrix):
-            for depth in range(self.depths.max(initial=0)):
-                self._descend(bins, nodes, depth)
-            scores[rows] = self.values.take(nodes).sum(0)
-        return scores
+        return self._sliced.scores(matrix) if self.rounds else np.zeros(len(matrix))
 
     def contributions(self, matrix: Array) -> Array:
         """Each column's share of each score, and last the bias.

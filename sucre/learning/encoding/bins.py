@@ -38,6 +38,16 @@ def cell_count(edges: list[Array]) -> int:
 
 def bin_cells(matrix: Array, edges: list[Array]) -> Array:
     """The index of each value's cell."""
+    return np.add(bin_numbers(matrix, edges).T, first_cells(edges), order="C")
+
+
+def first_cells(edges: list[Array]) -> Array:
+    sizes = integers(map(len, edges)) + 2
+    return np.asarray(np.cumsum(sizes) - sizes, dtype=np.int32)
+
+
+def bin_numbers(matrix: Array, edges: list[Array]) -> Array:
+    """By column and row: each value's bin among those of its column."""
     sizes = integers(map(len, edges))
     ranges = np.zeros(matrix.shape[::-1], dtype=np.uint8)
     columns = np.ascontiguousarray(matrix.T)
@@ -49,10 +59,9 @@ def bin_cells(matrix: Array, edges: list[Array]) -> Array:
         else:
             found = np.zeros(values.shape, dtype=np.uint8)
             for edge in np.array([edges[index] for index in alike]).T:
-                found += values > edge[:, None]
-        ranges[alike] = np.where(np.isnan(values), np.uint8(size + 1), found)
-    starts = np.cumsum(sizes + 2) - sizes - 2
-    return np.add(ranges.T, starts.astype(np.int32), order="C")
+                found += (values > edge[:, None]).view(np.uint8)
+        ranges[alike] = np.maximum(found, np.isnan(values).view(np.uint8) * np.uint8(size + 1))
+    return ranges
 
 
 def indicators(cells: Array, count: int, values: Array | None = None) -> csr_matrix:

@@ -98,7 +98,7 @@ class Encoder:
     def _lookups(self) -> dict[str, Lookup]:
         def numbering(values: list[str]) -> Lookup:
             numbers = {value: number for number, value in enumerate(values, RARE + 1)}
-            return _numbering(lambda string: numbers.get(string, RARE))
+            return lambda frame, tree: frame.evaluator.strings.numbered(numbers, RARE, frame[tree])
 
         categories = {name: numbering(values) for name, values in self.vocabularies.items()}
         return categories | {name: _statistic(**table) for name, table in self.statistics.items()}

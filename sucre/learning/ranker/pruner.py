@@ -17,7 +17,7 @@ from sucre.corpus.links import Links, join_links
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.vectorized.evaluator import Evaluator
-from sucre.learning.encoding.bins import bin_cells, indicators
+from sucre.learning.encoding.bins import bin_cells, bin_numbers, first_cells, indicators
 from sucre.learning.encoding.encoder import Encoder
 from sucre.learning.listwise import per_group, softmax
 from sucre.learning.neural.optimizer import Weights, dropout
@@ -27,6 +27,7 @@ EMBEDDING_SIZE = 16
 TOWERS = ("antecedent", "anaphor")
 
 _FEATURE_DROPOUT = 0.2
+_LINKS_AT_ONCE = 4_000
 
 
 @dataclass
@@ -129,9 +130,8 @@ class Pruner:
         ]
         kept, kept_probabilities = [], [np.zeros(0)]
         for links in blocks:
-            cells = self.pairs.cells(evaluator, links, links.second - links.first)
             starts = links.anaphor_starts()
-            probabilities = softmax(ForwardPass(towers, links, cells).scores, starts)
+            probabilities = softmax(self._scores(evaluator, towers, links), starts)
             rows = np.arange(links.size)
             if prune:
                 best = per_group(np.maximum, probabilities, starts)
@@ -140,6 +140,24 @@ class Pruner:
             kept.append(links.take(rows))
             kept_probabilities.append(probabilities[rows])
         return join_links(kept), np.concatenate(kept_probabilities)
+
+    def _scores(self, evaluator: Evaluator, towers: list[Tower], links: Links) -> Array:
+        """As `ForwardPass` gives them, but a feature at a time, which stays in the cache."""
+        matrix = self.pairs.encoder.encode(evaluator.links(*links))
+        bins = bin_numbers(with_columns(matrix, links.second - links.first), self.pairs.edges)
+        scores = np.empty(links.size, dtype=np.float32)
+        for start in range(0, links.size, _LINKS_AT_ONCE):
+            ends = zip(
+                towers, links.take(rows := slice(start, start + _LINKS_AT_ONCE)), strict=True
+            )
+            scores[rows] = np.einsum(
+                "ij,ij->i", *(tower.embeddings.take(end, 0) for tower, end in ends)
+            )
+        for tower, end in zip(towers, links, strict=True):
+            weights, offsets = tower.bin_weights.ravel(), end * tower.bin_weights.shape[1]
+            for first, own in zip(first_cells(self.pairs.edges), bins, strict=True):
+                scores += weights[first:].take(offsets + own)
+        return scores
 
     def state(self) -> dict[str, Any]:
         parts = [*self.towers, self.pairs]
