@@ -23,7 +23,7 @@ def serve(
     By default the port is 8765, or any free one if that is taken. `model` makes the suggestions.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
-        raise SucreError("the browser app needs the extra 'serve': pip install \".[serve]\"")
+        raise SucreError("the browser app needs the extra 'serve': pip install 'sucre[serve]'")
     import secrets
 
     from waitress import create_server

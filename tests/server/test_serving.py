@@ -29,4 +29,4 @@ def test_what_it_needs_is_checked_before_it_starts(workspace, sucre, monkeypatch
     assert "from 0" in sucre.refusal("serve --port 70000")
     assert "absent.sucre" in sucre.refusal("serve --model absent.sucre")
     monkeypatch.setattr("sucre.server.serving.find_spec", lambda name: None)
-    assert "needs the extra 'serve'" in sucre.refusal("serve")
+    assert "needs the extra 'serve': pip install 'sucre[serve]'" in sucre.refusal("serve")
