@@ -20,7 +20,7 @@ from tests.spacy_pipeline import needs_spacy, why_unusable
 from tests.test_docs import BLOCK, PAGES, ROOT, bash, read
 
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-SETS_UP = re.compile(r"pip install |python -m (spacy download|nltk\.downloader) |python3 run\.py ")
+SETS_UP = re.compile(r"pip install |python -m spacy download |python3 run\.py |source \.venv/")
 
 
 def run_transcripts(page, stand_ins=()):
@@ -59,23 +59,35 @@ def loaded(sucre, files):
 
 
 @needs_spacy
-def test_the_readme(files):
-    run_transcripts(ROOT / "README.md")
+def test_the_readme(sucre, files):
+    """The draft itself stands for what is corrected in the browser."""
+    shutil.copytree(DEMO_FOLDER, "sucre/resources/demo")
+
+    def correct():
+        sucre.ok("export --corpus mine --run draft --format brat --out corrected")
+        sucre.ok("load corrected --corpus mine --run me")
+
+    run_transcripts(ROOT / "README.md", {"sucre serve": correct})
 
 
 @needs_spacy
-def test_running_text(sucre, loaded, demo_folder):
+def test_running_text(files, demo_folder):
+    shutil.copy(demo_folder / "demo.sucre", "mine.sucre")
+    run_transcripts(ROOT / "docs" / "text.md")
+
+
+@needs_spacy
+def test_preprocessing(sucre, loaded):
     try:
         open_wordnet()
     except SucreError as error:
         pytest.skip(str(error))
-    shutil.copy(demo_folder / "demo.sucre", "mine.sucre")
     Path("trees").mkdir()
     query = "SELECT name, sentence_id, string FROM word JOIN document d ON d.id = document_id"
     for (name, _), rows in groupby(sucre.rows(f"{query} ORDER BY word.id"), lambda row: row[:2]):
         with Path(f"trees/{name}.ptb").open("a") as trees:
             print("(ROOT (S", *(f"(NN {string})" for *_, string in rows), "))", file=trees)
-    run_transcripts(ROOT / "docs" / "text.md")
+    run_transcripts(ROOT / "docs" / "preprocessing.md")
 
 
 @needs_spacy
@@ -111,6 +123,6 @@ def test_vectors(loaded):
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
 def test_the_extras_to_install_exist_and_python_transcripts_are_marked(page):
     extras = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
-    named = re.findall(r'pip install "\.\[([\w,]+)\]"', read(page))
+    named = re.findall(r'pip install (?:-e )?"\.\[([\w,]+)\]"', read(page))
     assert {extra for each in named for extra in each.split(",")} <= extras.keys()
     assert all(">>> " not in code or kind == "pycon" for kind, code in BLOCK.findall(read(page)))

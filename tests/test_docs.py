@@ -30,7 +30,8 @@ def needs_shell(command):
 
 def bash(code):
     """What the code prints. It must succeed."""
-    prelude = f'set -eo pipefail\nsucre() {{ {shlex.quote(sys.executable)} -m sucre "$@"; }}\n'
+    # With -P, a folder named sucre among the examples' files is not taken for the package.
+    prelude = f'set -eo pipefail\nsucre() {{ {shlex.quote(sys.executable)} -Pm sucre "$@"; }}\n'
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command, environment = ["bash", "-c", prelude + code], {**os.environ, "PATH": path}
     return subprocess.check_output(command, env=environment, encoding="utf-8")

@@ -15,7 +15,7 @@ _GROUP_LEXNAME = "noun.group"
 
 
 class NounFeatures(NamedTuple):
-    """The fields are word columns, which docs/languages.md describes."""
+    """The fields are word columns, which docs/preprocessing.md describes."""
 
     semantic_class: str
     natural_gender: str | None

@@ -53,7 +53,7 @@ def _first_found(*words: int) -> int:
 
 
 class _Dialogue:
-    """The turns of one document, attributed as docs/languages.md describes."""
+    """The turns of one document, attributed as docs/preprocessing.md describes."""
 
     def __init__(self, document: Document, syntax: Syntax, quotations: list[Quotation]) -> None:
         self._words, self._strings = document.words, document.words["string"]

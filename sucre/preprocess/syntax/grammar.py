@@ -1,6 +1,6 @@
 """A treebank's Collins-style head rules, and its rules for dependency labels.
 
-docs/markables.md describes their notation.
+docs/languages.md describes their notation.
 """
 
 import re

@@ -1,7 +1,7 @@
 """Convert a parser's dependency trees to Universal Dependencies, by tree-rewriting rules.
 
 A file in data/schemes lists the steps for one label scheme. A step names an action and a condition
-on the words, and takes one pass over them. docs/text.md describes both.
+on the words, and takes one pass over them. docs/languages.md describes both.
 """
 
 from bisect import bisect
