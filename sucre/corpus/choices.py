@@ -25,6 +25,8 @@ Unjudged: TypeAlias = Literal["singletons", "entities", "mentions"]
 WINDOW = 100
 """By default, this many earlier markables are an anaphor's candidates."""
 
+MAX_JOBS = 256
+
 
 def check_choice(name: str, value: str | None, choices: Any) -> None:
     """Refuse a value that is not in the Literal type `choices`. None passes."""
@@ -35,3 +37,8 @@ def check_choice(name: str, value: str | None, choices: Any) -> None:
 def check_window(window: int | None) -> None:
     if window is not None and not 1 <= window <= 1_000_000:
         raise SucreError("the window must be from 1 to 1,000,000 markables")
+
+
+def check_jobs(jobs: int) -> None:
+    if not 1 <= jobs <= MAX_JOBS:
+        raise SucreError(f"--jobs must be from 1 to {MAX_JOBS}")

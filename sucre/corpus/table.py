@@ -74,7 +74,7 @@ class Table:
     def __getitem__(self, name: str) -> Array:
         if name in self.columns:
             return self.columns[name]
-        return np.full(self.size, None, dtype=object)
+        return np.empty(self.size, dtype=object)  # which is all None
 
     def __setitem__(self, name: str, values: Array) -> None:
         if len(values) != self.size:

@@ -14,12 +14,12 @@ from itertools import islice
 from typing import Any, Protocol
 
 from sucre.corpus.batch import BATCH_WORDS, chunks
+from sucre.corpus.choices import check_jobs
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.execution.tasks import BatchTask, Computation, PickledTask, Result, Save, Task
 
-MAX_JOBS = 256
 PENDING_PER_WORKER = 4
 """Enough documents that a long one leaves no worker idle, and few enough to bound memory."""
 _USUAL_CLUSTER = 64
@@ -42,8 +42,7 @@ class Workers:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.jobs <= MAX_JOBS:
-            raise SucreError(f"--jobs must be from 1 to {MAX_JOBS}")
+        check_jobs(self.jobs)
         if self.scheduler is not None and not self.scheduler.strip():
             raise SucreError("--scheduler needs an address, such as tcp://HOST:8786")
         if self.scheduler is not None and "@" in self.scheduler:  # later messages show the address

@@ -21,6 +21,8 @@ _NUMERAL = re.compile(r"[-+−($€£]*\d[\d\s.,'’]*[%)$€£]?")
 """A number in a spelling that is not read, such as 0,5 or 50%."""
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _GAP = re.compile(r"\s{2,}")
+_PLAIN_ROWS = re.compile(r'(?:[^\s"]++(?: [^\s"]++)*+\t[^\s"]++(?: [^\s"]++)*+\n)*+')
+"""A table that needs no tidying, as long ones mostly are."""
 _SHOWN = 60
 
 
@@ -105,6 +107,9 @@ class _Reader:
 
     def entries(self, lines: dict[int, str]) -> list[_Entry]:
         """Spaces may stand for a tab where it is plain which of them does."""
+        if _PLAIN_ROWS.fullmatch("\n".join([*lines.values(), ""])):
+            cells = "\t".join(lines.values()).split("\t")
+            return list(map(_Entry, lines, cells[::2], cells[1::2]))
         has_tabs = any("\t" in line for line in lines.values())
         rows: dict[int, list[str]] = {}
         for number, line in lines.items():
@@ -132,7 +137,8 @@ class _Reader:
 
     def holds_numbers(self, entries: list[_Entry]) -> bool:
         """Whether all the values are numbers. If only some are, the table is refused."""
-        others = [entry for entry in entries if not _NUMBER.fullmatch(entry.value)]
+        numbers = set(filter(_NUMBER.fullmatch, {entry.value for entry in entries}))
+        others = [entry for entry in entries if entry.value not in numbers]
         if not others:
             return True
         fix = "If the values are categories, write `category table`"
@@ -151,8 +157,11 @@ class _Reader:
 
     def values(self, entries: list[_Entry], kind: str) -> dict[str, str]:
         values: dict[str, str] = {}
+        numbers: dict[str, str] = {}
         for entry in entries:
-            value = self._number(entry) if kind == "number" else entry.value
+            if kind == "number" and entry.value not in numbers:
+                numbers[entry.value] = self._number(entry)
+            value = numbers.get(entry.value, entry.value)
             if values.setdefault(entry.key, value) != value:
                 first = next(each for each in entries if each.key == entry.key)
                 cause = f"{_shown(entry.key)} is {_shown(entry.value)} here"

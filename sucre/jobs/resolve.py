@@ -9,11 +9,10 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import TextIO
 
-from sucre.corpus.choices import Markup, check_choice
+from sucre.corpus.choices import Markup, check_choice, check_jobs
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, counted, suggest
 from sucre.corpus.progress import NotesOnly, Progress
-from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.formats.inputs import CorpusFile, Input, TextFile, TextOptions, find_inputs
 from sucre.formats.output import refuse_inputs, text_output
 from sucre.formats.records.reader import BadRecords, RecordFile
@@ -44,7 +43,7 @@ class ResolveOptions:
     """Whether it is a success that only bad records were left out."""
     language: str | None = None
     device: str | None = None
-    workers: Workers = ONE_PROCESS
+    jobs: int = 1
 
 
 def resolve_files(
@@ -67,6 +66,7 @@ def resolve_files(
         raise SucreError(f"cannot write the format '{format}'; {suggest(format, formats)}")
     if writer := FORMATS[format].folder_writer if format in FORMATS else None:
         check_folder(format, out)
+    check_jobs(options.jobs)
     check_choice("--markup", options.reading.markup, Markup)
     inputs, model_file = (
         find_inputs(paths, options.reading, encoding, progress.note),
@@ -94,7 +94,7 @@ def resolve_files(
 
     def results() -> Iterator[Result]:
         counter, count = progress if is_counted and not is_one_text else Progress(), 0
-        jobs = 1 if is_one_text else options.workers.jobs
+        jobs = 1 if is_one_text else options.jobs
         for result in resolve_inputs(
             Inputs(inputs, options.reading.markup, bad), resolver, jobs, counter
         ):

@@ -12,7 +12,6 @@ from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError, unless_failed
 from sucre.corpus.progress import Progress
-from sucre.execution.stream import stream
 from sucre.formats.inputs import CorpusFile, Input, TextFile
 from sucre.formats.records.reader import BadRecords, RecordFile
 from sucre.formats.records.rows import Record
@@ -180,6 +179,8 @@ def _outcomes(
         for batch in batches:
             yield from zip(batch, resolver(batch), strict=True)
         return
+    from sucre.execution.stream import stream  # one job starts sooner without what it imports
+
     kept, told = _KeptNotes(), set[str]()
     work = partial(_with_notes, replace(resolver, progress=kept), kept)
     with closing(stream(work, batches, jobs, inputs.is_ready)) as finished:

@@ -1,5 +1,6 @@
 """Commands that train and decode."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -58,10 +59,10 @@ def resolve(
     jobs: int = 1,
 ) -> None:
     """Find the chains of texts, records or corpus files. It needs no database."""
-    from sucre.execution.workers import Workers
+    gc.set_threshold(500_000)  # libraries and models are many objects, and resolving leaves none
     from sucre.formats.inputs import TextOptions
     from sucre.jobs.resolve import ResolveOptions, resolve_files
 
     reading = TextOptions(text_field, id_field, markup)
-    options = ResolveOptions(reading, threshold, skip_invalid, language, None, Workers(jobs))
+    options = ResolveOptions(reading, threshold, skip_invalid, language, None, jobs)
     resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding, options)

@@ -6,6 +6,7 @@ An expression of one markable or word is computed once for all of them, then gat
 from copy import copy
 from functools import cache, cached_property
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
@@ -78,7 +79,8 @@ class Evaluator:
         if level not in self._levels:
             rows = padded(np.arange(len(self.rows.tables[level])), level)
             variables = {each(level): rows, THE_DOCUMENT: np.append(self.rows.owners(level), 0)}
-            self._levels[level] = Frame(self, len(rows), variables, entities, whole=True)
+            # With no cycle, a batch's arrays are freed as soon as it is done.
+            self._levels[level] = Frame(proxy(self), len(rows), variables, entities, whole=True)
         if node.uses_entities:
             self._levels[level] = self._levels[level].given(entities)
         return self._levels[level].value(node, may_split=True)

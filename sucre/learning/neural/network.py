@@ -19,7 +19,7 @@ from sucre.learning.neural.products import product
 from sucre.learning.neural.vector_layer import VectorLayer, Vectors
 
 _FEATURE_DROPOUT, _UNIT_DROPOUT = 0.15, 0.2
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 2_000
 _STEPS = "_steps"
 """Ends the name under which a packed matrix keeps each column's unit."""
 

@@ -26,7 +26,10 @@ BREAK = re.compile(f"{BLANK_LINE.pattern}|{SENTENCE_BREAK}")
 # run, so a very long one is cut up. Dashes are runs of their own, since the tokenizer would not
 # split `said--“No`. So is the "I" of "said I.", which it would take for an initial.
 _LAST_I = r"(?<=\s)I(?=\.(?!\s*[A-Z]\.))"
-_RUN = re.compile(rf"{_LAST_I}|-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}")
+_NO_HYPHEN = rf"[^-—{OBJECT}\s]{{1,500}}+(?!-)"  # the usual run, which is quicker to match
+_RUN = re.compile(
+    rf"{_LAST_I}|{_NO_HYPHEN}|-{{2,500}}|[—{OBJECT}]|(?:(?!--)[^—{OBJECT}\s]){{1,500}}"
+)
 _STOP = re.compile(r"""[.!?]["'”’)]{0,3}$""")
 
 

@@ -6,7 +6,7 @@ on the words, and takes one pass over them. docs/languages.md describes both.
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from sucre.corpus.document import NO_ROW
@@ -73,8 +73,13 @@ class Forest:
             return [word for word in words if word not in excluded]
         if test == "side":
             return [word for word in words if (word < governors[word]) == (wanted == "left")]
-        column, values = self.columns[test], wanted.split()
+        column, values = self.columns[test], _values(wanted)
         return [word for word in words if column[word] in values]
+
+
+@cache
+def _values(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
 
 
 def _set(forest: Forest, step: Step) -> None:
