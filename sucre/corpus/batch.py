@@ -53,6 +53,17 @@ def bounds(document: Document, level: str) -> Array:
     return np.searchsorted(document.markables["head"], bounds(document, "word"))
 
 
+def owners_of(document: Document, level: str) -> Array:
+    """The member that each row of a level belongs to."""
+    sizes = np.diff(bounds(document, level))
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def shifted(rows: Array, shifts: Array) -> Array:
+    """NO_ROW stays as it is."""
+    return np.where(rows == NO_ROW, NO_ROW, rows + shifts)
+
+
 def first_rows(document: Document, level: str) -> Array:
     """For each row of a level, the first row of its member."""
     edges = bounds(document, level)
@@ -84,7 +95,7 @@ def join(documents: Sequence[Document]) -> Document:
         tables[name] = table = _concatenated(parts or [getattr(documents[0], name)])
         for column in references.keys() & table.columns.keys():
             shifts = np.repeat(edges[references[column]][:-1], np.diff(edges[name]))
-            table[column] = np.where(table[column] == NO_ROW, NO_ROW, table[column] + shifts)
+            table[column] = shifted(table[column], shifts)
     _shift_parts(tables["markables"], np.repeat(edges["words"][:-1], np.diff(edges["markables"])))
     return Batch(documents[0].name, features=documents[0].features, members=documents, **tables)
 

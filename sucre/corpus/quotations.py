@@ -32,6 +32,14 @@ class Speech(NamedTuple):
     """What the text or its file calls the speaker of a labelled turn."""
     addressee_label: str | None = None
 
+    def moved(self, words: int, markables: int) -> "Speech":
+        """The same after so many more words and markables, as in a batch."""
+        speaker, addressee = (
+            n if n == NO_ROW else n + markables for n in (self.speaker, self.addressee)
+        )
+        begin, end = self.begin + words, self.end + words
+        return self._replace(begin=begin, end=end, speaker=speaker, addressee=addressee)
+
 
 class Dialogue(NamedTuple):
     """A document's people and what they say."""

@@ -21,7 +21,8 @@ from sucre.jobs.inputs.columns import fetcher_for
 from sucre.jobs.inputs.resolver import open_resolver
 from sucre.resolver.archive import digest
 from sucre.resolver.building import DEFAULT_THRESHOLD
-from sucre.resolver.resolver import Resolution, Resolver, ScoreFileResolver
+from sucre.resolver.resolution import Resolution
+from sucre.resolver.resolver import Resolver, ScoreFileResolver
 from sucre.resolver.spec import ResolverSpec
 
 

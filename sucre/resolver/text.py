@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias
 
 from sucre.corpus.annotation import SyntaxSource
-from sucre.corpus.batch import BATCH_WORDS, chunks
+from sucre.corpus.batch import BATCH_WORDS, chunks, in_batches
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, unless_failed
 from sucre.corpus.progress import Progress
@@ -27,7 +27,7 @@ from sucre.preprocess.syntax.dependencies import UNIVERSAL_RELATIONS
 from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.archive import ModelBytes, digest
 from sucre.resolver.building import CANNOT_RESTORE, build_resolver
-from sucre.resolver.chosen_links import linked_response
+from sucre.resolver.chosen_links import linked_responses
 from sucre.resolver.columns import (
     DEFINE_INSTEAD,
     SOURCE_COLUMNS,
@@ -260,7 +260,8 @@ class TextResolver:
 
     def respond(self, documents: Sequence[Document]) -> list[Document]:
         """Detect and link in documents that have all the annotation that the model reads."""
-        responses = map(linked_response, self._resolver.resolve_all(documents))
+        detected, link = self._resolver.detect_all(documents), self._resolver.link
+        responses = in_batches(lambda batch: linked_responses(link(batch)), detected)
         thresholds = {"thresholds": (self._resolver.threshold, self._trained.threshold)}
         return [replace(each, features=each.features | thresholds) for each in responses]
 

@@ -21,7 +21,8 @@ from sucre.evaluation.scoring import Settings, count
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import Candidates, roles
 from sucre.preprocess.prepare import FROM_THE_HEAD, describe_markables
-from sucre.resolver.resolver import Resolution, Resolver, number_entities
+from sucre.resolver.resolution import Resolution, number_entities
+from sucre.resolver.resolver import Resolver
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sucre.corpus.batch import bounds, first_rows, members
+from sucre.corpus.batch import first_rows, members, owners_of
 from sucre.corpus.document import Document
 from sucre.corpus.table import Array, Table, expand_ranges, integers, objects
 from sucre.fdl.tree import LEVELS
@@ -48,8 +48,7 @@ class Rows:
     def owners(self, level: str) -> Array:
         """The document of each row."""
         if level not in self._owners:
-            sizes = np.diff(bounds(self.document, level))
-            self._owners[level] = np.repeat(np.arange(len(sizes)), sizes)
+            self._owners[level] = owners_of(self.document, level)
         return self._owners[level]
 
     def documents_of(self, kind: str, values: Array) -> Array | None:

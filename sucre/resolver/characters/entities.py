@@ -34,6 +34,10 @@ class Ground(Enum):
         return self in (Ground.PARTY, Ground.OTHER_PERSON)
 
 
+Grounds = dict[tuple[int, int], Ground]
+"""By antecedent and anaphor."""
+
+
 class Part(Enum):
     """What someone is to a turn."""
 

@@ -1,5 +1,7 @@
 """The settled entities as links, so that they are stored and explained like any others."""
 
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.links import Links, ScoredLinks, nearest_coreferent
 from sucre.corpus.table import Array, integers
-from sucre.resolver.characters.entities import Entities, Ground
+from sucre.resolver.characters.entities import Entities, Ground, Grounds
 from sucre.resolver.clustering.rule_evaluation import RULED_OUT
 
 
@@ -15,24 +17,29 @@ class SettledLinks(NamedTuple):
     scored: ScoredLinks
     """With the links that were added. Those that were overruled have no confidence."""
     antecedents: Array
-    grounds: dict[tuple[int, int], Ground]
+    grounds: Grounds
     """For each link that was chosen or overruled against the model."""
 
 
 def settled_links(
-    entities: Entities, scored: ScoredLinks, by_model: Array, threshold: float
+    entities: Sequence[Entities], scored: ScoredLinks, by_model: Array, threshold: float
 ) -> SettledLinks:
-    """A markable keeps the model's antecedent wherever that is in its entity."""
-    labels = integers(entity.first for entity in entities.of)
+    """A markable keeps the model's antecedent wherever that is in its entity.
+
+    `entities` has those of each member of the batch.
+    """
+    starts = accumulate((len(own.of) for own in entities), initial=0)
+    placed = list(zip(starts, entities, strict=False))
+    labels = integers(start + entity.first for start, own in placed for entity in own.of)
     agrees = (by_model != NO_ROW) & (labels[by_model] == labels)
     antecedents, nearest = np.where(agrees, by_model, NO_ROW), nearest_coreferent(labels)
-    joins = {
-        row: join
-        for row, join in sorted(entities.joins.items())
-        if not agrees[row] and join.confidence >= threshold
-    }
-    for row, join in joins.items():
-        antecedents[row] = nearest[row] if join.antecedent == NO_ROW else join.antecedent
+    joins = {}
+    for start, own in placed:
+        for place, join in sorted(own.joins.items()):
+            if not agrees[row := start + place] and join.confidence >= threshold:
+                joins[row] = join
+                is_open = join.antecedent == NO_ROW
+                antecedents[row] = nearest[row] if is_open else start + join.antecedent
     anaphors = integers(joins)
     made = Links(antecedents[anaphors], anaphors)
     confidence = np.array([join.confidence for join in joins.values()], dtype=float)
@@ -49,10 +56,11 @@ def settled_links(
     confidence = np.maximum(confidence, equal[anaphors])
 
     barred = np.zeros(links.size, dtype=bool)
-    barred[scored.rows_of(Links(*np.array(entities.barred, dtype=int).reshape(-1, 2).T))] = True
+    ends = integers(start + end for start, own in placed for link in own.barred for end in link)
+    barred[scored.rows_of(Links(ends[::2], ends[1::2]))] = True
     barred &= apart
 
-    grounds: dict[tuple[int, int], Ground] = {}
+    grounds: Grounds = {}
     for refused, ground in ((overruled, Ground.OTHER_PERSON), (barred, Ground.PARTY)):
         firsts, seconds = (end.tolist() for end in links.take(refused))
         grounds |= dict.fromkeys(zip(firsts, seconds, strict=True), ground)

@@ -1,10 +1,8 @@
 """What is known of a text before anything is linked: its names, its turns and its cast."""
 
-from sucre.corpus.document import Document
-from sucre.corpus.links import ScoredLinks
 from sucre.corpus.table import Array
 from sucre.corpus.turns import label_key, labelled_turns
-from sucre.resolver.characters.linking.linker import options_by_anaphor
+from sucre.resolver.characters.linking.linker import Options
 from sucre.resolver.characters.mentions import Mentions
 from sucre.resolver.characters.names.cast import Cast
 from sucre.resolver.characters.names.narrator import narrator_names
@@ -14,16 +12,15 @@ from sucre.resolver.characters.vocatives import is_vocative
 
 
 class Story:
-    """`antecedents` are the model's own choices among the `scored` links."""
+    """`antecedents` are the model's own choices among the `options`."""
 
     def __init__(
-        self, document: Document, scored: ScoredLinks, antecedents: Array, threshold: float
+        self, mentions: Mentions, options: list[Options], antecedents: Array, threshold: float
     ) -> None:
-        self.mentions = mentions = Mentions(document)
-        self.options, self.threshold = options_by_anaphor(scored, len(mentions)), threshold
+        self.mentions, self.options, self.threshold = mentions, options, threshold
         reader = NameReader(mentions)
         self.names = [*map(reader.of_markable, range(len(mentions)))]
-        self.labelled = labelled_turns(document)
+        self.labelled = labelled_turns(mentions.document)
         for turn in self.labelled:
             for row in mentions.between(turn.label.start, turn.label.stop):
                 self.names[row] = None

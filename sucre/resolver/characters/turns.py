@@ -9,6 +9,7 @@ from sucre.corpus.document import NO_ROW
 from sucre.corpus.quotations import LONGEST_TITLE
 from sucre.preprocess.dialogue.cues import SpeakerCues
 from sucre.preprocess.dialogue.quotations import QUOTES, Quotation
+from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.resolver.characters.mentions import Kind, Mentions
 from sucre.resolver.characters.vocatives import is_vocative
 
@@ -67,7 +68,7 @@ class TurnFinder:
             return []
         mentions = self._mentions
         quotations = [quotation for turn in turns for quotation in turn.quotations]
-        self._cues = SpeakerCues(mentions.document, mentions.syntax, quotations)
+        self._cues = SpeakerCues(mentions.document, Syntax(mentions.document), quotations)
         for turn in turns:
             self._find_tag(turn)
         turns = list(filter(self._is_speech, turns))

@@ -5,8 +5,8 @@ from sucre.corpus.links import Links, ScoredLinks
 from sucre.corpus.table import integers
 from sucre.formats.text.results import result_record
 from sucre.resolver.characters.entities import Ground
-from sucre.resolver.chosen_links import linked_response, with_chosen_links
-from sucre.resolver.resolver import Resolution
+from sucre.resolver.chosen_links import linked_responses, with_chosen_links
+from sucre.resolver.resolution import Resolution
 from tests.formats.text.test_resolved import marked
 from tests.spacy_pipeline import needs_spacy
 
@@ -59,7 +59,7 @@ def test_a_pronoun_that_settling_moved_is_doubtful(grounds, count):
     scored = ScoredLinks(Links(integers([0]), integers([1])), np.array([0.9]))
     links = scored, integers([-1, 0]), integers([0, 0])
     resolution = Resolution(marked("[1 Ann] came. [1 She] sat."), *links, grounds=grounds)
-    assert len(result_record(linked_response(resolution))["replacements"]) == count
+    assert len(result_record(*linked_responses(resolution))["replacements"]) == count
 
 
 def test_a_pronoun_before_the_name_is_judged_by_the_link_to_it():

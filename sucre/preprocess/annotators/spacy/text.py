@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sucre.corpus.document import NO_ROW, Document, markable_table
+from sucre.corpus.batch import shifted
+from sucre.corpus.document import Document, markable_table
 from sucre.corpus.errors import SucreError, unless_failed
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Table, integers, objects
@@ -135,9 +136,8 @@ def _word_tables(passages: Sequence[Parsed], scheme: str | None) -> list[Table]:
     begins_sentence[edges[:-1]] = begins_block[edges[:-1]] = True
     tokens = [each.tokens for each in passages]
     words = word_columns(tokens, np.cumsum(begins_sentence), scheme, np.cumsum(begins_block))
-    above = words["governor"]
     words = words.with_columns(
-        governor=np.where(above == NO_ROW, NO_ROW, above - np.repeat(edges[:-1], np.diff(edges))),
+        governor=shifted(words["governor"], -np.repeat(edges[:-1], np.diff(edges))),
         string=objects(strings),
         begin_char=np.concatenate([each.begins for each in passages]),
         end_char=np.concatenate([each.ends for each in passages]),

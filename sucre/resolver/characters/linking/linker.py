@@ -9,6 +9,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.links import ScoredLinks
+from sucre.corpus.table import Array
 from sucre.resolver.characters.entities import SURE, Entities, Ground
 from sucre.resolver.characters.linking.pronouns import NOBODY, PronounWeigher, Weights
 from sucre.resolver.characters.linking.roles import holders
@@ -30,11 +31,13 @@ Rivals = dict[int, list[tuple[int, float]]]
 """For "he", "she" and descriptions: a markable of each person whom it may be, and how probably."""
 
 
-def options_by_anaphor(scored: ScoredLinks, size: int) -> list[Options]:
+def options_by_anaphor(scored: ScoredLinks, firsts: Array) -> list[Options]:
+    """`firsts` has the first markable of each markable's document, from which they are counted."""
     kept = scored.take(scored.confidence > 1e-4)
     order = np.lexsort((-kept.links.first, -kept.confidence, kept.links.second))
-    pairs = [*zip(kept.links.first[order].tolist(), kept.confidence[order].tolist(), strict=True)]
-    bounds = np.searchsorted(kept.links.second, np.arange(size + 1)).tolist()
+    antecedents = (kept.links.first - firsts[kept.links.first])[order]
+    pairs = [*zip(antecedents.tolist(), kept.confidence[order].tolist(), strict=True)]
+    bounds = np.searchsorted(kept.links.second, np.arange(len(firsts) + 1)).tolist()
     return [pairs[start:stop] for start, stop in pairwise(bounds)]
 
 
