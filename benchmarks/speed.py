@@ -6,8 +6,10 @@ pip install xmltodict six). A model that is not given is trained on gum/train, w
 
 import sys
 from argparse import Namespace
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -16,6 +18,12 @@ import harness
 import peers
 from harness import Usage, Workspace, call, run_sucre
 from novel import opening_chapters
+from short_texts import short_texts
+
+from sucre.corpus.choices import Markables
+
+PIPELINE = "en_core_web_sm"
+SENTENCE = "John sold his house before he moved to Paris."
 
 
 class Row(NamedTuple):
@@ -62,18 +70,21 @@ class Speed:
     def decode(self) -> Iterator[Row]:
         model, dev = self._model("detected"), self._place.corpus("gum/dev")
         command = "decode", "--corpus", dev, "--model", model, "--run", "command", "--replace"
-        warm = self._warm_decoding("warm", model, prune=True, repeats=self._options.repeats)
+        trained, shipped = (self._warm_decoding("warm", each, "detected") for each in (model, "en"))
         (whole,) = self._least(partial(self._place.sucre, *command))
         (theirs,) = self._least(partial(call, peers.xrenner_resolving(self._dev)), times=1)
         beside = "xrenner's rule model, loaded, on the same parses"
         work = "Decode `gum/dev` with detection, from tables to stored run, model loaded"
-        yield Row(work, warm, beside, theirs)
+        yield Row(work, trained, beside, theirs)
         yield Row("The same as a whole `sucre decode`", whole, "the same", theirs)
+        yield Row(
+            "The same with `en`, which also settles characters, loaded", shipped, "the same", theirs
+        )
 
     def prune(self) -> Iterator[Row]:
         model = self._model("gold")
-        ours = self._warm_decoding("pruned", model, prune=True, repeats=self._options.repeats)
-        theirs = self._warm_decoding("unpruned", model, prune=False, repeats=1)
+        ours = self._warm_decoding("pruned", model, "gold")
+        theirs = self._warm_decoding("unpruned", model, "gold", prune=False)
         pruned, unpruned = (
             self._place.scores(run)["conll"]["f1"] for run in ("pruned", "unpruned")
         )
@@ -105,13 +116,42 @@ class Speed:
 
         resolver, quiet = cached_resolver(self._options.text_model), Progress()
         nlp = load_pipeline(resolver.usual_pipeline())
-        resolver(parse_text(nlp, "Ann has a dog. She feeds it.", "warm-up", quiet), quiet)
+        resolver([parse_text(nlp, "Ann has a dog. She feeds it.", "warm-up", quiet)], quiet)
         text = opening_chapters(self._place.data, 0.1)
         document = parse_text(nlp, text, "novel", quiet)
         parsing = partial(call, nlp, " ".join(text.split()))
-        ours, theirs = self._least(partial(call, resolver, document, quiet), parsing, times=1)
+        ours, theirs = self._least(partial(call, resolver, [document], quiet), parsing, times=1)
         work = f"Decode in `resolve`, on the novel's first {len(document.words):,} words"
         yield Row(work, ours, f"their parse by spaCy's `{resolver.usual_pipeline()}`", theirs)
+
+    def many(self) -> Iterator[Row]:
+        import sucre
+        from sucre.preprocess.annotators.spacy.pipelines import load_pipeline
+
+        texts, model = short_texts(self._place.data), self._options.text_model
+        jobs = (
+            lambda some: deque(sucre.resolve_many(some, model), 0),
+            lambda some: deque(load_pipeline(PIPELINE).pipe(some), 0),
+        )
+        for job in jobs:
+            job(texts[:20])
+        ours, theirs = self._least(*(partial(call, job, texts) for job in jobs))
+        words = sum(len(text.split()) for text in texts) / len(texts)
+        work = f"`resolve_many` on {len(texts):,} texts of {words:.0f} words"
+        yield Row(work, ours, "spaCy's `nlp.pipe` alone", theirs)
+
+    def start(self) -> Iterator[Row]:
+        (text := self._place.folder / "sentence.txt").write_text(SENTENCE, "utf-8")
+        parse = f"import spacy; spacy.load({PIPELINE!r})({SENTENCE!r})"
+        jobs = (
+            partial(run_sucre, "resolve", text),
+            partial(harness.run, sys.executable, "-c", parse),
+        )
+        ours, theirs = self._least(*jobs)
+        # spaCy imports PyTorch wherever it is installed, which takes longer than all the rest.
+        torch = "with" if find_spec("torch") else "without"
+        work = f"`sucre resolve` on one sentence, whole process, {torch} PyTorch installed"
+        yield Row(work, ours, "loading spaCy's pipeline and parsing it", theirs)
 
     def _model(self, markables: str) -> Path:
         given: Path | None = getattr(self._options, f"{markables}_model")
@@ -125,14 +165,17 @@ class Speed:
         clock = "cpu_seconds" if self._options.cpu else "seconds"
         return [min(getattr(each, clock) for each in own) for own in zip(*rounds, strict=True)]
 
-    def _warm_decoding(self, run: str, model: Path, prune: bool, repeats: int) -> float:
+    def _warm_decoding(
+        self, run: str, model: Path | str, markables: Markables, prune: bool = True
+    ) -> float:
         from warm_decoding import warm_decoding
 
-        with warm_decoding(self._place.db, self._place.corpus("gum/dev"), run, model, prune) as job:
-            return self._least(job, times=repeats)[0]
+        spec = {"model": str(model), "markables": markables, "prune": prune}
+        with warm_decoding(self._place.db, self._place.corpus("gum/dev"), run, spec) as job:
+            return self._least(job, times=None if prune else 1)[0]
 
 
-ROWS = ("load", "score", "decode", "prune", "extract", "resolve")
+ROWS = ("load", "score", "decode", "prune", "extract", "resolve", "many", "start")
 
 
 def main() -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import harness
 
-from sucre.corpus.choices import Markables
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
@@ -20,13 +20,13 @@ from sucre.resolver.spec import ResolverSpec
 
 @contextmanager
 def warm_decoding(
-    db: Path, corpus: str, run: str, model: Path, prune: bool, markables: Markables
+    db: Path, corpus: str, run: str, options: dict[str, Any]
 ) -> Iterator[Callable[[], harness.Usage]]:
     """Yields a job that goes from the tables to a stored run, in place of its last one."""
     with closing(Database(str(db))) as database:
         with database.read() as connection:
             found = find_corpus(connection, corpus)
-            spec = ResolverSpec(model=str(model), prune=prune, markables=markables)
+            spec = ResolverSpec(**options)
             resolver, spec, fetcher, *_ = open_resolver(found, spec, (), Progress())
         wanted = Run(0, found.id, run, RunKind.DECODING, spec.name, spec.to_record(), False)
         compute = partial(decode_documents, resolver, False)

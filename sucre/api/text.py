@@ -202,13 +202,15 @@ class DocResolver:
         """Read the model now, so that a bad one is refused before the first text."""
         _ = self._respond
 
-    def records(self, nlp: Any, docs: Sequence[Any]) -> list[dict[str, Any] | SucreError]:
+    def records(self, nlp: Any, docs: Iterable[Any]) -> Iterator[dict[str, Any] | SucreError]:
         """The result for each Doc that `nlp` has parsed, as plain data, or why it has none."""
-        documents: list[Document | SucreError] = []
-        for doc in docs:
+
+        def converted(doc: Any) -> Document | SucreError:
             try:
-                documents.append(from_doc(nlp, doc))
+                return from_doc(nlp, doc)
             except SucreError as error:
-                documents.append(error)
-        responses = self._respond(documents)
-        return [result_record(each) if isinstance(each, Document) else each for each in responses]
+                return error
+
+        for batch in chunks(docs, len, BATCH_WORDS):
+            for each in self._respond(list(map(converted, batch))):
+                yield result_record(each) if isinstance(each, Document) else each

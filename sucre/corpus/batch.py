@@ -7,7 +7,7 @@ A batch is a `Document` whose rows never refer from one member to another.
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -89,7 +89,8 @@ def join(documents: Sequence[Document]) -> Document:
     """A batch of documents that are alike, as `in_batches` groups them."""
     if len(documents) == 1:
         return documents[0]
-    edges, tables = {name: _bounds(documents, name) for name in _REFERENCES}, {}
+    edges = {name: _bounds(documents, name) for name in _REFERENCES}
+    tables: dict[str, Any] = {}
     for name, references in _REFERENCES.items():
         parts = [part for each in documents if len(part := getattr(each, name))]
         tables[name] = table = _concatenated(parts or [getattr(documents[0], name)])

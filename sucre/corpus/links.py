@@ -93,8 +93,8 @@ class ScoredLinks(NamedTuple):
         """The links of the markables between each two bounds, which are counted from the first."""
         edges, parts = np.searchsorted(self.links.second, bounds).tolist(), []
         for start, stop, offset in zip(edges, edges[1:], bounds.tolist(), strict=False):
-            (first, second), *values = self.take(slice(start, stop))
-            parts.append(ScoredLinks(Links(first - offset, second - offset), *values))
+            (first, second), confidence, values = self.take(slice(start, stop))
+            parts.append(ScoredLinks(Links(first - offset, second - offset), confidence, values))
         return parts
 
     def rows_of(self, links: Links) -> Array:

@@ -1,4 +1,4 @@
-"""A job's work on a document, a batch or a model, in a form that any process on any machine can run."""
+"""A job's work on a document, a batch or a model, in a form that any process anywhere can run."""
 
 import os
 import pickle
@@ -66,12 +66,12 @@ class BatchTask(_Fetching, Generic[Result]):
 
 @dataclass
 class Computation(Generic[Result]):
-    """Work in numbered parts, such as models to train. It carries its own input."""
+    """Work in parts that need no database, such as models to train or texts to resolve."""
 
-    compute: Callable[[int], Result]
+    compute: Callable[[Any], Result]
 
-    def run(self, database: None, number: int) -> Result:
-        return self.compute(number)
+    def run(self, database: None, part: Any) -> Result:
+        return self.compute(part)
 
 
 class PickledTask:

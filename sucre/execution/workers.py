@@ -103,7 +103,9 @@ class Workers:
     ) -> Generator[object, None, None]:
         """Yields once for each batch, when it is stored."""
         if not self.distributes(batches):
-            yield from (task.save(database, [task.run(database, each)]) for each in batches)
+            for batch in batches:
+                task.save(database, [task.run(database, batch)])
+                yield batch
             return
         pickled, save = PickledTask.of(database, task), partial(task.save, database)
         with self._executor(pickled, len(batches), progress, save) as executor:

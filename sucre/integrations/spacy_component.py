@@ -12,7 +12,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_config, minibatch
 
-from sucre.corpus.errors import SucreError, unless_failed
 from sucre.integrations.spacy_extensions import span_of, store_result
 
 # spaCy imports this module for every pipeline, so the rest of SUCRE waits until it is wanted.
@@ -61,21 +60,18 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         (record,) = self._resolver.records(self._nlp, [doc])
-        return self._annotated(doc, unless_failed(record))
+        if isinstance(record, Exception):
+            raise record
+        return self._annotated(doc, record)
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """What `nlp.pipe` calls. A Doc that fails goes to the pipeline's error handler."""
-        from sucre.corpus.batch import BATCH_WORDS, chunks
-
-        for given in minibatch(docs, batch_size):
-            for batch in chunks(given, len, BATCH_WORDS):
-                for doc, record in zip(
-                    batch, self._resolver.records(self._nlp, batch), strict=True
-                ):
-                    try:
-                        yield self._annotated(doc, unless_failed(record))
-                    except SucreError as error:
-                        self._nlp.default_error_handler(self._name, self, [doc], error)
+        for batch in minibatch(docs, batch_size):
+            for doc, record in zip(batch, self._resolver.records(self._nlp, batch), strict=True):
+                if isinstance(record, Exception):
+                    self._nlp.default_error_handler(self._name, self, [doc], record)
+                else:
+                    yield self._annotated(doc, record)
 
     def _annotated(self, doc: Doc, record: dict[str, Any]) -> Doc:
         for key in [key for key in doc.spans if re.fullmatch(rf"{_GROUP}\d+", key)]:

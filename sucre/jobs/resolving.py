@@ -142,7 +142,8 @@ class Inputs:
         return all(each.file.is_ready() for each in self.files[self._index : self._index + 2])
 
     def __iter__(self) -> Iterator[_Source]:
-        for self._index, file in enumerate(self.files):
+        for index, file in enumerate(self.files):
+            self._index = index
             if isinstance(file, TextFile):
                 yield _Source(Text(file.file.text(), file.name, file.markup))
             elif isinstance(file, RecordFile):

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import ceil
 from time import monotonic
 
 from sucre.corpus.errors import escape_controls
@@ -28,6 +29,28 @@ class TerminalProgress(Progress):
             yield advance
 
 
+class _Pace:
+    """As text, the time that is left at the mean pace so far. It is empty if that is not known."""
+
+    def __init__(self, total: int | None) -> None:
+        self.done, self._total = 0, total or 0
+        self._start = self._last_step = monotonic()
+
+    def step(self) -> None:
+        self.done, self._last_step = self.done + 1, monotonic()
+
+    def __str__(self) -> str:
+        if not 0 < self.done < self._total:
+            return ""
+        seconds = (
+            self._start + (self._last_step - self._start) * self._total / self.done - monotonic()
+        )
+        if seconds < 90:
+            return f"about {max(ceil(seconds), 1)} s left"
+        hours, minutes = divmod(round(seconds / 60), 60)
+        return f"about {f'{hours} h ' if hours else ''}{minutes} min left"
+
+
 @contextmanager
 def _bar(label: str, total: int | None) -> Iterator[Callable[[], None]]:
     from rich import progress
@@ -38,25 +61,31 @@ def _bar(label: str, total: int | None) -> Iterator[Callable[[], None]]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
-        *([progress.TimeRemainingColumn(), "left"] if total else []),
+        "{task.fields[pace]}",
     )
-    console = Console(stderr=True)
+    console, pace = Console(stderr=True), _Pace(total)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda: bar.advance(task)
+        task = bar.add_task(label, total=total, pace=pace)
+
+        def advance() -> None:
+            pace.step()
+            bar.advance(task)
+
+        yield advance
 
 
 @contextmanager
 def _lines(label: str, total: int | None) -> Iterator[Callable[[], None]]:
     """A line every few seconds, and none for a quick stage."""
-    start = monotonic()
-    done, due = 0, start + _QUIET_SECONDS
+    pace, due = _Pace(total), monotonic() + _QUIET_SECONDS
 
     def advance() -> None:
-        nonlocal done, due
-        done += 1
+        nonlocal due
         if monotonic() >= due:
-            print(f"{label}: {done:,}" + (f" of {total:,}" if total else ""), file=sys.stderr)
+            # This step may be the first of a finished batch, so only the earlier ones set the pace.
+            count = f"{pace.done + 1:,}" + (f" of {total:,}" if total else "")
+            print(f"{label}: {count}, {pace}".removesuffix(", "), file=sys.stderr)
             due = monotonic() + _LINE_SECONDS
+        pace.step()
 
     yield advance

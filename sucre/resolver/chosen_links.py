@@ -44,7 +44,7 @@ def linked_responses(resolution: Resolution) -> list[Document]:
 
 
 def with_chosen_links(response: Document, scored: ScoredLinks, antecedents: Array) -> Document:
-    """Adds `antecedent`, `link_confidence` and `link_probability`; the last two NaN with no link."""
+    """Adds `antecedent`, `link_confidence` and `link_probability`; the last two may be NaN."""
     columns = _link_columns(response, scored, antecedents, response.entity_numbers()).columns
     markables = response.markables.with_columns(antecedent=antecedents, **columns)
     return replace(response, markables=markables)

@@ -10,7 +10,7 @@ from signal import SIGINT, SIGKILL
 import pytest
 
 from sucre.execution import runs
-from sucre.execution.tasks import Task
+from sucre.execution.tasks import BatchTask
 from tests.faults import work
 from tests.faults.dask_cluster import DaskCluster
 from tests.faults.story import DECODE, LOAD, with_password
@@ -45,8 +45,8 @@ def run(sucre, cluster, client, on_server):
 def test_workers_unpack_once_and_store_the_run(
     run, on_server, contents, untroubled, folder, monkeypatch
 ):
-    monkeypatch.setattr(runs, "Task", work.watched_tasks(folder))
-    monkeypatch.setattr(Task, "save", lambda *_: pytest.fail("the workers should store"))
+    monkeypatch.setattr(runs, "BatchTask", work.watched_tasks(folder))
+    monkeypatch.setattr(BatchTask, "save", lambda *_: pytest.fail("the workers should store"))
     assert run(DECODE).code == 0
     assert contents(on_server) == untroubled[DECODE]
     pids = Path("unpacked").read_text().split()
@@ -62,7 +62,7 @@ def test_an_experiment_gives_the_same_figures_and_needs_no_server(sucre, cluster
 def test_a_worker_is_killed_midway(
     run, cluster, on_server, contents, untroubled, folder, monkeypatch
 ):
-    monkeypatch.setattr(runs, "Task", work.watched_tasks(folder, fatal=7))
+    monkeypatch.setattr(runs, "BatchTask", work.watched_tasks(folder, fatal=7))
     outcome = run(DECODE)
     cluster.add_worker()
     assert outcome.code == 0 and Path("died").exists()

@@ -8,7 +8,7 @@ from sucre.resources import DEMO_FOLDER
 from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD
 from tests.faults.victim import WAITING
 
-BETWEEN_DOCUMENTS = ("sucre.execution.tasks.Task.save", 4)
+BETWEEN_DOCUMENTS = ("sucre.execution.tasks.BatchTask.save", 4)
 BEFORE_FINISHING = ("sucre.execution.workers.Workers.store", 1)
 LOST = (1, ["run 'r' was dropped or replaced while it was being made"])
 

@@ -94,7 +94,7 @@ def test_a_dead_worker_leaves_a_run_to_resume(
     sucre, in_file, folder, contents, untroubled, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(runs, "Task", work.watched_tasks(folder, fatal=7))
+        patch.setattr(runs, "BatchTask", work.watched_tasks(folder, fatal=7))
         assert "worker process died" in sucre.refusal(DECODE, "--jobs", 2, "--db", in_file)
     assert "6 of its documents are done" in sucre(DECODE, "--db", in_file).err
     assert contents(in_file) == untroubled[DECODE]

@@ -38,7 +38,7 @@ def message_of(victim):
         (f"{LOAD} --replace", MID_LOAD),
         (f"{LOAD} --replace", ("sucre.db.bulk.highest_and_next", 4)),
         (DECODE, MID_DECODE),
-        (DECODE, ("sucre.execution.tasks.Task.save", 3)),
+        (DECODE, ("sucre.execution.tasks.BatchTask.save", 3)),
         ("export --corpus c --out out", ("sucre.db.fetch.Fetcher.document", 3)),
     ],
     ids=["load", "copy", "storing", "between-documents", "export"],
@@ -56,7 +56,9 @@ def test_the_server_goes_away(
 
 
 def test_a_run_outlives_a_restart_between_documents(start, on_server, contents, untroubled):
-    decode = start(DECODE, "--db", on_server, pause_after=("sucre.execution.tasks.Task.save", 3))
+    decode = start(
+        DECODE, "--db", on_server, pause_after=("sucre.execution.tasks.BatchTask.save", 3)
+    )
     with server_away(on_server):
         pass
     assert decode.go_on().outcome() == (0, [])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sucre.corpus.errors import FileError
-from sucre.execution.tasks import Task
+from sucre.execution.tasks import BatchTask
 
 
 def thread_limit(_document):
@@ -36,13 +36,16 @@ class Watched:
         with (self.folder / "unpacked").open("a") as file:
             print(os.getpid(), file=file)
 
-    def __call__(self, document):
-        if document.features["id"] == self.fatal and not (self.folder / "died").exists():
+    def __call__(self, documents):
+        is_fatal = any(each.features["id"] == self.fatal for each in documents)
+        if is_fatal and not (self.folder / "died").exists():
             (self.folder / "died").write_text(str(os.getpid()))
             os.kill(os.getpid(), signal.SIGKILL)
-        return self.compute(document)
+        return self.compute(documents)
 
 
 def watched_tasks(folder, fatal=None):
-    """Stands in for `Task`."""
-    return lambda fetcher, compute, store: Task(fetcher, Watched(compute, folder, fatal), store)
+    """Stands in for `BatchTask`."""
+    return lambda fetcher, compute, store: BatchTask(
+        fetcher, Watched(compute, folder, fatal), store
+    )

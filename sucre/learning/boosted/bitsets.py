@@ -107,7 +107,7 @@ class SlicedTrees:
         return reached
 
     def _leaf_numbers(self, reached: Array) -> Array:
-        """By tree and row. A number's top bit is set if the row reaches the upper half of leaves."""
+        """By tree and row. A number's top bit says that the leaf is in the upper half."""
         leaves = reached.take(self._leaves, 0)
         shape = leaves.shape[1], leaves.shape[2] * _WORD
         numbers = np.zeros(shape, dtype=np.min_scalar_type(len(leaves) - 1))

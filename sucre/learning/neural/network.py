@@ -107,7 +107,7 @@ class Network:
         binned: bool = False,
         owners: Array | None = None,
     ) -> Array:
-        """If `binned`, the matrix holds cells already. In a batch, `owners` are the rows' documents."""
+        """If `binned`, the matrix holds cells already. `owners` are the rows' documents."""
         scores = np.zeros(len(matrix))
         for rows, _, _, forward in self._passes(matrix, vectors, binned, owners):
             scores[rows] += forward.scores

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "ner")
 
-_ATTRIBUTES = [
+_ATTRIBUTES = (
     "LEMMA",
     "POS",
     "TAG",
@@ -26,7 +26,7 @@ _ATTRIBUTES = [
     "LOWER",
     "SHAPE",
     "HEAD",
-]
+)
 
 
 class Tokens(NamedTuple):
@@ -47,7 +47,7 @@ def word_columns(
     owners = np.repeat(np.arange(len(parts)), [len(each.rows) for each in parts])
     rows = np.concatenate([each.rows for each in parts])
     places = rows + (np.cumsum(sizes) - sizes)[owners]
-    table = np.concatenate([each.doc.to_array(_ATTRIBUTES) for each in parts])[places]
+    table = np.concatenate([each.doc.to_array([*_ATTRIBUTES]) for each in parts])[places]
     ids = dict(zip(_ATTRIBUTES, table.T, strict=True))
 
     def read(keys: Array, value: Callable[["Token"], str | None]) -> list[Any]:

@@ -147,7 +147,7 @@ def _word_tables(passages: Sequence[Parsed], scheme: str | None) -> list[Table]:
 
 
 def _build_document(
-    language: str, annotation: str, layout: Layout, name: str, words: Table
+    language: str | None, annotation: str, layout: Layout, name: str, words: Table
 ) -> Document:
     if not len(words):
         none = np.zeros(0, dtype=np.int64)
