@@ -9,8 +9,9 @@ import pytest
 
 import sucre
 from sucre.api.text import Resolved
-from sucre.resolver.text import Mention
-from tests.spacy_pipeline import needs_spacy
+from sucre.preprocess.annotators.spacy import pipelines
+from sucre.resolver.text import Mention, TextResolver
+from tests.spacy_pipeline import NAME, needs_spacy
 from tests.test_doc_transcripts import ROOT, run_transcripts
 
 pytestmark = needs_spacy
@@ -158,3 +159,56 @@ def test_each_call_warns_of_another_language_but_a_batch_does_not_flood(caplog):
 
 def test_the_manual_shows_what_results_hold():
     run_transcripts(ROOT / "docs" / "entities.md")
+
+
+VARIED = [
+    "Ann met Tom",
+    '"Weird" Al Yankovic sang. He bowed, and she clapped for him.',
+    "",
+    "Agent: Can I help you?\nCustomer: I lost my card.\nAgent: I will block it for you.",
+    "“I am late,” said Mr. Darcy. “You are,” said Jane. He sighed.",
+    "# Notes\n\nRun `make`. It builds the docs, and they go in `out`.",
+    "`code`",
+    TEXT,
+]
+
+
+def test_a_batch_gives_each_text_what_it_gets_alone():
+    alone = [sucre.resolve(text).to_dict() | {"id": n} for n, text in enumerate(VARIED)]
+    assert [each.to_dict() for each in sucre.resolve_many(VARIED)] == alone
+
+
+@pytest.mark.parametrize(("batch_size", "read"), [(1, 2), (3, 3), (7, 7)])
+def test_a_stream_is_read_in_batches_if_asked(batch_size, read):
+    numbers = count()
+    results = sucre.resolve_many(((number, "Go.") for number in numbers), batch_size=batch_size)
+    assert [each.id for each in islice(results, 2)] == [0, 1]
+    assert next(numbers) == read
+
+
+@pytest.mark.parametrize("batch_size", [0, 2.5, True, "9"])
+def test_a_bad_batch_size_is_refused_at_once(batch_size):
+    with pytest.raises(sucre.SucreError, match="batch_size is a number of texts"):
+        sucre.resolve_many([], batch_size=batch_size)
+
+
+def test_a_text_that_fails_does_not_spoil_its_batch(result, monkeypatch):
+    respond = TextResolver.respond
+
+    def failing(self, documents):
+        if any(each.words["string"][0] == "Boom" for each in documents):
+            raise sucre.SucreError("a function failed")
+        return respond(self, documents)
+
+    monkeypatch.setattr(TextResolver, "respond", failing)
+    first, bad, last = sucre.resolve_many([TEXT, "Boom", TEXT])
+    assert (first, bad.error, last) == (result, "a function failed", result)
+
+
+def test_the_parser_forgets_the_words_of_a_long_stream(result):
+    nlp = pipelines.load_pipeline(NAME)
+    assert pipelines.renewed_pipeline(NAME) is nlp
+    for number in range(len(nlp.vocab.strings)):
+        nlp.vocab.strings.add(f"word{number}")
+    assert list(sucre.resolve_many([TEXT])) == [result]
+    assert "word7" not in pipelines.load_pipeline(NAME).vocab.strings

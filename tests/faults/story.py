@@ -17,6 +17,8 @@ TRAIN = "train --corpus c --features soon --classifier tree"
 # Both are inside a transaction, with rows written and not yet committed.
 MID_LOAD = ("sucre.jobs.load.store_document", 5)
 MID_DECODE = ("sucre.db.runs._store_result", 10)
+STORED = 7
+"""The documents of the batches before that one."""
 
 
 def with_password(url):

@@ -5,10 +5,10 @@ from signal import SIGINT
 import pytest
 
 from sucre.resources import DEMO_FOLDER
-from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD
+from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD, STORED
 from tests.faults.victim import WAITING
 
-BETWEEN_DOCUMENTS = ("sucre.execution.tasks.BatchTask.save", 4)
+BETWEEN_BATCHES = ("sucre.execution.tasks.BatchTask.save", 2)
 BEFORE_FINISHING = ("sucre.execution.workers.Workers.store", 1)
 LOST = (1, ["run 'r' was dropped or replaced while it was being made"])
 
@@ -41,7 +41,7 @@ def test_two_runs_at_once_while_a_third_process_reads(sucre, start, loaded):
     gold = sucre.ok("export --corpus c --db", loaded)
     first = start(DECODE, "--db", loaded, pause_after=MID_DECODE)
     second = start(DECODE.replace("--run r", "--run s"), "--db", loaded).wait_for(WAITING)
-    assert sucre.rows("SELECT count(*) FROM run_document", "--db", loaded) == [("9",)]
+    assert sucre.rows("SELECT count(*) FROM run_document", "--db", loaded) == [(str(STORED),)]
     assert sucre.ok("export --corpus c --db", loaded) == gold
     assert first.go_on().outcome()[0] == second.outcome()[0] == 0
     one, other = (sucre.ok("export --corpus c --run", run, "--db", loaded) for run in "rs")
@@ -49,14 +49,14 @@ def test_two_runs_at_once_while_a_third_process_reads(sucre, start, loaded):
 
 
 def test_the_same_run_twice_stores_each_document_once(sucre, start, loaded, contents, untroubled):
-    first = start(DECODE, "--db", loaded, pause_after=BETWEEN_DOCUMENTS)
+    first = start(DECODE, "--db", loaded, pause_after=BETWEEN_BATCHES)
     sucre.ok(DECODE, "--db", loaded)
     assert first.go_on().outcome() == (0, [])
     assert contents(loaded) == untroubled[DECODE]
 
 
 either_place = pytest.mark.parametrize(
-    "place", [BETWEEN_DOCUMENTS, BEFORE_FINISHING], ids=["midway", "last"]
+    "place", [BETWEEN_BATCHES, BEFORE_FINISHING], ids=["midway", "last"]
 )
 
 
@@ -80,7 +80,7 @@ def test_a_run_is_not_finished_on_a_corpus_edited_under_it(place, sucre, start, 
 
 
 def test_a_corpus_replaced_under_a_run_gets_none_of_it(sucre, start, loaded, contents):
-    decode = start(DECODE, "--db", loaded, pause_after=BETWEEN_DOCUMENTS)
+    decode = start(DECODE, "--db", loaded, pause_after=BETWEEN_BATCHES)
     sucre.ok(f"{LOAD} --replace --db", loaded)
     replaced = contents(loaded)
     assert decode.go_on().outcome() == (

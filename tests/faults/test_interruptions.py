@@ -10,7 +10,7 @@ import pytest
 
 from sucre.db.database import Database
 from sucre.db.query import run_sql
-from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD, TRAIN
+from tests.faults.story import DECODE, LOAD, MID_DECODE, MID_LOAD, STORED, TRAIN
 from tests.faults.victim import wait_until
 
 QUIET_END = {SIGINT: (130, []), SIGKILL: (-SIGKILL, [])}
@@ -34,7 +34,7 @@ def test_a_run_is_marked_refused_and_resumed(signal, sucre, start, loaded, conte
     for command in ("score", "chains", "export --corpus c"):
         assert "'r' is unfinished" in sucre.refusal(f"{command} --run r --db", loaded)
     assert "other options" in sucre.refusal(f"{DECODE} --window 3 --db", loaded)
-    assert "9 of its documents are done" in sucre(DECODE, "--db", loaded).err
+    assert f"{STORED} of its documents are done" in sucre(DECODE, "--db", loaded).err
     assert contents(loaded) == untroubled[DECODE]
 
 
@@ -48,7 +48,7 @@ def test_a_run_stays_until_its_replacement_is_whole(signal, sucre, start, loaded
     )
     assert sucre.ok("chains --run r --db", loaded) == old
     assert "pass --replace" in sucre.refusal(again.replace("--replace", ""), loaded)
-    assert "Resuming run 'r': 9 of" in sucre(again, loaded).err
+    assert f"Resuming run 'r': {STORED} of" in sucre(again, loaded).err
     assert sucre.rows("SELECT name, finished, replaces FROM run", "--db", loaded) == [
         ("r", "1", "")
     ]

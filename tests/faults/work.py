@@ -36,12 +36,12 @@ class Watched:
         with (self.folder / "unpacked").open("a") as file:
             print(os.getpid(), file=file)
 
-    def __call__(self, documents):
-        is_fatal = any(each.features["id"] == self.fatal for each in documents)
+    def __call__(self, work):
+        is_fatal = self.fatal and any(document.features["id"] == self.fatal for document in work)
         if is_fatal and not (self.folder / "died").exists():
             (self.folder / "died").write_text(str(os.getpid()))
             os.kill(os.getpid(), signal.SIGKILL)
-        return self.compute(documents)
+        return self.compute(work)
 
 
 def watched_tasks(folder, fatal=None):

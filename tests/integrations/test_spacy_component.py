@@ -134,3 +134,18 @@ def test_only_the_caller_can_grant_trust(sucre, workspace, monkeypatch):
             spacy.load("saved")
         shutil.rmtree("saved/sucre", ignore_errors=True)
     assert "own_estimator" not in sys.modules
+
+
+def test_a_batch_gives_what_one_doc_at_a_time_gives():
+    nlp, texts = pipeline(), [TEXT, "", "Ann lost her key.", TEXT]
+    together = [doc._.sucre.to_dict() for doc in nlp.pipe(texts, batch_size=3)]
+    assert together == [nlp(text)._.sucre.to_dict() for text in texts]
+
+
+def test_a_doc_that_fails_goes_to_the_error_handler():
+    nlp, failed = pipeline(), []
+    docs = [spacy.load(NAME)(TEXT), nlp.make_doc("It has no parse.")]
+    with pytest.raises(SucreError, match="not parsed"):
+        list(nlp.get_pipe("sucre").pipe(docs))
+    nlp.default_error_handler = lambda _name, _component, docs, _error: failed.extend(docs)
+    assert (list(nlp.get_pipe("sucre").pipe(docs)), failed) == (docs[:1], docs[1:])

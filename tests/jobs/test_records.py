@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,9 @@ import pytest
 
 from sucre import Workbench
 from sucre.formats.registry import FORMATS
-from sucre.resources import MODELS
+from sucre.jobs import resolving
+from sucre.report import progress
+from sucre.resources import DEMO_FOLDER, MODELS
 from tests.jobs.test_resolve import model  # noqa: F401
 from tests.spacy_pipeline import needs_spacy
 
@@ -183,3 +186,40 @@ def test_a_loaded_text_is_exported_as_it_is_resolved(sucre, db, format):
     assert "He = his" in exported and "John's house" in exported
     speakers = sucre.rows("SELECT DISTINCT speaker FROM sentence WHERE speaker <> ''", "--db", db)
     assert sorted(speakers) == [("Ann",), ("Bob",)]
+
+
+def test_jobs_give_the_same_results_and_notes(sucre, monkeypatch):
+    monkeypatch.setattr(resolving, "BATCH_WORDS", 20)
+    Path("more.txt").write_text(TEXT)
+    command = "resolve bad.jsonl more.txt --format jsonlines", DEMO_FOLDER / "dev.conllu"
+    alone = sucre(*command)
+    assert len(objects(alone.out)) > 4
+    assert "left out 1 bad record" in alone.err
+    assert sucre(*command, "--jobs", 2) == alone
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--jobs 0", "--jobs must be from 1"), ("--jobs 2 --pipeline xx_absent", "xx_absent")],
+)
+def test_a_refusal_with_jobs_leaves_no_file(sucre, options, message):
+    assert message in sucre.refusal(f"resolve good.jsonl --out out.txt {options}")
+    assert not Path("out.txt").exists()
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_pipe_gets_each_result_before_it_sends_the_next_record(model, jobs):  # noqa: F811
+    command = ["resolve", "-", "--format", "resolved", "--model", model, "--jobs", jobs]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "sucre", *command], **pipes) as process:
+        for number in range(3):
+            print(json.dumps({"id": number, "text": TEXT}), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["resolved"] == RESOLVED
+    assert process.returncode == 0
+
+
+def test_progress_counts_the_records_and_tells_the_time_left(sucre, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_LINE_SECONDS", 0)
+    lines = sucre("resolve good.jsonl --out out.txt").err.splitlines()
+    assert re.fullmatch(r"Resolving: 2 of 3, about \d+ s left", lines[-2])
