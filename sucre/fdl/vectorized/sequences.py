@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from sucre.corpus.table import Array, expand_ranges
-from sucre.fdl.vectorized.values import is_missing, padded
+from sucre.fdl.vectorized.values import NONE, is_missing, padded
 
 ITEMS_AT_ONCE = 1_000_000
 """About how many items may be copied out of their ranges at one time."""
@@ -26,22 +26,27 @@ class Items:
         self.values = values
 
     @cached_property
-    def _index(self) -> tuple[Array, Array]:
-        """The sorted keys `rank of value * size + position` with a sentinel; the sorted values."""
-        present = np.flatnonzero(~is_missing(self.values))
-        distinct, ranks = np.unique(self.values[present], return_inverse=True)
-        keys = np.sort(ranks * len(self.values) + present)
-        return np.append(keys, np.iinfo(np.int64).max), distinct
-
-    @property
     def distinct(self) -> Array:
-        return self._index[1]
+        return np.unique(self.values[~is_missing(self.values)])
+
+    def _codes(self, values: Array) -> Array:
+        """Small integers that are equal where the values are, and negative if no item matches."""
+        if self.values.dtype == np.int64:  # strings and rows are such already
+            return values
+        ranks = np.searchsorted(self.distinct, values)
+        return np.where(np.append(self.distinct, np.nan)[ranks] == values, ranks, NONE)
+
+    @cached_property
+    def _index(self) -> Array:
+        """The sorted keys `code * size + position` of the items that are not missing."""
+        present = np.flatnonzero(~is_missing(self.values))
+        return np.sort(self._codes(self.values[present]) * len(self.values) + present)
 
     @cached_property
     def previous_equal(self) -> Array:
         """Each item's previous occurrence: -1 if it has none, and the size if it is missing."""
         size = len(self.values)
-        ranks, positions = np.divmod(self._index[0][:-1], max(size, 1))
+        ranks, positions = np.divmod(self._index, max(size, 1))
         previous = np.full(size, size)
         previous[positions] = np.where(np.diff(ranks, prepend=-1) == 0, np.roll(positions, 1), -1)
         return previous
@@ -49,17 +54,12 @@ class Items:
     @cached_property
     def by_value(self) -> Array:
         """The positions of the items that are not missing, ordered by value and then position."""
-        return self._index[0][:-1] % max(len(self.values), 1)
+        return self._index % max(len(self.values), 1)
 
     def find(self, wanted: Array, starts: Array, stops: Array) -> tuple[Array, Array]:
         """The occurrences of each wanted value in its range, as a range of `by_value`."""
-        keys, distinct = self._index
-        if not len(distinct):
-            return np.zeros_like(starts), np.zeros_like(starts)
-        ranks = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
-        base = ranks * len(self.values)
-        lows = np.searchsorted(keys, base + starts)
-        return lows, np.where(distinct[ranks] == wanted, np.searchsorted(keys, base + stops), lows)
+        base = self._codes(wanted) * len(self.values)
+        return self._index.searchsorted(base + starts), self._index.searchsorted(base + stops)
 
 
 @dataclass(frozen=True)
