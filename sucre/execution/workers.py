@@ -16,6 +16,7 @@ from typing import Any, Protocol
 from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.choices import check_jobs
 from sucre.corpus.errors import SucreError
+from sucre.corpus.pool import ONE_CORE, Pool
 from sucre.corpus.progress import Progress
 from sucre.db.database import Database
 from sucre.execution.tasks import BatchTask, Computation, PickledTask, Result, Save, Task
@@ -124,6 +125,20 @@ class Workers:
         with self._executor(pickled, count, progress) as executor:
             finished = _finished(executor, numbers, together=False)
             return [future.result() for (future,) in progress.track(finished, label, count)]
+
+    @contextmanager
+    def pool(self) -> Iterator[Pool]:
+        """The `jobs` processes, for work in many stages on the same documents."""
+        if self.jobs == 1:
+            yield ONE_CORE
+            return
+        from sucre.execution.pool import ProcessPool
+
+        pool = ProcessPool(self.jobs)
+        try:
+            yield pool
+        finally:
+            pool.rest()
 
     def distributes(self, ids: Sized) -> bool:
         """Whether other processes get any of these documents."""
