@@ -46,8 +46,10 @@ class ModelMethods(Session):
         cache: Cache = None,
         characters: bool | None = None,
         zero_features: File | None = None,
+        jobs: int = 1,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
+        from sucre.execution.workers import Workers
         from sucre.jobs.train import TrainingSources, train
         from sucre.learning.candidates import LinkOptions
         from sucre.resolver.training import TrainOptions
@@ -69,7 +71,8 @@ class ModelMethods(Session):
         sources = TrainingSources(
             repeated(corpus), dict(weight or {}), tune_on, optional_text(from_), repeated(trust)
         )
-        return self._present(train(self._database, sources, Path(out), options, self._progress))
+        model = train(self._database, sources, Path(out), options, self._progress, Workers(jobs))
+        return self._present(model)
 
     def decode(
         self,

@@ -8,14 +8,16 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from sucre.corpus.errors import SucreError, suggest
+from sucre.corpus.pool import Pool
 from sucre.corpus.progress import Progress
 from sucre.db.corpora import find_corpus
 from sucre.db.database import Database
+from sucre.execution.workers import ONE_PROCESS, Workers
 from sucre.fdl.compiler import feature_files
 from sucre.formats.output import binary_output, check_writable, refuse_inputs
 from sucre.jobs.inputs.training import Mixture, read_adaptation_input, read_training_inputs
 from sucre.resolver.model import Model
-from sucre.resolver.training import TrainOptions, train_model
+from sucre.resolver.training import TrainingInput, TrainOptions, train_model
 from sucre.resources import find_model
 
 _LEAST_WEIGHT, _GREATEST_WEIGHT = 0.001, 1000
@@ -59,6 +61,7 @@ def train(
     out: Path,
     options: TrainOptions,
     progress: Progress,
+    workers: Workers = ONE_PROCESS,
 ) -> Model:
     check_writable(out)
     for name in filter(None, (options.features, options.detector_features, options.zero_features)):
@@ -66,15 +69,24 @@ def train(
     if sources.base is not None:
         options.check_adapting()
         refuse_inputs(out, [find_model(sources.base)])
-    with database.read() as connection:
-        mixture = sources.mixture(connection)
-        if sources.base is not None:
-            given = read_adaptation_input(mixture, sources.base, options, sources.trust, progress)
-        else:
-            program = options.link_program(mixture.default_features, mixture.lead.user_columns)
-            (given,) = read_training_inputs(mixture, [program], options, progress)
-            given = given._replace(notes_unvarying=True)
-    model = train_model(given, options, progress)
+    with workers.pool() as pool:
+        with database.read() as connection:
+            given = _read(sources.mixture(connection), sources, options, progress, pool)
+        model = train_model(given, options, progress, pool)
     with binary_output(out) as stream:
         model.write(stream)
     return model
+
+
+def _read(
+    mixture: Mixture,
+    sources: TrainingSources,
+    options: TrainOptions,
+    progress: Progress,
+    pool: Pool,
+) -> TrainingInput:
+    if sources.base is not None:
+        return read_adaptation_input(mixture, sources.base, options, sources.trust, progress, pool)
+    program = options.link_program(mixture.default_features, mixture.lead.user_columns)
+    (given,) = read_training_inputs(mixture, [program], options, progress, pool)
+    return given._replace(notes_unvarying=True)

@@ -1,7 +1,7 @@
 """`LinkScorer`, the interface of every classifier and ranker of links."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -11,6 +11,7 @@ from sucre.corpus.attention import ATTENTION
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.links import Links, ScoredLinks
+from sucre.corpus.pool import ONE_CORE, Pool, Result
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
@@ -37,6 +38,9 @@ class TrainingSet:
     progress: Progress = field(default_factory=Progress)
     vectors: bool = False
     """Whether to read the documents' word vectors."""
+    pool: Pool = ONE_CORE
+    meanwhile: Callable[[], None] = lambda: None
+    """Work of the caller's own, which a scorer may do while it waits for the pool."""
 
     @cached_property
     def folds(self) -> list[int]:
@@ -46,6 +50,18 @@ class TrainingSet:
     def attention(self) -> bool:
         """Whether to read the encoder's attention too, which older corpora lack."""
         return self.vectors and all(ATTENTION in each.words for each in self.documents)
+
+    def map(
+        self,
+        label: str,
+        function: Callable[..., Result],
+        *others: Iterable[Any],
+        numbers: Sequence[int] | None = None,
+    ) -> Iterator[Result]:
+        """The function of each document, or of those `numbers`, and of its item in the `others`."""
+        documents = self.documents if numbers is None else [self.documents[n] for n in numbers]
+        results = self.pool.map(function, documents, *others)
+        return self.progress.track(results, label, len(documents))
 
 
 class Trained(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 from sucre.corpus.choices import Markables, check_choice
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
-from sucre.corpus.errors import SucreError
+from sucre.corpus.errors import SucreError, counted
+from sucre.corpus.pool import ONE_CORE, Pool
 from sucre.corpus.progress import Progress
 from sucre.detection.learned.detector import has_syntax
 from sucre.detection.learned.scorer import ScorerTraining
@@ -26,6 +28,7 @@ from sucre.fdl.program import Program
 from sucre.learning.candidates import Candidates, LinkOptions
 from sucre.learning.registry import find_scorer
 from sucre.learning.scorer import WORD_BYTES, LinkScorer, TrainingSet
+from sucre.learning.supervision import FOLDS
 from sucre.learning.variation import link_frames, note_unvarying
 from sucre.resolver.building import build_resolver
 from sucre.resolver.detector_training import (
@@ -41,6 +44,10 @@ from sucre.resolver.tuning import HeldOut, tune
 
 # Memory in training, as measured: the libraries, and a feature value with its copies.
 _LIBRARY_BYTES, _VALUE_BYTES = 300e6, 11
+_WORKER_BYTES = 200e6
+"""A worker's libraries, and the features of the links that it is working on."""
+_BINNED_SHARE = 0.25
+"""Of the memory for a corpus's links: their bins, of which a network's worker has a copy."""
 
 
 @dataclass(frozen=True)
@@ -159,16 +166,47 @@ def sample_documents(
     return list(ids[chosen].tolist())
 
 
-def train_model(given: TrainingInput, options: TrainOptions, progress: Progress) -> Model:
+def affordable_jobs(
+    wanted: int,
+    sizes: Sequence[tuple[int, int, int]],
+    program: Program,
+    vector_width: int,
+    options: TrainOptions,
+    progress: Progress,
+) -> int:
+    """As many as fit in the memory that the documents leave, so that the model stays the same."""
+    _, words, markables = np.array(sizes, dtype=np.int64).reshape(-1, 3).T
+    estimate = partial(options.scorer.estimate_memory, words, markables, len(program.at("link")))
+    alone, documents = estimate(vector_width).sum(), words.sum() * WORD_BYTES
+    vectors = alone - estimate(0).sum()
+    network = (estimate(0).sum() - documents) * _BINNED_SHARE + vectors
+
+    def needed(jobs: int) -> float:
+        """The workers share one more copy of the documents, and each may train a network."""
+        workers = jobs * _WORKER_BYTES + documents + vectors + min(jobs, FOLDS + 1) * network
+        return float(_LIBRARY_BYTES + alone + workers)
+
+    jobs = next((n for n in range(wanted, 1, -1) if needed(n) <= options.memory * 1e9), 1)
+    if jobs < wanted:
+        progress.note(
+            f"To stay within {options.memory:g} GB, training uses {counted(jobs, 'job')}; "
+            f"--memory {np.ceil(needed(wanted) / 1e8) / 10:g} allows {wanted}."
+        )
+    return jobs
+
+
+def train_model(
+    given: TrainingInput, options: TrainOptions, progress: Progress, pool: Pool = ONE_CORE
+) -> Model:
     """Its threshold is tuned on held-out documents."""
     given = _telling_schemes_apart(given)
     languages = {language_of(given.keys[number]) for number in of_corpora_with_zeros(given.keys)}
     about = replace(given.description, zeros=sorted(languages))
     program, base = given.program, given.base
-    detector, keys, documents = _train_detector(given, options.seed, progress)
+    detector, keys, documents = _train_detector(given, options.seed, progress, pool)
     multilingual = not base and len(set(map(language_of, keys)) - {""}) > 1
-    partial = partial_versions(given.keys) if multilingual else []
-    keys, documents = [*keys, *partial], [*documents, *partial]
+    versions = partial_versions(given.keys) if multilingual else []
+    keys, documents = [*keys, *versions], [*documents, *versions]
     in_use = sum(len(key.words) for key in given.keys) * WORD_BYTES + _LIBRARY_BYTES
     training = TrainingSet(
         documents,
@@ -180,17 +218,19 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
         int(max(options.memory * 1e9 - in_use, 1e8) / _VALUE_BYTES),
         progress,
         about.encoder is not None,
+        pool,
     )
+    pool.keep(documents)
+    if given.notes_unvarying:
+        check = partial(_note_unvarying, training, options.scorer)
+        training = replace(training, meanwhile=cache(check))
     scorer, scored = (
         base.scorer.adapt(training) if base else options.scorer.train(options.classifier, training)
     )
-    if given.notes_unvarying:
-        compared = progress.track(documents, "Checking the features")
-        frames = link_frames(compared, training.candidates)
-        note_unvarying("features", scorer.features, frames, progress)
+    training.meanwhile()  # cached, so it does nothing if the scorer has called it
     tuned = given.tuned
     if tuned is None:
-        tuned = {*range(len(given.keys)), *range(len(keys) - len(partial), len(keys))}
+        tuned = {*range(len(given.keys)), *range(len(keys) - len(versions), len(keys))}
     held_out = [HeldOut(keys[n], documents[n], each) for n, each in scored.items() if n in tuned]
     if options.scorer.is_calibrated and len(held_out) == 1 and not base:
         held_out = []  # its best threshold is a worse guess than the default
@@ -200,13 +240,22 @@ def train_model(given: TrainingInput, options: TrainOptions, progress: Progress)
         for key in progress.track(given.tuning_keys, "Resolving the corpus to tune on"):
             held_out.append(HeldOut(key, *resolver(key)[:2]))
     with progress.stage("Tuning the threshold"):
-        model.description = about = tune(about, held_out)
+        model.description = about = tune(about, held_out, pool)
     if about.held_out_f1 is None:
         progress.note(
             "There are too few documents to hold some out, so the threshold is "
             f"{about.threshold:.3g}."
         )
     return model
+
+
+def _note_unvarying(training: TrainingSet, scorer: type[LinkScorer]) -> None:
+    features = [each for each in training.features if not each.tree.uses_entities]
+    if scorer.reads_entities:
+        features += [each for each in training.features if each.tree.uses_entities]
+    documents = training.progress.track(training.documents, "Checking the features")
+    frames = link_frames(documents, training.candidates)
+    note_unvarying("features", features, frames, training.progress)
 
 
 def _telling_schemes_apart(given: TrainingInput) -> TrainingInput:
@@ -225,9 +274,9 @@ def _telling_schemes_apart(given: TrainingInput) -> TrainingInput:
     )
 
 
-def _train_detector(given: TrainingInput, seed: int, progress: Progress) -> Detected:
+def _train_detector(given: TrainingInput, seed: int, progress: Progress, pool: Pool) -> Detected:
     keys, programs = given.keys, given.detector_programs
-    how = ScorerTraining(given.description.encoder is not None, seed, progress)
+    how = ScorerTraining(given.description.encoder is not None, seed, progress, pool)
     base = given.base.detector if given.base else None
     wants_detected = given.description.markables == "detected"
     if not programs or not (wants_detected or any(map(has_syntax, keys))):

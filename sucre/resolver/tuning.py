@@ -1,13 +1,14 @@
 """Choosing the thresholds that score best on held-out documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.links import ScoredLinks, entities_of, non_singletons
+from sucre.corpus.pool import ONE_CORE, Pool
 from sucre.corpus.table import Array
 from sucre.evaluation import scoring
 from sucre.evaluation.matching import match_markables
@@ -66,13 +67,19 @@ class HeldOut:
         return count_overlap(key, response)
 
 
-def _peak(values: Array, quality: Callable[[float], float]) -> float:
+def _counts(tried: Sequence[ModelDescription], by_head: bool, held_out: HeldOut) -> Array:
+    return np.array([held_out.counts(each, by_head) for each in tried])
+
+
+def _peak(values: Array, qualities: Array) -> float:
     """The value of the best quality, after smoothing: a few documents give a jagged curve."""
-    curve = np.pad([quality(value) for value in values.tolist()], 1, mode="edge")
+    curve = np.pad(qualities, 1, mode="edge")
     return float(values[np.argmax(np.convolve(curve, [0.25, 0.5, 0.25], mode="valid"))])
 
 
-def tune(about: ModelDescription, held_out: Sequence[HeldOut]) -> ModelDescription:
+def tune(
+    about: ModelDescription, held_out: Sequence[HeldOut], pool: Pool = ONE_CORE
+) -> ModelDescription:
     """With nothing held out, the thresholds stay as they are."""
     confidences = np.concatenate(
         [np.zeros(0), *(each.best[np.isfinite(each.best)] for each in held_out)]
@@ -80,31 +87,38 @@ def tune(about: ModelDescription, held_out: Sequence[HeldOut]) -> ModelDescripti
     if len(np.unique(confidences)) < 2:
         return about
 
-    def counts(tried: ModelDescription, by_head: bool = False) -> scoring.Counts:
-        return sum((each.counts(tried, by_head) for each in held_out), scoring.no_counts())
+    pool.keep(held_out)
 
-    def f1(tried: ModelDescription, by_head: bool = False) -> float:
-        return scoring.conll_f1(counts(tried, by_head))
+    def counts(tried: Sequence[ModelDescription], by_head: bool = False) -> Array:
+        """A row for each description."""
+        return np.asarray(sum(pool.map(partial(_counts, tried, by_head), held_out)))
 
-    def singleton_quality(least: float) -> float:
+    def f1(tried: Sequence[ModelDescription], by_head: bool = False) -> Array:
+        return np.array([*map(scoring.conll_f1, counts(tried, by_head))])
+
+    def singleton_qualities(thresholds: Array) -> Array:
         """The CoNLL score hardly moves with this threshold, so detection F1 is added."""
-        scores = scoring.scores(counts(replace(about, singleton_threshold=least)))
-        return scores["conll"]["f1"] + scores["md"]["f1"]
+        tried = [replace(about, singleton_threshold=least) for least in thresholds.tolist()]
+        scores = map(scoring.scores, counts(tried))
+        return np.array([each["conll"]["f1"] + each["md"]["f1"] for each in scores])
 
-    def quality(threshold: float) -> float:
+    def qualities(thresholds: Array) -> Array:
         """With detected markables, both usual kinds of matching count."""
-        tried = replace(about, threshold=threshold)
+        tried = [replace(about, threshold=threshold) for threshold in thresholds.tolist()]
         return f1(tried) + (f1(tried, by_head=True) if about.markables == "detected" else 0)
 
     if about.adapted:
         # A few easy texts score as well with an absurd threshold, so the model's own wins a tie.
-        threshold = max(about.threshold, _peak(_ADAPTED_THRESHOLDS, quality), key=quality)
+        both = [about.threshold, _peak(_ADAPTED_THRESHOLDS, qualities(_ADAPTED_THRESHOLDS))]
+        threshold = both[np.argmax(qualities(np.array(both)))]
     else:
         # The thresholds to try lie halfway between quantiles of the confidences.
         levels = np.unique(np.quantile(confidences, np.linspace(0, 1, _STEPS), method="nearest"))
-        threshold = _peak((levels[1:] + levels[:-1]) / 2, quality)
+        between = (levels[1:] + levels[:-1]) / 2
+        threshold = _peak(between, qualities(between))
     about = replace(about, threshold=threshold)
     complete = not any(each.key.supervision.unjudged for each in held_out)
     if about.markables == "detected" and about.singletons and complete:
-        about = replace(about, singleton_threshold=_peak(_SINGLETON_THRESHOLDS, singleton_quality))
-    return replace(about, held_out_f1=f1(about))
+        least = _peak(_SINGLETON_THRESHOLDS, singleton_qualities(_SINGLETON_THRESHOLDS))
+        about = replace(about, singleton_threshold=least)
+    return replace(about, held_out_f1=float(f1([about])[0]))

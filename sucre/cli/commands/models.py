@@ -19,6 +19,7 @@ from sucre.cli.parameters import parse_parameters
     singletons="Whether the model writes entities of one markable.",
     characters="Whether the model settles names and speakers by default.",
     vectors=Option(bool, "Let the ranker read the corpus's vectors."),
+    jobs="Train on this many cores. The model is the same for any number.",
 )
 def train(bench: Bench, param: list[str] | None, weight: list[str] | None, **options: Any) -> None:
     """Train a model on one corpus or several, or adapt one."""

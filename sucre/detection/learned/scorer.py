@@ -6,12 +6,14 @@ in groups, of which each holds at most one true markable.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sucre.corpus.columns import UserColumns
 from sucre.corpus.document import Document
+from sucre.corpus.pool import ONE_CORE, Pool
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array, Table, group_starts
 from sucre.fdl.compiler import compile_text
@@ -20,9 +22,10 @@ from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosted.training import ADAPTING, Booster
 from sucre.learning.boosted.trees import Correction
-from sucre.learning.encoding.encoder import Encoder, TrainingMatrix
+from sucre.learning.encoding.encoder import Describe, DescribedRows, Encoder, TrainingMatrix
 from sucre.learning.listwise import ListwiseLoss, softmax, uncertain_rows
 from sucre.learning.neural.network import Network
+from sucre.learning.neural.optimizer import one_blas_thread
 from sucre.learning.neural.training import DocumentRows, train_network
 from sucre.learning.neural.vector_layer import candidate_vectors
 from sucre.learning.supervision import FOLDS, folds_of, row_weights
@@ -103,8 +106,14 @@ class ScorerTraining(NamedTuple):
     vectors: bool
     seed: int
     progress: Progress
+    pool: Pool = ONE_CORE
 
 
+def _describe(describe: Describe, candidates: Document) -> DescribedRows:
+    return describe(Evaluator(candidates).atomic("markable"))
+
+
+@one_blas_thread()
 def train_scorer(
     examples: Sequence[Labelled], start: Program | CandidateScorer, how: ScorerTraining, name: str
 ) -> tuple[CandidateScorer, list[Array]]:
@@ -116,11 +125,13 @@ def train_scorer(
         base, features, source = start, start.encoder.features, start.source
     else:
         base, features, source = None, start.at("markable"), start.text
-    (vectors, seed, progress), documents = how, [each.candidates for each in examples]
+    (vectors, seed, progress, pool), documents = how, [each.candidates for each in examples]
     collected = TrainingMatrix(features, base.encoder if base else None)
     folds, losses, masks = folds_of(documents).tolist(), [], [each.judged for each in examples]
-    for number, (each, labels, _) in enumerate(progress.track(examples, "Describing candidates")):
-        collected.add(Evaluator(each).atomic("markable"), folds[number])
+    described = pool.map(partial(_describe, collected.describe), documents)
+    for number, own in enumerate(progress.track(described, "Describing candidates", len(folds))):
+        collected.add(own, folds[number])
+        each, labels, _ = examples[number]
         weights = row_weights(each, len(labels))
         losses.append(ListwiseLoss(labels, each.markables["group"], weights=weights))
     loss, bounds = ListwiseLoss.joined(losses), np.cumsum([len(e.labels) for e in losses])[:-1]
@@ -139,12 +150,13 @@ def train_scorer(
         f"Training the {name}'s network",
         folds,
         base.network if base else None,
+        pool,
     )
     scores = np.concatenate(by_document)
     rows = uncertain_rows(scores, loss.starts)
     rows, unjudged = rows[judged[rows]], rows[~judged[rows]]
     settings = _SETTINGS | (ADAPTING if base else {}) | {"seed": seed}
-    booster = Booster(matrix[rows], encoder.categorical, loss.take(rows), settings)
+    booster = Booster(matrix[rows], encoder.categorical, loss.take(rows), settings, pool)
     shown = progress, f"Training the {name}'s trees"
     correction, scores[rows] = (
         booster.correct_further(base.correction, scores[rows], _ROUNDS, row_folds[rows], *shown)

@@ -9,6 +9,7 @@ import numpy as np
 
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError, counted
+from sucre.corpus.pool import ONE_CORE, Pool
 from sucre.corpus.progress import Progress
 from sucre.corpus.supervision import Supervision
 from sucre.db.corpora import StoredCorpus
@@ -28,7 +29,7 @@ from sucre.preprocess.words.lexicon import language_code
 from sucre.resolver.adaptation import in_nearest_scheme
 from sucre.resolver.columns import DEFINE_INSTEAD, gold_only_columns, listed
 from sucre.resolver.model import ModelDescription, read_model
-from sucre.resolver.training import TrainingInput, TrainOptions, sample_documents
+from sucre.resolver.training import TrainingInput, TrainOptions, affordable_jobs, sample_documents
 from sucre.resources import find_model
 
 _WORDS_WITH_A_MARKABLE = 200
@@ -89,7 +90,11 @@ class Mixture(NamedTuple):
 
 
 def read_training_inputs(
-    mixture: Mixture, programs: Sequence[Program], options: TrainOptions, progress: Progress
+    mixture: Mixture,
+    programs: Sequence[Program],
+    options: TrainOptions,
+    progress: Progress,
+    pool: Pool = ONE_CORE,
 ) -> list[TrainingInput]:
     """One for each program of link features, all with the same documents."""
     lead = mixture.lead
@@ -127,13 +132,18 @@ def read_training_inputs(
         progress.note(f"Training with the corpus's vectors from {description.encoder}.")
     fetcher = fetcher_for(trees, bool(description.encoder))(lead.connection)
     largest = max(programs, key=lambda program: len(program.at("link")))
-    keys, tuned, unseen = _read(mixture, lambda _: fetcher, largest, options, progress)
+    keys, tuned, unseen = _read(mixture, lambda _: fetcher, largest, options, progress, pool)
     given = TrainingInput(keys, description, lead.user_columns, largest, detector)
     return [given._replace(program=each, tuned=tuned, tuning_keys=unseen) for each in programs]
 
 
 def read_adaptation_input(
-    mixture: Mixture, name: str, options: TrainOptions, trust: Collection[str], progress: Progress
+    mixture: Mixture,
+    name: str,
+    options: TrainOptions,
+    trust: Collection[str],
+    progress: Progress,
+    pool: Pool = ONE_CORE,
 ) -> TrainingInput:
     """The documents as the model `name` reads them. It keeps its features and its encoder."""
     path, lead = find_model(name), mixture.lead
@@ -150,7 +160,9 @@ def read_adaptation_input(
         fetcher = fetcher_for_model(corpus, base, path, trees, trust, progress)
         fetchers[corpus] = fetcher(corpus.connection)
     options = replace(options, links=replace(options.links, mode=base.description.mode))
-    keys, tuned, unseen = _read(mixture, fetchers.__getitem__, base.program, options, progress)
+    keys, tuned, unseen = _read(
+        mixture, fetchers.__getitem__, base.program, options, progress, pool
+    )
     base = in_nearest_scheme(base, keys, trust, progress)
     description = replace(
         base.description,
@@ -191,6 +203,7 @@ def _read(
     program: Program,
     options: TrainOptions,
     progress: Progress,
+    pool: Pool,
 ) -> tuple[list[Document], set[int] | None, list[Document]]:
     """`TrainingInput`'s `keys`, `tuned` and `tuning_keys`."""
 
@@ -206,6 +219,8 @@ def _read(
     width = first["vector"].shape[1] if "vector" in first else 0
     sizes = [size for own in by_corpus.values() for size in own]
     ids = sample_documents(sizes, program, width, options, progress)
+    jobs = affordable_jobs(pool.size, sizes, program, width, options, progress)
+    pool.launch(jobs, TrainingInput.__module__)  # the workers start up while the corpus is read
     keys = [fetch(owners[each], each) for each in progress.track(ids, "Reading")]
     rows = {c: [row for row, each in enumerate(ids) if owners[each] is c] for c in mixture.corpora}
     for corpus, own in rows.items():

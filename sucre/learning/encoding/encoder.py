@@ -5,10 +5,11 @@ smoothed log-odds that a training row with that text is positive. Texts are know
 model holds no text of its corpus.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -128,53 +129,89 @@ class Encoder:
         return cls(chosen, state["vocabularies"], state["statistics"])
 
 
+class DescribedRows(NamedTuple):
+    """A frame's part of a `TrainingMatrix`, which another process can compute."""
+
+    matrix: Array
+    categories: dict[str, dict[str, int]]
+    """By feature, the count of each string. Its column holds the strings' places in this."""
+    keys: dict[str, Array]
+    """By feature, the `text_keys`."""
+
+
+Describe = Callable[[Frame], DescribedRows]
+
+
+def _describe(features: Sequence[Feature], fitted: Encoder | None, frame: Frame) -> DescribedRows:
+    def numbering(own: dict[str, int]) -> Lookup:
+        return _numbering(lambda string: own.setdefault(string, len(own)))
+
+    keys = {each.name: text_keys(frame, each.tree) for each in features if each.kind == "text"}
+    if fitted:
+        return DescribedRows(fitted.encode(frame), {}, keys)
+    seen: dict[str, dict[str, int]] = {f.name: {} for f in features if f.kind == "category"}
+    lookups = {name: numbering(own) for name, own in seen.items()}
+    # `TrainingMatrix.finish` fills in the texts' statistics.
+    lookups |= dict.fromkeys(keys, lambda frame, _: np.full(frame.size, np.nan))
+    matrix = _matrix(frame, features, lookups)
+    categories = {}
+    for column, (name, *_) in zip(matrix.T, features, strict=True):
+        if name in seen:
+            counts = np.bincount(_places(column, len(seen[name])), minlength=len(seen[name]))
+            categories[name] = dict(zip(seen[name], counts.tolist(), strict=False))
+    return DescribedRows(matrix, categories, keys)
+
+
+def _places(column: Array, count: int) -> Array:
+    """A missing value takes the place after the last."""
+    return np.asarray(np.fmin(column, count), np.intp)
+
+
 class TrainingMatrix:
     """Collects the rows of many documents, then fits an `Encoder` to them, unless one is given."""
 
     def __init__(self, features: Sequence[Feature], fitted: Encoder | None = None) -> None:
         self.features, self._fitted = fitted.features if fitted else list(features), fitted
-        self._seen: dict[str, dict[str, int]] = {
-            feature.name: {} for feature in features if feature.kind == "category"
-        }
+        self._counts = {each.name: Counter[str]() for each in features if each.kind == "category"}
         self._keys: dict[str, list[Array]] = {
             feature.name: [] for feature in features if feature.kind == "text"
         }
-        self._blocks: list[Array] = []
+        self._blocks: list[tuple[Array, dict[str, dict[str, int]]]] = []
         self._folds: list[Array] = []
         self._held_out_statistics: dict[str, dict[str, Array]] = {}
+        self.describe: Describe = partial(_describe, self.features, fitted)
 
-    def add(self, frame: Frame, fold: int) -> None:
-        def numbering(seen: dict[str, int]) -> Lookup:
-            return _numbering(lambda string: seen.setdefault(string, len(seen)))
-
-        for feature in self.features:
-            if feature.kind == "text":
-                self._keys[feature.name].append(text_keys(frame, feature.tree))
-        if self._fitted:
-            self._blocks.append(self._fitted.encode(frame))
-        else:  # `finish` fills in the texts' statistics
-            lookups = {name: numbering(seen) for name, seen in self._seen.items()}
-            lookups |= dict.fromkeys(self._keys, lambda frame, _: np.full(frame.size, np.nan))
-            self._blocks.append(_matrix(frame, self.features, lookups))
-        self._folds.append(np.full(frame.size, fold, dtype=np.int32))
+    def add(self, rows: Frame | DescribedRows, fold: int) -> None:
+        matrix, categories, keys = self.describe(rows) if isinstance(rows, Frame) else rows
+        for name, counts in categories.items():
+            self._counts[name].update(counts)
+        for name, own in keys.items():
+            self._keys[name].append(own)
+        self._blocks.append((matrix, categories))
+        self._folds.append(np.full(len(matrix), fold, dtype=np.int32))
 
     def finish(self, labels: Array, judged: Array | None = None) -> tuple[Encoder, Array, Array]:
         """The encoder, the encoded matrix, and each row's fold. Only `judged` labels are read."""
         folds = np.concatenate([np.zeros(0, dtype=np.int32), *self._folds])
         judged = np.ones(len(folds), dtype=bool) if judged is None else judged
         matrix, stop = np.empty((len(folds), len(self.features)), np.float32), len(folds)
+        vocabularies = {name: _learn_vocabulary(counts) for name, counts in self._counts.items()}
+        numbers = {
+            name: {string: number for number, string in enumerate(strings, RARE + 1)}
+            for name, strings in vocabularies.items()
+        }
         while self._blocks:  # each block is freed as it is copied
-            block = self._blocks.pop()
+            block, categories = self._blocks.pop()
+            for column, (name, *_) in zip(block.T, self.features, strict=True):
+                if strings := categories.get(name):
+                    own = [*(numbers[name].get(string, RARE) for string in strings), np.nan]
+                    column[:] = np.take(own, _places(column, len(strings)))
             matrix[stop - len(block) : stop], stop = block, stop - len(block)
         if self._fitted:
             return self._fitted, matrix, folds
-        vocabularies, statistics = {}, {}
+        statistics = {}
         for column, feature in zip(matrix.T, self.features, strict=True):
-            if feature.kind == "category":
-                strings, rows = list(self._seen[feature.name]), np.flatnonzero(~np.isnan(column))
-                codes = column[rows].astype(np.int64)
-                vocabularies[feature.name], column[rows] = _learn_vocabulary(strings, codes)
-            elif feature.kind == "text":
+            if feature.kind == "text":
                 keys = np.concatenate([np.zeros(0, np.uint64), *self._keys.pop(feature.name)])
                 rows = np.flatnonzero(keys != NO_KEY)
                 learned = learn_statistic(keys[rows], labels[rows], folds[rows], judged[rows])
@@ -202,13 +239,9 @@ class TrainingMatrix:
         return Encoder(encoder.features, encoder.vocabularies, self._held_out_statistics)
 
 
-def _learn_vocabulary(strings: list[str], codes: Array) -> tuple[list[str], Array]:
-    counts = np.bincount(codes, minlength=len(strings))
-    ranked = sorted(np.flatnonzero(counts >= _MIN_COUNT), key=lambda c: (-counts[c], strings[c]))
-    kept = ranked[:VOCABULARY_SIZE]
-    numbers = np.full(len(strings), RARE)
-    numbers[kept] = RARE + 1 + np.arange(len(kept))
-    return [strings[code] for code in kept], numbers[codes]
+def _learn_vocabulary(counts: Counter[str]) -> list[str]:
+    common = (string for string, count in counts.items() if count >= _MIN_COUNT)
+    return sorted(common, key=lambda string: (-counts[string], string))[:VOCABULARY_SIZE]
 
 
 def learn_statistic(

@@ -1,7 +1,8 @@
 """What training a network needs: initial weights, dropout, batches and AdamW."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,15 @@ _MIN_STEPS, _MAX_REPEATS = 450, 3
 _POOLED_ROWS, _MIN_POOLS = 400, 200
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """As in a worker. The last digits of a matrix product depend on the number of threads."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield
+
+
 def normal(random: np.random.Generator, deviation: float, *shape: int) -> Array:
     return random.normal(0, deviation, shape).astype(np.float32)
 
@@ -25,6 +35,22 @@ def dropout(values: Array, rate: float, random: np.random.Generator | None) -> A
         return values
     kept = np.frombuffer(random.bytes(values.size), np.uint8) >= int(256 * rate)
     return np.asarray(values * kept.reshape(values.shape) * np.float32(1 / (1 - rate)))
+
+
+def skip_training(masks: Sequence[Sequence[int]], epochs: int, random: np.random.Generator) -> None:
+    """Move `random` on to where `adamw` would leave it, so that the next network need not wait.
+
+    `masks` has, for each batch, the size of each array that goes through `dropout`.
+    """
+    # Random bytes are drawn four at a time, and the generator makes two such words in a step.
+    words = sum(-(-size // 4) for sizes in masks for size in sizes)
+    bits: Any = random.bit_generator
+    for _ in range(count_steps(len(masks), epochs) // max(len(masks), 1)):
+        random.permutation(len(masks))
+        steps, odd = divmod(words - bits.state["has_uint32"], 2)
+        bits.advance(steps)
+        if odd:
+            random.bytes(4)
 
 
 def pooled(

@@ -1,24 +1,33 @@
 """Training the network, with cross-validation for out-of-fold scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from sucre.corpus.pool import ONE_CORE, Advance, Pool
 from sucre.corpus.progress import Progress
 from sucre.corpus.table import Array
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count
 from sucre.learning.listwise import ListwiseLoss
 from sucre.learning.neural import vector_layer
 from sucre.learning.neural.network import ForwardPass, Network, pack, unpack
-from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal, pooled
+from sucre.learning.neural.optimizer import (
+    Weights,
+    adamw,
+    count_steps,
+    normal,
+    pooled,
+    skip_training,
+)
 from sucre.learning.neural.vector_layer import Vectors
 from sucre.learning.supervision import FOLDS
 
 _HIDDEN, _LEARNING_RATE, _FINE_TUNING_RATE = 96, 3e-3, 1e-3
 _BATCH_ROWS, _MIN_BATCH_GROUPS = 600, 128
+_ROWS_FOR_BINS = 100_000
 
 
 class DocumentRows(NamedTuple):
@@ -57,6 +66,98 @@ def initial_weights(
     return weights | (vector_layer.initial_weights(vectors, _HIDDEN, random) if vectors else {})
 
 
+class _Fit(NamedTuple):
+    """The training of one network, which another process can do."""
+
+    weights: Weights
+    batches: list[DocumentRows]
+    epochs: int
+    rate: float
+    random: np.random.Generator
+
+    def run(self, advance: Advance) -> Weights:
+        gradients = partial(_gradients, self.weights, self.random)
+        adamw(self.weights, gradients, self.batches, self.epochs, self.rate, self.random, advance)
+        return unpack(pack(self.weights))  # as its file will hold it
+
+
+class NetworkTraining:
+    """A network without each fold, for out-of-fold scores, and the network of the model.
+
+    With word vectors, the folds' networks differ enough to be a good ensemble, and are the model.
+    Without, one last network is trained on all the folds. A `base` network is fine-tuned.
+    """
+
+    def __init__(
+        self,
+        samples: Sequence[DocumentRows],
+        categorical: Sequence[int],
+        epochs: int,
+        seed: int,
+        folds: Sequence[int],
+        base: Network | None,
+        pool: Pool,
+    ) -> None:
+        stride = 1 + sum(len(sample.matrix) for sample in samples) // _ROWS_FOR_BINS
+        edges = base.edges if base else bin_edges(_some_rows(samples, stride), categorical)
+        binned = pool.in_threads(partial(_binned, edges), samples)
+        frequencies = base.frequencies if base else _frequencies(_some_rows(binned, stride), edges)
+        self._network, self._pool = partial(Network, edges, frequencies), pool
+        random = np.random.default_rng(seed)
+        vectors = [sample.vectors for sample in samples if sample.vectors]
+        self._documents = list(zip(binned, folds, strict=True))
+        by_fold = []
+        for fold in range(FOLDS):
+            own = [_batches(each) for each, its in self._documents if its == fold]
+            by_fold.append(pooled(own, lambda rows: len(rows.matrix), DocumentRows.joined, random))
+        # Each network leaves out one fold, or with None, nothing.
+        left_out: list[int | None] = [fold for fold in range(FOLDS) if by_fold[fold]]
+        left_out = [None] if len(left_out) < 2 else left_out if vectors else [*left_out, None]
+        self._fits: dict[int | None, _Fit] = {}
+        self._trained: dict[int | None, Weights] = {}
+        for number, unseen in enumerate(left_out):
+            batches = [batch for fold in range(FOLDS) if fold != unseen for batch in by_fold[fold]]
+            if base:
+                weights = deepcopy(base.members[number % len(base.members)])
+            else:
+                weights = initial_weights(edges, vectors, random)
+            rate = _FINE_TUNING_RATE if base else _LEARNING_RATE
+            self._fits[unseen] = _Fit(weights, batches, epochs, rate, deepcopy(random))
+            skip_training([_mask_sizes(weights, batch) for batch in batches], epochs, random)
+
+    def cross_validate(self, progress: Progress, label: str, last_too: bool = False) -> list[Array]:
+        """Each document's out-of-fold scores. A fold with nothing to learn gets the model's."""
+        last_too = last_too or any(fold not in self._fits for _, fold in self._documents)
+        # The last network takes longest, so it starts first.
+        wanted = [*([None] if last_too else []), *range(FOLDS)]
+        members = self._start(wanted)(progress, label).members
+        unaware = [self._network([self._trained.get(fold, members[0])]) for fold in range(FOLDS)]
+
+        def scores(document: tuple[DocumentRows, int]) -> Array:
+            rows, fold = document
+            return unaware[fold].scores(rows.matrix, rows.vectors, binned=True)
+
+        return self._pool.in_threads(scores, self._documents)
+
+    def start_last(self) -> Callable[[Progress, str], Network]:
+        """After `cross_validate`. The function that is returned waits for the model's network."""
+        return self._start([None])
+
+    def _start(self, wanted: list[int | None]) -> Callable[[Progress, str], Network]:
+        fits = {unseen: self._fits.pop(unseen) for unseen in wanted if unseen in self._fits}
+        results = self._pool.start([fit.run for fit in fits.values()])
+
+        def finish(progress: Progress, label: str) -> Network:
+            if fits:
+                steps = sum(count_steps(len(fit.batches), fit.epochs) for fit in fits.values())
+                with progress.stage(label, steps) as advance:
+                    self._trained.update(zip(fits, results(advance), strict=True))
+            trained = self._trained
+            return self._network([trained[None]] if None in trained else list(trained.values()))
+
+        return finish
+
+
 def train_network(
     samples: Sequence[DocumentRows],
     categorical: Sequence[int],
@@ -66,57 +167,28 @@ def train_network(
     label: str,
     folds: Sequence[int] | None = None,
     base: Network | None = None,
+    pool: Pool = ONE_CORE,
 ) -> tuple[Network, list[Array]]:
-    """The network, and each document's out-of-fold scores.
-
-    With word vectors, the folds' networks differ enough to be a good ensemble, and are the model.
-    Without, one more network is trained on all the folds. A `base` network is fine-tuned.
-    """
+    """All of a `NetworkTraining` at once: the network, and each document's out-of-fold scores."""
     folds = folds or [number % FOLDS for number in range(len(samples))]
-    edges, frequencies = (base.edges, base.frequencies) if base else _bins(samples, categorical)
-    random = np.random.default_rng(seed)
-    vectors = [sample.vectors for sample in samples if sample.vectors]
+    training = NetworkTraining(samples, categorical, epochs, seed, folds, base, pool)
+    scores = training.cross_validate(progress, label, last_too=True)
+    return training.start_last()(progress, label), scores
+
+
+def _binned(edges: list[Array], sample: DocumentRows) -> DocumentRows:
     cell_type = np.min_scalar_type(cell_count(edges))
-    binned = [s._replace(matrix=bin_cells(s.matrix, edges).astype(cell_type)) for s in samples]
-    by_fold = []
-    for fold in range(FOLDS):
-        own = [_batches(each) for each, its in zip(binned, folds, strict=True) if its == fold]
-        by_fold.append(pooled(own, lambda rows: len(rows.matrix), DocumentRows.joined, random))
-    # Each network leaves out one fold, or with None, nothing.
-    left_out: list[int | None] = [fold for fold in range(FOLDS) if by_fold[fold]]
-    left_out = [None] if len(left_out) < 2 else left_out if vectors else [*left_out, None]
-    batches_without = {
-        unseen: [batch for fold in range(FOLDS) if fold != unseen for batch in by_fold[fold]]
-        for unseen in left_out
-    }
-    trained: dict[int | None, Weights] = {}
-    steps = sum(count_steps(len(batches), epochs) for batches in batches_without.values())
-    with progress.stage(label, steps) as advance:
-        for number, (unseen, batches) in enumerate(batches_without.items()):
-            if base:
-                weights = deepcopy(base.members[number % len(base.members)])
-            else:
-                weights = initial_weights(edges, vectors, random)
-            rate = _FINE_TUNING_RATE if base else _LEARNING_RATE
-            gradients = partial(_gradients, weights, random)
-            adamw(weights, gradients, batches, epochs, rate, random, advance)
-            trained[unseen] = unpack(pack(weights))  # as its file will hold it
-    members = [trained[None]] if None in trained else list(trained.values())
-    unaware = [Network(edges, frequencies, [trained.get(f, members[0])]) for f in range(FOLDS)]
-    scores = [
-        unaware[fold].scores(each.matrix, each.vectors, binned=True)
-        for each, fold in zip(binned, folds, strict=True)
-    ]
-    return Network(edges, frequencies, members), scores
+    return sample._replace(matrix=bin_cells(sample.matrix, edges).astype(cell_type))
 
 
-def _bins(samples: Sequence[DocumentRows], categorical: Sequence[int]) -> tuple[list[Array], Array]:
-    """The edges of the bins, and the share of the rows in each."""
-    stride = 1 + sum(len(sample.matrix) for sample in samples) // 100_000
-    some = np.concatenate([sample.matrix[::stride] for sample in samples])
-    edges = bin_edges(some, categorical)
-    counts = np.bincount(bin_cells(some, edges).ravel(), minlength=cell_count(edges))
-    return edges, (counts / max(len(some), 1)).astype(np.float32)
+def _some_rows(samples: Sequence[DocumentRows], stride: int) -> Array:
+    return np.concatenate([sample.matrix[::stride] for sample in samples])
+
+
+def _frequencies(cells: Array, edges: list[Array]) -> Array:
+    """The share of the rows in each cell."""
+    counts = np.bincount(cells.ravel(), minlength=cell_count(edges))
+    return (counts / max(len(cells), 1)).astype(np.float32)
 
 
 def _batches(sample: DocumentRows) -> list[DocumentRows]:
@@ -124,6 +196,16 @@ def _batches(sample: DocumentRows) -> list[DocumentRows]:
         sample = sample.take(sample.judged)
     groups = _BATCH_ROWS * len(sample.loss.starts) // max(len(sample.matrix), 1)
     return [*map(sample.take, sample.loss.batches(max(groups, _MIN_BATCH_GROUPS)))]
+
+
+def _mask_sizes(weights: Weights, batch: DocumentRows) -> list[int]:
+    """Of each array that a `ForwardPass` puts through dropout."""
+    sizes = [batch.matrix.size, len(batch.matrix) * len(weights["second"])]
+    if batch.vectors:
+        table, parts, attention = batch.vectors
+        sizes.append(len(np.unique(parts)) * table.shape[1])
+        sizes.append(0 if attention is None else attention.size)
+    return sizes
 
 
 def _gradients(weights: Weights, random: np.random.Generator, batch: DocumentRows) -> Weights:

@@ -1,12 +1,16 @@
 """Training examples for a mention-pair model, downsampled by distance to fit in memory."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 
+from sucre.corpus.document import Document
 from sucre.corpus.links import Links
 from sucre.corpus.table import Array
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.candidates import training_links
-from sucre.learning.encoding.encoder import Encoder, TrainingMatrix
+from sucre.learning.encoding.encoder import Describe, DescribedRows, Encoder, TrainingMatrix
 from sucre.learning.pairwise.classifiers import Examples
 from sucre.learning.scorer import TrainingSet
 from sucre.learning.supervision import judged
@@ -19,22 +23,43 @@ def sample_examples(training: TrainingSet, copies: int) -> tuple[Encoder, Encode
     """
     features = [feature for feature in training.features if not feature.tree.uses_entities]
     reach = _reach(training, training.max_values // (copies * len(features)))
-    random = np.random.default_rng(training.seed)
     collected, labels, weights = TrainingMatrix(features), [], []
-    documents = training.progress.track(training.documents, "Computing features")
-    for document, fold in zip(documents, training.folds, strict=True):
-        evaluator, entities = Evaluator(document), document.entity_numbers()
-        for links in training_links(document, training.sampling, training.candidates.mode):
-            coreferent = links.coreferent(entities)
-            probabilities = np.minimum(1, reach / _distances(links, coreferent))
-            kept = (random.random(links.size) < probabilities) & judged(document, links)
-            collected.add(evaluator.links(*links.take(kept)), fold)
-            labels.append(coreferent[kept])
-            weights.append(document.supervision.weight / probabilities[kept])
+    describe = partial(_examples, collected.describe)
+    by_document = training.map("Computing features", describe, _sampled_links(training, reach))
+    for blocks, fold in zip(by_document, training.folds, strict=True):
+        for rows, own_labels, own_weights in blocks:
+            collected.add(rows, fold)
+            labels.append(own_labels)
+            weights.append(own_weights)
+    training.pool.rest()  # the classifier's copies of the matrix may take all the memory
     joined = np.concatenate(labels)
     encoder, matrix, folds = collected.finish(joined)
     examples = Examples(matrix, encoder.categorical, joined, np.concatenate(weights), training.seed)
     return encoder, collected.held_out_encoder(encoder), examples, folds
+
+
+def _sampled_links(training: TrainingSet, reach: float) -> Iterator[list[tuple[Links, Array]]]:
+    """For each document, blocks of links with the probability that each had of being kept."""
+    random = np.random.default_rng(training.seed)
+    for document in training.documents:
+        blocks, entities = [], document.entity_numbers()
+        for links in training_links(document, training.sampling, training.candidates.mode):
+            probabilities = np.minimum(1, reach / _distances(links, links.coreferent(entities)))
+            kept = (random.random(links.size) < probabilities) & judged(document, links)
+            blocks.append((links.take(kept), probabilities[kept]))
+        yield blocks
+
+
+def _examples(
+    describe: Describe, document: Document, blocks: list[tuple[Links, Array]]
+) -> list[tuple[DescribedRows, Array, Array]]:
+    """The features, labels and weights of each block."""
+    evaluator, entities = Evaluator(document), document.entity_numbers()
+    weight = document.supervision.weight
+    return [
+        (describe(evaluator.links(*links)), links.coreferent(entities), weight / probabilities)
+        for links, probabilities in blocks
+    ]
 
 
 def _distances(links: Links, labels: Array) -> Array:

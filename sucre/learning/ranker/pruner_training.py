@@ -1,20 +1,21 @@
 """Training the pruner: which features of links it reads, its weights, and how much it keeps."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from sucre.corpus.document import Document
 from sucre.corpus.links import Links, join_links, nearest_coreferent
 from sucre.corpus.table import Array
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import M1, walk
 from sucre.fdl.vectorized.evaluator import Evaluator
 from sucre.learning.boosted.training import Booster
+from sucre.learning.candidates import Candidates
 from sucre.learning.encoding.bins import bin_cells, bin_edges, cell_count
-from sucre.learning.encoding.encoder import TrainingMatrix
+from sucre.learning.encoding.encoder import Describe, DescribedRows, TrainingMatrix
 from sucre.learning.listwise import ListwiseLoss
 from sucre.learning.neural.optimizer import Weights, adamw, count_steps, normal, pooled
 from sucre.learning.ranker.pruner import (
@@ -76,62 +77,91 @@ def _is_cheap(feature: Feature) -> bool:
     return all(node.op in _CHEAP or len(node.variables) < 2 for node in walk([feature.tree]))
 
 
-def _sampled(
-    training: TrainingSet, anaphors: dict[int, Array], wanted: int, label: str
-) -> Iterator[tuple[int, Evaluator, Links]]:
-    """About `wanted` judged links, of a sample of the anaphors: masks, by document index."""
+def _sample(training: TrainingSet, anaphors: list[Array], wanted: int) -> list[Array]:
+    """Of these masks of anaphors, a sample that has about `wanted` links."""
     window, random = training.candidates.window, np.random.default_rng(training.seed)
-    total = sum(np.minimum(np.flatnonzero(each), window).sum() for each in anaphors.values())
-    for number, mask in training.progress.track(list(anaphors.items()), label):
-        evaluator = Evaluator(training.documents[number])
-        chosen = mask & (random.random(len(mask)) * total < wanted)
-        links = join_links(training.candidates.blocks(evaluator, chosen))
-        yield number, evaluator, links.take(judged(evaluator.document, links))
+    total = sum(np.minimum(np.flatnonzero(each), window).sum() for each in anaphors)
+    return [mask & (random.random(len(mask)) * total < wanted) for mask in anaphors]
+
+
+def _judged_links(candidates: Candidates, evaluator: Evaluator, anaphors: Array) -> Links:
+    links = join_links(candidates.blocks(evaluator, anaphors))
+    return links.take(judged(evaluator.document, links))
+
+
+def _selection_rows(
+    candidates: Candidates, describe: Describe, document: Document, anaphors: Array
+) -> tuple[Array, ListwiseLoss, DescribedRows | None]:
+    """The distances, loss and features of the links of the anaphors that have a true one."""
+    evaluator = Evaluator(document)
+    links = _judged_links(candidates, evaluator, anaphors)
+    resolvable = links.second[links.coreferent(document.entity_numbers())]
+    links = links.take(np.isin(links.second, resolvable))
+    rows = describe(evaluator.links(*links)) if links.size else None
+    return links.second - links.first, link_loss(document, links, new_entity=False), rows
 
 
 def _select_link_features(training: TrainingSet, features: list[Feature]) -> BinnedFeatures:
     """The features of both markables with the highest gain in a few boosted trees."""
-    entities = [document.entity_numbers() for document in training.documents]
-    anaphors = {n: nearest_coreferent(each) >= 0 for n, each in enumerate(entities)}
+    anaphors = [nearest_coreferent(each.entity_numbers()) >= 0 for each in training.documents]
     wanted = min(_SELECTION_LINKS, training.max_values // max(len(features), 1))
-    collected, links, parts = TrainingMatrix(features), [], []
-    for number, evaluator, own in _sampled(training, anaphors, wanted, "Sampling links"):
-        links.append(own.take(np.isin(own.second, own.second[own.coreferent(entities[number])])))
-        parts.append(link_loss(evaluator.document, links[-1], new_entity=False))
-        if links[-1].size:
-            collected.add(evaluator.links(*links[-1]), training.folds[number])
+    collected, distances, parts = TrainingMatrix(features), [], []
+    describe = partial(_selection_rows, training.candidates, collected.describe)
+    described = training.map("Sampling links", describe, _sample(training, anaphors, wanted))
+    for (own, loss, rows), fold in zip(described, training.folds, strict=True):
+        distances.append(own)
+        parts.append(loss)
+        if rows:
+            collected.add(rows, fold)
     loss = ListwiseLoss.joined(parts)
     encoder, matrix, _ = collected.finish(loss.labels)
-    matrix = with_columns(matrix, np.concatenate([each.second - each.first for each in links]))
+    matrix = with_columns(matrix, np.concatenate(distances))
     discounts = np.array([*(1 if _is_cheap(each) else _COSTLY_DISCOUNT for each in features), 1])
     settings = {**_SELECTION_SETTINGS, "feature_contri": discounts.tolist(), "seed": training.seed}
-    trees = Booster(matrix, encoder.categorical, loss, settings).fit(rounds=12)
+    trees = Booster(matrix, encoder.categorical, loss, settings, training.pool).fit(rounds=12)
     gains = (trees.gains * discounts)[:-1]
     useful = sorted(np.argsort(-gains, kind="stable")[:_LINK_FEATURES].tolist())
     encoder = encoder.subset(useful)
     return BinnedFeatures(encoder, bin_edges(matrix[:, [*useful, -1]], encoder.categorical))
 
 
+def _document_batches(
+    candidates: Candidates,
+    towers: list[Describe],
+    pairs: BinnedFeatures,
+    document: Document,
+    anaphors: Array,
+) -> tuple[list[DescribedRows], list[_Batch]]:
+    """Each tower's features, and batches whose `towers` are still indices of markables."""
+    evaluator, batches = Evaluator(document), []
+    links = _judged_links(candidates, evaluator, anaphors)
+    described = [describe(evaluator.links(*self_links(evaluator))) for describe in towers]
+    loss = link_loss(document, links)
+    for rows in loss.batches(_BATCH_ANAPHORS):
+        own = Links(links.first[rows], links.second[rows])
+        cells = pairs.cells(evaluator, own, own.second - own.first).astype(np.int16)
+        used, ends = zip(*(np.unique(end, return_inverse=True) for end in own), strict=True)
+        batches.append(_Batch(list(used), Links(*ends), cells, loss.take(rows)))
+    return described, batches
+
+
 def _batches(
     training: TrainingSet, numbers: list[int], features: list[list[Feature]], pairs: BinnedFeatures
 ) -> tuple[list[BinnedFeatures], list[list[_Batch]]]:
     """The towers' features, and the batches of each document."""
-    everyone = {n: np.ones(len(training.documents[n].markables), dtype=bool) for n in numbers}
+    everyone = [np.ones(len(training.documents[n].markables), dtype=bool) for n in numbers]
     wanted = min(_TRAINING_LINKS, training.max_values // _LINK_FEATURES)
     collected, offset = [TrainingMatrix(each) for each in features], 0
+    of_towers = [tower.describe for tower in collected]
+    describe = partial(_document_batches, training.candidates, of_towers, pairs)
+    anaphors = _sample(training, everyone, wanted)
+    described = training.map("Describing markables", describe, anaphors, numbers=numbers)
     batches: list[list[_Batch]] = []
-    for number, evaluator, links in _sampled(training, everyone, wanted, "Describing markables"):
-        for tower in collected:
-            tower.add(evaluator.links(*self_links(evaluator)), training.folds[number])
-        loss = link_loss(evaluator.document, links)
-        batches.append([])
-        for rows in loss.batches(_BATCH_ANAPHORS):
-            own = Links(links.first[rows], links.second[rows])
-            cells = pairs.cells(evaluator, own, own.second - own.first).astype(np.int16)
-            used, ends = zip(*(np.unique(end, return_inverse=True) for end in own), strict=True)
-            markables = [each + offset for each in used]
-            batches[-1].append(_Batch(markables, Links(*ends), cells, loss.take(rows)))
-        offset += len(everyone[number])
+    for (markables, own), number in zip(described, numbers, strict=True):
+        for tower, rows in zip(collected, markables, strict=True):
+            tower.add(rows, training.folds[number])
+        batches.append([b._replace(towers=[used + offset for used in b.towers]) for b in own])
+        offset += len(training.documents[number].markables)
     towers = []
     for place, tower in enumerate(collected):
         encoder, matrix, _ = tower.finish(np.zeros(offset))
@@ -159,18 +189,21 @@ def _gradients(weights: Weights, random: np.random.Generator, batch: _Batch) -> 
     return forward.gradients(batch.loss.gradient(forward.scores))
 
 
+def _best_true_probabilities(candidates: Candidates, pruner: Pruner, document: Document) -> Array:
+    evaluator = Evaluator(document)
+    links, probabilities = pruner.prune(evaluator, candidates.blocks(evaluator))
+    right = links.coreferent(document.entity_numbers())
+    return np.maximum.reduceat(probabilities[right], links.take(right).anaphor_starts())
+
+
 def _min_probability(
     training: TrainingSet, pruner: Pruner, numbers: list[int], lost: float
 ) -> float:
-    best = [np.zeros(0)]
-    for number in numbers:
-        if training.documents[number].supervision.unjudged == "mentions":
-            continue  # a true antecedent may be kept, and unmarked
-        evaluator = Evaluator(training.documents[number])
-        links, probabilities = pruner.prune(evaluator, training.candidates.blocks(evaluator))
-        right = links.coreferent(evaluator.document.entity_numbers())
-        best.append(np.maximum.reduceat(probabilities[right], links.take(right).anaphor_starts()))
-    probabilities = np.concatenate(best)
+    # Where mentions are unjudged, a true antecedent may be kept, and unmarked.
+    numbers = [n for n in numbers if training.documents[n].supervision.unjudged != "mentions"]
+    best = partial(_best_true_probabilities, training.candidates, pruner)
+    found = training.map("Tuning the pruner", best, numbers=numbers)
+    probabilities = np.concatenate([np.zeros(0), *found])
     return float(np.quantile(probabilities, lost)) if len(probabilities) >= _MIN_ANAPHORS else 0.0
 
 

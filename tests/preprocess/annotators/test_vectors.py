@@ -164,6 +164,8 @@ def test_a_model_reads_the_vectors_that_it_was_trained_on(sucre, workspace, cont
     sucre.ok("annotate --corpus demo-train --vectors", contextual)
     train = "train --corpus demo-train --features soon --param epochs=1 --param rounds=5"
     sucre.ok(f"{train} --markables detected --out with.sucre")
+    sucre.ok(f"{train} --markables detected --out spread.sucre --jobs 2")
+    assert (workspace / "spread.sucre").read_bytes() == (workspace / "with.sucre").read_bytes()
     sucre.ok(f"{train} --no-vectors --out without.sucre")
     decode = "decode --corpus demo-dev --run new --replace --all-links --model"
     sucre.ok(decode, "without.sucre")
