@@ -1,12 +1,5 @@
-"""Worker processes that last through all the stages of a training.
+"""Worker processes that last through all the stages of a training."""
 
-Like those of `processes`, they never import the user's script, and end with their parent.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -18,10 +11,9 @@ from typing import Any
 
 from sucre.corpus.pool import Advance, Pool, Result
 from sucre.execution import pool_worker
-from sucre.execution.pool_worker import Request, send
-from sucre.execution.tasks import WorkerError
+from sucre.execution.children import BROKEN_PIPE, Child
+from sucre.execution.pool_worker import Request
 
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")}
 _POLL_SECONDS = 0.1
 """Waits are short, to move the progress bar, and since Windows holds Ctrl-C back until one ends."""
 
@@ -38,21 +30,15 @@ class _Call:
     outcome: Future[Any] = field(default_factory=Future)
 
 
-class _Worker:
+class _Worker(Child):
     """A process, and the thread that talks to it."""
 
     def __init__(self, module: str, may_go_on: Event) -> None:
+        super().__init__(pool_worker.__name__, module)
         self._may_go_on = may_go_on
         self.keys: set[int | None] = set()
         self.thread = ThreadPoolExecutor(1)
         self._function: object = None
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", pool_worker.__name__, module],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
-        )
 
     def drain(self, own: deque[_Call], queues: list[deque[_Call]]) -> None:
         """Run its own calls, then the first queue's, which are anyone's, then the others' last."""
@@ -65,9 +51,8 @@ class _Worker:
     def _settle(self, call: _Call) -> None:
         try:
             result, error = self._run(call)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            cause = f"a worker process died with status {self.stop()}"
-            error = WorkerError(f"{cause}; if memory ran out, try fewer --jobs")
+        except BROKEN_PIPE:
+            error = self.death()
         except Exception as failure:  # half a message may be in a pipe
             error = failure
             self.stop()
@@ -78,31 +63,23 @@ class _Worker:
             call.outcome.set_result(result)
 
     def _run(self, call: _Call) -> tuple[Any, Exception | None]:
-        if self._process.poll() is not None:
-            raise EOFError
         request = Request(key=call.key, others=call.others)
         if call.key is None or call.key not in self.keys:
             request["item"] = call.item
         if call.function is None or call.function is not self._function:
             request["function"] = self._function = call.function
         self.keys.add(call.key)
-        send(request, self._process.stdin)
-        while isinstance(reply := pickle.load(self._process.stdout), int):
+        self.send(request)
+        while isinstance(reply := self.receive(), int):
             call.steps = reply
             self._may_go_on.wait()
-            send(None, self._process.stdin)
+            self.send(None)
         result, error = reply
         return result, error
 
-    def stop(self) -> int:
-        self._process.kill()
-        return int(self._process.wait())
-
     def close(self) -> None:
         self.thread.shutdown()
-        self._process.stdout.close()
-        with suppress(OSError):
-            self._process.stdin.close()
+        super().close()
 
 
 class ProcessPool(Pool):

@@ -4,24 +4,17 @@ It answers a `Request` with a result and an error, of which one is None. During 
 sends its count of steps now and then, and goes on when any message comes back.
 """
 
-import gc
 import os
-import pickle
-import signal
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from queue import SimpleQueue
-from threading import Thread
 from time import monotonic
 from typing import IO, Any, NotRequired, TypedDict
 
-import cloudpickle
-
-from sucre.corpus.errors import SucreError
 from sucre.corpus.pool import Advance, Result
+from sucre.execution.children import connect_to_parent, send, with_traceback
 
 _REPORT_SECONDS = 0.1
 
@@ -35,11 +28,6 @@ class Request(TypedDict):
     key: int | None
     """Under which the worker keeps the item."""
     others: tuple[Any, ...]
-
-
-def send(message: object, pipe: IO[bytes]) -> None:
-    cloudpickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)  # a user's function may be a lambda
-    pipe.flush()
 
 
 class _Server:
@@ -58,9 +46,7 @@ class _Server:
                 return self._run(item), None
             return self._function(item, *request["others"]), None
         except Exception as error:
-            if not isinstance(error, SucreError):
-                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-            return None, error
+            return None, with_traceback(error)
 
     def _run(self, task: Callable[[Advance], Result]) -> Result:
         steps, due = 0, monotonic()
@@ -81,24 +67,9 @@ class _Server:
         self._messages.get()
 
 
-def _listen(messages: SimpleQueue[Any]) -> None:
-    """Standard input closes when the parent ends, however it does."""
-    try:
-        with open(0, "rb", closefd=False) as pipe:
-            while True:
-                messages.put(pickle.load(pipe))
-    finally:
-        os._exit(1)
-
-
 def _serve(module: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, a console sends it to every process
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not land among the replies
-    gc.set_threshold(10_000)  # documents make many objects and few cycles
+    messages, replies = connect_to_parent()
     import_module(module)
-    messages: SimpleQueue[Any] = SimpleQueue()
-    Thread(target=_listen, args=(messages,), daemon=True).start()
     server = _Server(messages, replies)
     with suppress(OSError):
         while True:

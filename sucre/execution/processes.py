@@ -1,66 +1,31 @@
-"""Worker processes on this machine. Run as a program, this module is one of them.
+"""Worker processes on this machine, for one task. Run as a program, this module is one of them."""
 
-Unlike those of `multiprocessing`, they never import the user's script, never see Ctrl-C, and end
-with their parent however it dies, since that closes their standard input.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
-import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
-from threading import Thread
-from typing import IO, Any
+from typing import Any
 
-from sucre.corpus.errors import SucreError
-from sucre.execution.tasks import PickledTask, Save, WorkerError
-
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")}
+from sucre.execution.children import BROKEN_PIPE, Child, connect_to_parent, send, with_traceback
+from sucre.execution.tasks import PickledTask, Save
 
 
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
-
-
-class _Process:
+class _Process(Child):
     def __init__(self, pickled: PickledTask) -> None:
+        super().__init__(__name__)
         self._unsent = [pickled]
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
-        )
 
     def run(self, part: Any) -> Any:
         try:
             if self._unsent:
-                _send(self._unsent.pop(), self._process.stdin)
-            _send(part, self._process.stdin)
-            result = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            raise WorkerError(
-                f"a worker process died with status {self._process.wait()}; "
-                "if memory ran out, try fewer --jobs"
-            ) from None
+                self.send(self._unsent.pop())
+            self.send(part)
+            result = self.receive()
+        except BROKEN_PIPE:
+            raise self.death() from None
         if isinstance(result, Exception):
             raise result
         return result
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
-
-    def close(self) -> None:
-        self._process.stdout.close()
-        with suppress(BrokenPipeError):
-            self._process.stdin.close()
 
 
 class Processes:
@@ -103,30 +68,16 @@ def processes(count: int, pickled: PickledTask, save: Save) -> Iterator[Processe
         yield Processes(count, pickled, save, stack)
 
 
-def _listen(requests: SimpleQueue[Any]) -> None:
-    try:
-        with open(0, "rb", closefd=False) as pipe:
-            while True:
-                requests.put(pickle.load(pipe))
-    finally:
-        os._exit(1)
-
-
 def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not land among the replies
-    requests: SimpleQueue[Any] = SimpleQueue()
-    Thread(target=_listen, args=(requests,), daemon=True).start()
+    requests, replies = connect_to_parent()
     pickled = requests.get()
     while True:
         try:
             reply = pickled.run(requests.get())
         except Exception as error:
-            if not isinstance(error, SucreError):
-                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-            reply = error
+            reply = with_traceback(error)
         with suppress(BrokenPipeError):
-            _send(reply, replies)
+            send(reply, replies)
 
 
 if __name__ == "__main__":
