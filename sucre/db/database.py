@@ -137,10 +137,14 @@ class Database:
                 self._file.resolve().touch(0o644)
             except OSError as error:
                 raise SucreError(f"cannot create database {self.name}: {error.strerror}") from None
+        revision = None
         if self.is_sqlite:
             with self._connect() as connection:
                 sqlite.enable_wal(connection)
-        self._revision = self._upgrade()
+            with self._locked() as connection:
+                if sqlite.create_schema_if_empty(connection):
+                    revision = stored_revision(connection)
+        self._revision = revision if revision == schema.REVISION else self._upgrade()
 
     @contextmanager
     def read(self, any_tables: bool = False) -> Iterator[sa.Connection]:

@@ -12,6 +12,7 @@ from sucre.corpus.errors import SucreError
 
 OLDEST = (3, 35)
 _LOCK_WAIT_SECONDS = 3600
+_SCHEMA = Path(__file__).parent / "data" / "sqlite.sql"
 
 
 def create_engine(path: Path | None) -> sa.Engine:
@@ -88,6 +89,18 @@ def enable_wal(connection: sa.Connection) -> None:
     """Switch to write-ahead logging, so that reading goes on during a load."""
     # SQLite does not wait here; the process that holds the lock makes the switch.
     _unless_busy(connection, "PRAGMA journal_mode = WAL")
+
+
+def create_schema_if_empty(connection: sa.Connection) -> bool:
+    """Copy the schema that the migrations make, which spares importing Alembic.
+
+    Returns whether it was empty. Only the migrations can make room for what is there already.
+    """
+    if connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar():
+        return False
+    for statement in _SCHEMA.read_text("utf-8").split("\n\n")[1:]:
+        connection.exec_driver_sql(statement)
+    return True
 
 
 def _unless_busy(connection: sa.Connection, statement: str) -> bool:

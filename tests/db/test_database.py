@@ -1,5 +1,6 @@
 import socket
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -21,6 +22,20 @@ def test_migrations_and_models_agree(database):
 
 def test_revision_is_the_head():
     assert ScriptDirectory(str(MIGRATIONS_FOLDER)).get_heads() == [schema.REVISION]
+
+
+def test_a_new_sqlite_file_is_what_the_migrations_make(tmp_path):
+    def created(name, before):
+        with closing(sqlite3.connect(path := tmp_path / name)) as file:
+            file.executescript(before)
+            with closing(Database(str(path))) as database:
+                database.create()
+            file.execute("DROP TABLE IF EXISTS mine")
+            # Triggers fire in an order that follows that of their making.
+            triggers = file.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+            return triggers.fetchall(), sorted(" ".join(each.split()) for each in file.iterdump())
+
+    assert created("copied.db", "") == created("migrated.db", "CREATE TABLE mine (id INTEGER)")
 
 
 def test_every_foreign_key_cascades_by_an_index():
