@@ -22,10 +22,8 @@ from sucre.formats.registry import ReadOptions, read_documents, text_format
 from sucre.formats.source import MARKABLE_WORDS
 from sucre.formats.text.registry import read_marked_texts
 from sucre.jobs.inputs.loaded_files import describe_file
-from sucre.jobs.inputs.texts import parse_input
 from sucre.preprocess.annotators.spacy.alignment import align_mentions
 from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
-from sucre.preprocess.annotators.spacy.text import parse_text
 from sucre.preprocess.language_check import language_warning
 from sucre.preprocess.prepare import prepare
 
@@ -143,6 +141,8 @@ def _parsed(
     inputs: list[Input], language: str, reading: TextOptions, bad: BadRecords, progress: Progress
 ) -> Iterator[Document]:
     """Running text and records, parsed as `resolve` parses them."""
+    from sucre.jobs.inputs.texts import parse_input  # slow to import, and a corpus needs none of it
+
     nlp, count, warned = load_pipeline(default_pipeline(language)), 0, 0
     for each in inputs:
         if isinstance(each, CorpusFile):
@@ -176,6 +176,8 @@ def _marked(
     progress: Progress,
 ) -> Iterator[Document]:
     """Marked text or GAP, parsed, with its marked mentions as gold markables."""
+    from sucre.preprocess.annotators.spacy.text import parse_text  # slow to import
+
     if not paths:
         raise SucreError(_NOTHING)
     read = read_marked_texts(paths, format, options.encoding)
