@@ -140,6 +140,7 @@ class Database:
         revision = None
         if self.is_sqlite:
             with self._connect() as connection:
+                sqlite.set_page_size(connection)
                 sqlite.enable_wal(connection)
             with self._locked() as connection:
                 if sqlite.create_schema_if_empty(connection):

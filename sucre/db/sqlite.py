@@ -12,6 +12,7 @@ from sucre.corpus.errors import SucreError
 
 OLDEST = (3, 35)
 _LOCK_WAIT_SECONDS = 3600
+_PAGE_BYTES = 8192
 _SCHEMA = Path(__file__).parent / "data" / "sqlite.sql"
 
 
@@ -83,6 +84,11 @@ def try_write_lock(connection: sa.Connection) -> bool:
         return _unless_busy(connection, "BEGIN IMMEDIATE")
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
+
+
+def set_page_size(connection: sa.Connection) -> None:
+    """Larger pages take fewer system calls. Only an empty file can have its page size set."""
+    connection.exec_driver_sql(f"PRAGMA page_size = {_PAGE_BYTES}")
 
 
 def enable_wal(connection: sa.Connection) -> None:

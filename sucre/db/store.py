@@ -1,6 +1,7 @@
 """Writes documents to the database, turning row indices into ids."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import pairwise
 
@@ -19,6 +20,10 @@ from sucre.db.running_text import store_text
 from sucre.db.user_columns import extended_table
 
 _ADD_DOCUMENT = schema.document.insert()
+_MARKABLE_TRIGGERS = """
+    SELECT name, sql FROM sqlite_master
+    WHERE type = 'trigger' AND name IN ('mark_stale_2_insert', 'mark_stale_12_insert')
+    ORDER BY rowid"""
 
 
 def _feature_columns(level: str, table: Table, user_columns: UserColumns) -> dict[str, Array]:
@@ -51,6 +56,22 @@ def _governor_ids(words: Table, first_id: int) -> Array:
 
 def _markable_words(markables: Table, first_word_id: int) -> dict[str, Array]:
     return {f"{name}_word_id": markables[name] + first_word_id for name in ("begin", "end", "head")}
+
+
+@contextmanager
+def without_staleness_triggers(connection: sa.Connection) -> Iterator[None]:
+    """For filling a new corpus, which has no runs that its markables could make stale.
+
+    SQLite runs these triggers for each row, which doubles the cost of a markable. They are away
+    only within the transaction, so after an error its rollback brings them back.
+    """
+    is_sqlite = connection.dialect.name == "sqlite"
+    triggers = connection.exec_driver_sql(_MARKABLE_TRIGGERS).all() if is_sqlite else []
+    for name, _ in triggers:
+        connection.exec_driver_sql(f"DROP TRIGGER {name}")
+    yield
+    for _, definition in triggers:
+        connection.exec_driver_sql(definition)
 
 
 def store_document(

@@ -14,7 +14,7 @@ from sucre.db.database import Database
 from sucre.db.document_files import store_file
 from sucre.db.revision import has_document_files, has_offsets
 from sucre.db.runs import all_runs
-from sucre.db.store import store_document
+from sucre.db.store import store_document, without_staleness_triggers
 from sucre.db.user_columns import add_user_column, find_user_columns
 from sucre.formats.inputs import CorpusFile, Input, TextOptions, find_inputs, needs_parsing
 from sucre.formats.records.reader import BadRecords, RecordFile
@@ -73,7 +73,10 @@ def load(
     if format:
         options.selection().report(progress.note)
     database.create()
-    with database.write(only_adds=not replace) as connection:
+    with (
+        database.write(only_adds=not replace) as connection,
+        without_staleness_triggers(connection),
+    ):
         old_runs = all_runs(connection)
         corpus = create_corpus(connection, name, language, replace, scheme, unjudged)
         user_columns, files = find_user_columns(connection), dict[str, str | None]()

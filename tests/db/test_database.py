@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sucre import SucreError
 from sucre.db import schema
 from sucre.db.database import Database
-from sucre.resources import MIGRATIONS_FOLDER
+from sucre.resources import DEMO_FOLDER, MIGRATIONS_FOLDER
 
 
 def test_migrations_and_models_agree(database):
@@ -36,6 +36,18 @@ def test_a_new_sqlite_file_is_what_the_migrations_make(tmp_path):
             return triggers.fetchall(), sorted(" ".join(each.split()) for each in file.iterdump())
 
     assert created("copied.db", "") == created("migrated.db", "CREATE TABLE mine (id INTEGER)")
+
+
+def test_a_load_leaves_the_triggers_as_they_were(sucre, tmp_path):
+    db, demo = tmp_path / "test.db", DEMO_FOLDER / "dev.conllu"
+    with closing(Database(str(db))) as database:
+        database.create()
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' ORDER BY name"
+    triggers = sucre.rows(query, "--db", db)
+    assert "two documents" in sucre.refusal("load --corpus c --db", db, demo, demo)
+    assert sucre.rows(query, "--db", db) == triggers
+    sucre.ok("load --corpus c --db", db, demo)
+    assert sucre.rows(query, "--db", db) == triggers
 
 
 def test_every_foreign_key_cascades_by_an_index():
