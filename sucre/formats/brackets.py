@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from sucre.corpus.document import Document, Span
 from sucre.formats.round_trip import ReportLoss
@@ -12,8 +12,7 @@ ReportBroken = Callable[[int, str], None]
 """Called for each broken mention, with its word's index and the cause."""
 
 
-@dataclass(slots=True)
-class Bracket:
+class Bracket(NamedTuple):
     word: int
     entity: str
     opens: bool
@@ -24,42 +23,44 @@ class Bracket:
     """The whole text of an opening bracket, such as `e1-person-2` in CorefUD."""
 
 
-@dataclass(slots=True)
-class Mention:
+class Mention(NamedTuple):
     opening: Bracket
     spans: list[Span]
 
 
-def match_brackets(brackets: Iterable[Bracket], report: ReportBroken) -> list[Mention]:
+# The same for reading, as plain tuples: they are made several times faster.
+ReadBracket: TypeAlias = tuple[int, str, bool, bool, tuple[int, int] | None, str]
+ReadMention: TypeAlias = tuple[ReadBracket, list[Span]]
+
+
+def match_brackets(brackets: Iterable[ReadBracket], report: ReportBroken) -> list[ReadMention]:
     """Match brackets into mentions, in the order they open, and report those left incomplete.
 
     A closing bracket ends the most recently opened mention of its entity.
     """
-    mentions: list[Mention] = []
-    unclosed: dict[object, list[tuple[int, Mention]]] = defaultdict(list)
-    awaiting_part: dict[object, list[Mention]] = defaultdict(list)
+    mentions: list[ReadMention] = []
+    unclosed: dict[object, list[tuple[int, list[Span]]]] = defaultdict(list)
+    awaiting_part: dict[object, list[list[Span]]] = defaultdict(list)
     for bracket in brackets:
-        word, entity, part = bracket.word, bracket.entity, bracket.part
-        opens, closes = bracket.opens, bracket.closes
+        word, entity, opens, closes, part, _ = bracket
         if opens and closes and part is None:
-            mentions.append(Mention(bracket, [(word, word)]))
+            mentions.append((bracket, [(word, word)]))
             continue
-        stack = unclosed[entity, part]
-        if opens and (part is None or part[0] == 1):
-            mentions.append(Mention(bracket, []))
-            stack.append((word, mentions[-1]))
-        elif opens:
-            earlier = awaiting_part[entity, part]
-            if earlier and earlier[-1].spans[-1][1] < word:
-                stack.append((word, earlier.pop()))
+        stack = unclosed[(entity, part) if part else entity]
+        if opens:
+            spans: list[Span] = []
+            if part is None or part[0] == 1:
+                mentions.append((bracket, spans))
+            elif (earlier := awaiting_part[entity, part]) and earlier[-1][-1][1] < word:
+                spans = earlier.pop()
             else:
                 report(word, f"a later part of a mention of entity {entity} follows no earlier one")
-                stack.append((word, Mention(bracket, [])))
+            stack.append((word, spans))
         if closes and stack:
-            begin, mention = stack.pop()
-            mention.spans.append((begin, word))
+            begin, spans = stack.pop()
+            spans.append((begin, word))
             if part:
-                awaiting_part[entity, (part[0] + 1, part[1])].append(mention)
+                awaiting_part[entity, (part[0] + 1, part[1])].append(spans)
         elif closes:
             report(
                 word, f"unbalanced bracket: a mention of entity {entity} closes but never opened"
@@ -67,9 +68,8 @@ def match_brackets(brackets: Iterable[Bracket], report: ReportBroken) -> list[Me
     return [mention for mention in mentions if _is_complete(mention, report)]
 
 
-def _is_complete(mention: Mention, report: ReportBroken) -> bool:
-    opening, spans = mention.opening, mention.spans
-    word, entity, part = opening.word, opening.entity, opening.part
+def _is_complete(mention: ReadMention, report: ReportBroken) -> bool:
+    (word, entity, _, _, part, _), spans = mention
     if not spans:
         report(word, f"unbalanced bracket: a mention of entity {entity} opens but never closes")
     elif part and len(spans) != part[1]:
@@ -148,7 +148,7 @@ def _reads_back(mentions: list[Mention]) -> bool:
     """Whether writing and then matching the brackets gives the same spans."""
     brackets = (bracket for cell in _place_brackets(mentions).values() for bracket in cell)
     read = match_brackets(brackets, lambda word, cause: None)
-    return sorted(each.spans for each in read) == sorted(each.spans for each in mentions)
+    return sorted(spans for _, spans in read) == sorted(each.spans for each in mentions)
 
 
 def describe_markable(document: Document, markable: int) -> str:

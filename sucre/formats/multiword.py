@@ -48,5 +48,4 @@ def attach_multiwords(source: Source, words: Table, rows: Sequence[tuple[int, in
         column[word] = row
     words["multiword"] = column
     for token in multiword_tokens(words):
-        words["space_after"][token.first : token.last] = False
-        words["space_after"][token.last] &= token.space_after
+        words["space_after"][token.first : token.last + (not token.space_after)] = False

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 from sucre.corpus.errors import FileError, SucreError
@@ -79,11 +80,15 @@ class Source:
 
     def lines(self, limit: int = LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
         """Each line's number and its text, without the line ending."""
+        return enumerate(chain.from_iterable(self._lines_by_block(limit)), 1)
+
+    def _lines_by_block(self, limit: int) -> Iterator[list[str]]:
         count, length = 0, 0
         unfinished: list[str] = []
         for block in self._blocks():
             refuse_nul(self.path, block, count + 1)
-            *lines, rest = block.split("\n")
+            lines = block.split("\n")
+            rest = lines.pop()
             # A block is shorter than the limit, so only a line begun earlier can pass it.
             if length + len(lines[0] if lines else rest) > limit:
                 raise self.error(count + 1, f"the limit for a line is {limit:,} characters")
@@ -92,10 +97,10 @@ class Source:
                 unfinished, length = [], 0
             unfinished.append(rest)
             length += len(rest)
-            yield from enumerate(lines, count + 1)
+            yield lines
             count += len(lines)
         if length:
-            yield count + 1, "".join(unfinished)
+            yield ["".join(unfinished)]
 
     def _blocks(self) -> Iterator[str]:
         encoding = self.encoding or "utf-8"

@@ -10,7 +10,7 @@ import numpy as np
 
 from sucre.corpus.document import NO_ROW, Document, Markable, markable_table
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.brackets import Bracket, ReportBroken, match_brackets
+from sucre.formats.brackets import ReadBracket, ReportBroken, match_brackets
 from sucre.formats.conll2012.cells import Part, split_parts, split_rows
 from sucre.formats.conll2012.columns import (
     find_columns,
@@ -33,8 +33,10 @@ Cells = dict[str, list[str]]
 
 
 def recognise_conll2012(lines: list[str]) -> bool:
-    lasts = [line.split()[-1] for line in lines if line[0] != "#"]
-    ends_in_brackets = all(map(is_numbered_coref, lasts)) and "(" in "".join(lasts)
+    def lasts() -> Iterator[str]:
+        return (line.rsplit(None, 1)[-1] for line in lines if line[0] != "#")
+
+    ends_in_brackets = all(map(is_numbered_coref, lasts())) and "(" in "".join(lasts())
     return ends_in_brackets or any(map(BEGIN.match, lines))
 
 
@@ -75,7 +77,7 @@ def read_part(part: Part, number: int, table: list[list[str]], columns: dict[str
         words["ner"] = read_names(cells["ner"], report)
     mentions = match_brackets(_brackets(cells.get("coref", []), report), report)
     markables = markable_table(
-        Markable(*each.spans[0], NO_ROW, each.opening.entity) for each in mentions
+        Markable(*spans[0], NO_ROW, entity) for (_, entity, *_), spans in mentions
     )
     paragraphs, sentences = _paragraphs_and_sentences(part, sentence_of, cells)
     layout = _layout(part, columns, cells, markables).dumps()
@@ -154,7 +156,7 @@ def _attach_tokens(
         words["other_columns"][word] = "\t".join(row) + "\n" + words["other_columns"][word]
 
 
-def _brackets(cells: list[str], report: ReportBroken) -> Iterator[Bracket]:
+def _brackets(cells: list[str], report: ReportBroken) -> Iterator[ReadBracket]:
     unclosed: Counter[str] = Counter()
     for word, cell in enumerate(cells):
         if cell in NO_MENTION:
@@ -163,7 +165,7 @@ def _brackets(cells: list[str], report: ReportBroken) -> Iterator[Bracket]:
             entity = label.strip()
             if entity not in NO_MENTION and (opens or closes):
                 unclosed[entity] += len(opens) - len(closes)
-                yield Bracket(word, entity, opens == "(", closes == ")")
+                yield word, entity, opens == "(", closes == ")", None, ""
             elif unclosed[entity] < 1:
                 report(
                     word, f"the coreference cell '{cell[:60]}' is not brackets like (1, 1) or (1)"

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 
 from sucre.corpus.document import NO_ROW, Markable, Span
 from sucre.corpus.table import Array, Table, objects
-from sucre.formats.brackets import Bracket, Mention, ReportBroken, in_source_order, match_brackets
+from sucre.formats.brackets import (
+    Bracket,
+    Mention,
+    ReadBracket,
+    ReportBroken,
+    in_source_order,
+    match_brackets,
+)
 from sucre.formats.conllu.lines import escaped
 
 STANDARD_HEADER = "eid-etype-head-other"
@@ -34,7 +40,7 @@ class EntityNotation:
     """
 
     def __init__(self, header: str, is_guessed: bool = False) -> None:
-        self._is_guessed = is_guessed
+        self._bare_types = _ENTITY_TYPES if is_guessed else set()
         self.fields = header.split("-")
         self.id_field = next((name for name in self.fields if name in ("eid", "GRP")), None)
         self.id_index = self.fields.index(self.id_field) if self.id_field else 0
@@ -43,10 +49,30 @@ class EntityNotation:
         self._labels = [(self.fields.index(name), f"{name}=") for name in self._attributes]
 
     def read(self, values: Values, report: ReportBroken) -> Iterator[Markable]:
+        labels, head_index, last_index = self._labels, self._head_index, len(self.fields) - 1
         mentions = match_brackets(self._brackets(values, report), report)
-        return filter(None, map(self._markable, mentions, repeat(report)))
+        for (word, entity, _, _, _, text), spans in mentions:
+            cells, head = text.split("-", last_index), NO_ROW
+            count = len(cells)
+            if count > head_index and (number := cells[head_index]):
+                head = _numbered_word(spans, number)
+                if head == NO_ROW:
+                    report(word, f"the head '{number}' is outside its mention of entity {entity}")
+                    continue
+            named = [label + cells[i] for i, label in labels if i < count and cells[i]]
+            # Mentions that share an id which names no entity do not corefer.
+            if is_marker := entity.startswith("NOCOREF") or entity in self._bare_types:
+                named.insert(0, f"{_MARKER}={entity}")
+            yield Markable(
+                word,
+                spans[-1][1],
+                head,
+                None if is_marker else entity,
+                tuple(spans) if len(spans) > 1 else None,
+                "|".join(named) or None,
+            )
 
-    def _brackets(self, values: Values, report: ReportBroken) -> Iterator[Bracket]:
+    def _brackets(self, values: Values, report: ReportBroken) -> Iterator[ReadBracket]:
         index = self.id_index
         for word, chunks in values:
             for chunk in chunks:
@@ -56,33 +82,10 @@ class EntityNotation:
                 if found := "]" in entity and _PART.fullmatch(entity):
                     entity, part = found[1], (int(found[2]), int(found[3]))
                 if entity and (opens or closes):
-                    yield Bracket(word, entity, opens, closes, part, text)
+                    yield word, entity, opens, closes, part, text
                 else:
                     value = "".join(chunks)[:60]
                     report(word, f"Entity={value} is not brackets like (e1, e1) or (e1)")
-
-    def _markable(self, mention: Mention, report: ReportBroken) -> Markable | None:
-        opening, spans = mention.opening, mention.spans
-        cells = opening.text.split("-", len(self.fields) - 1)
-        head = NO_ROW
-        if len(cells) > self._head_index and (number := cells[self._head_index]):
-            head = _numbered_word(spans, number)
-            if head == NO_ROW:
-                cause = f"the head '{number}' is outside its mention of entity {opening.entity}"
-                report(opening.word, cause)
-                return None
-        count = len(cells)
-        named = [label + cells[i] for i, label in self._labels if i < count and cells[i]]
-        attributes = "|".join(named)
-        parts = tuple(spans) if len(spans) > 1 else None
-        entity: str | None = opening.entity
-        if self._is_marker(opening.entity):
-            entity, attributes = None, "|".join([f"{_MARKER}={entity}", *named])
-        return Markable(spans[0][0], spans[-1][1], head, entity, parts, attributes or None)
-
-    def _is_marker(self, label: str) -> bool:
-        """Whether an id names no entity, so that the mentions that share it do not corefer."""
-        return label.startswith("NOCOREF") or (self._is_guessed and label in _ENTITY_TYPES)
 
     def fitted(self, markables: Table) -> Array:
         """The attributes of markables from anywhere, as this header can hold them."""
@@ -163,6 +166,8 @@ def attributes_by_name(attributes: str | None) -> dict[str, str]:
 
 def split_value(value: str) -> list[str]:
     """The brackets of a value, each of which begins at a ( or ends with a )."""
+    if value and "(" not in value[1:] and ")" not in value[:-1]:
+        return [value]
     return [*filter(None, value.replace("(", "\t(").replace(")", ")\t").split("\t"))]
 
 

@@ -24,8 +24,6 @@ OPTIONAL = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "deprel": 7, "deps": 8
 _OPENING = ("newdoc", "global.", "meta::")
 _NUMERALS = objects(map(str, range(SENTENCE_WORDS + 1)))
 _LOOSE_SEPARATORS = (re.compile(r"\t+| {2,}"), re.compile(r"[ \t]+"))
-_IRREGULARITIES = ("\t", "\n\n", " \n", "\n ")
-"""Among cells joined by newlines, these show an extra cell, an empty one, or padding."""
 
 
 def split_rows(rows: Rows) -> tuple[Array, Array]:
@@ -35,8 +33,9 @@ def split_rows(rows: Rows) -> tuple[Array, Array]:
     """
     split = map(str.split, rows.texts, repeat("\t"), repeat(WIDTH - 1))
     texts, cells = distinct(chain.from_iterable(split))
-    listing = "\n".join(texts) + "\n"
-    if len(cells) < WIDTH * len(rows.texts) or any(each in listing for each in _IRREGULARITIES):
+    has_ten = len(cells) == WIDTH * len(rows.texts) and "\t" not in "".join(texts)
+    is_padded = list(map(str.strip, texts)) != texts
+    if not has_ten or is_padded or not all(texts):
         repaired = map(partial(_repaired, rows.source), rows.lines, rows.texts)
         texts, cells = distinct(chain.from_iterable(repaired))
     return objects(texts), cells.reshape(-1, WIDTH)

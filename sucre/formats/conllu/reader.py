@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -143,7 +143,8 @@ def _begins_document(comments: list[str]) -> bool:
 def _words(rows: Rows) -> tuple[Table, list[int]]:
     """The words, and the line of each."""
     texts, cells = split_rows(rows)
-    is_word, empty = _kinds_of_row(texts, cells[:, 0])
+    is_word = _by_distinct(lambda label: "-" not in label, texts, cells[:, 0])
+    empty = _by_distinct(lambda label: "." in label, texts, cells[:, 0])
     lines = list(compress(rows.lines, is_word.tolist()))
     sentences, empty = rows.sentences()[is_word], empty[is_word]
     rows.check_no_empty_sentence(sentences)
@@ -154,31 +155,30 @@ def _words(rows: Rows) -> tuple[Table, list[int]]:
         raise rows.source.error(lines[forms.tolist().index("")], "the word's form is empty")
     _check_ids(rows.source, lines, ids.tolist(), word_ids(sentences, empty))
     words = Table(len(ids), {name: optional[columns[index]] for name, index in OPTIONAL.items()})
-    words["space_after"] = _spaces_after(texts[columns[OPTIONAL["misc"]]].tolist())
+    words["space_after"] = _by_distinct(_has_space_after, texts, columns[OPTIONAL["misc"]])
     words["has_lemma"] = ~missing(words["lemma"])
     words["sentence"], words["string"], words["empty"] = sentences, forms, empty
     words["position"] = positions(sentences, empty)
     words["governor"] = read_governors(rows.source, lines, heads.tolist(), words)
+    others = zip(np.flatnonzero(~is_word).tolist(), texts[cells[~is_word]].tolist(), strict=True)
     tokens = [
-        (rows.lines[row], row - index, "\t".join(texts[cells[row]]))
-        for index, row in enumerate(np.flatnonzero(~is_word).tolist())
+        (rows.lines[row], row - index, "\t".join(token))
+        for index, (row, token) in enumerate(others)
     ]
     attach_multiwords(rows.source, words, tokens)
     return words, lines
 
 
-def _kinds_of_row(texts: Array, labels: Array) -> tuple[Array, Array]:
-    """By their first cells, which rows are not multiword tokens, and which are empty nodes."""
-    used = np.flatnonzero(np.bincount(labels))
-    is_word, empty = np.zeros((2, len(texts)), dtype=bool)
-    is_word[used] = ["-" not in label for label in texts[used]]
-    empty[used] = ["." in label for label in texts[used]]
-    return is_word[labels], empty[labels]
+def _by_distinct(test: Callable[[str], bool], texts: Array, column: Array) -> Array:
+    """Which cells pass the test. `column` has indices into `texts`, and each is tested once."""
+    passed = np.zeros(len(texts), dtype=bool)
+    passed[column] = True
+    passed[passed] = list(map(test, texts[passed].tolist()))
+    return np.asarray(passed[column])
 
 
-def _spaces_after(misc: list[str]) -> Array:
-    spaces = [_NO_SPACE not in text or _NO_SPACE not in text.split("|") for text in misc]
-    return np.fromiter(spaces, bool, len(spaces))
+def _has_space_after(misc: str) -> bool:
+    return _NO_SPACE not in misc or _NO_SPACE not in misc.split("|")
 
 
 def _check_ids(source: Source, lines: list[int], ids: list[str], expected: list[str]) -> None:
@@ -203,15 +203,14 @@ def _take_entity_values(
     words["other_columns"] = orders = words["other_columns"]
     for word, text in enumerate(misc.tolist()):
         if text and "Entity=" in text:
-            others = []
-            for item in text.split("|"):
-                if item.startswith("Entity="):
-                    values.append((word, chunks := split_value(item[7:])))
-                    if len(chunks) > 1:
-                        orders[word] = item[7:]
-                else:
-                    others.append(item)
-            misc[word] = "|".join(others) or None
+            items, *found = f"|{text}".split("|Entity=")
+            for each in found:
+                value, bar, later = each.partition("|")
+                items += bar + later
+                values.append((word, chunks := split_value(value)))
+                if len(chunks) > 1:
+                    orders[word] = value
+            misc[word] = items[1:] or None
     for word in np.flatnonzero(~missing(words["multiword"])).tolist():
         if _ENTITY_ITEM.search(row := words["multiword"][word]):
             source.leave_out(lines[word] - 1, "Entity= is on a multiword token; move it to a word")
