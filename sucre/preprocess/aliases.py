@@ -5,7 +5,7 @@ import numpy as np
 from sucre.corpus.document import Document
 from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.corpus.table import Array, Table, missing, objects
-from sucre.preprocess.arrays import after, among, before, last_flagged, next_flagged
+from sucre.preprocess.arrays import after, among, before, changes, last_flagged, next_flagged
 from sucre.preprocess.heads import JOINERS
 from sucre.preprocess.syntax.dependencies import Syntax
 from sucre.preprocess.words.features import capitalized, sentence_starts
@@ -27,19 +27,22 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
     case_matters, capitals = untagged | syntax.related("name"), np.zeros(len(words), dtype=bool)
     capitals[case_matters] = capitalized(words["string"][case_matters])
     proper = (words["type"] == "proper") | (capitals & untagged)
+    aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
+    if not len(rows := np.flatnonzero(proper[markables["head"]])):
+        return aliases, acronyms
+
     named = _name_words(words, syntax, proper, capitals)
     starts = _name_starts(words, syntax, named)
     connectors = among(
         words["lemma"], lexicon_for(document.features.get("language")).name_connectors
     )
 
-    rows = np.flatnonzero(proper[markables["head"]])
     heads = markables["head"][rows]
     lowest = np.maximum(markables["begin"][rows], heads - _MAX_HEAD_DISTANCE)
     highest = np.minimum(markables["end"][rows], heads + _MAX_HEAD_DISTANCE)
     lasts = np.minimum(next_flagged(np.append(starts[1:], True))[heads], highest)
     past_title = last_flagged(after(words["name_part"] == "title"))[lasts]
-    firsts = np.maximum.reduce([last_flagged(starts)[heads], past_title, lowest])
+    firsts = np.maximum(np.maximum(last_flagged(starts)[heads], past_title), lowest)
 
     # "of Leeds" belongs to the name of a university, but not to that of a person.
     run_ends = np.minimum(next_flagged(~before(named | connectors))[lasts], highest)
@@ -50,7 +53,6 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
 
     strings = words["string"].tolist()
     without_connectors = np.where(connectors, "", words["string"]).tolist()
-    aliases, acronyms = np.full((2, len(markables)), None, dtype=object)
     aliases[rows] = objects(
         _alias(strings[a : b + 1]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)
     )
@@ -72,7 +74,7 @@ def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
     inside, between = named | nickname_marks(words["string"], named), after(named) & before(named)
     inside[between] |= among(words["string"][between], JOINERS)
     phrases = np.where(syntax.parsed, syntax.chain_heads(named & syntax.related("name")), 0)
-    other_phrase = named & after(named) & (np.diff(phrases, prepend=0) != 0)
+    other_phrase = named & after(named) & changes(phrases)
     return ~(inside & after(inside)) | other_phrase | sentence_starts(words)
 
 

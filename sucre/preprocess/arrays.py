@@ -9,6 +9,8 @@ import numpy as np
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.table import Array, distinct, missing, objects
 
+_UNFLAGGED = np.zeros(1, dtype=bool)
+
 
 def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     """`function` of every value, called once for each distinct one."""
@@ -16,12 +18,10 @@ def map_distinct(function: Callable[[Any], Any], values: Array) -> Array:
     return objects(map(function, keys))[codes]
 
 
-def to_columns(
-    names: Sequence[str], rows: Iterable[Sequence[Any]], codes: Array
-) -> dict[str, Array]:
-    """Named columns whose i-th values are those of `rows[codes[i]]`."""
+def to_columns(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> dict[str, Array]:
+    """Rows of values as named columns."""
     columns = objects(chain.from_iterable(rows)).reshape(-1, len(names)).T
-    return {name: values[codes] for name, values in zip(names, columns, strict=True)}
+    return dict(zip(names, columns.copy(), strict=True))
 
 
 def scatter(values: Array, rows: Array, size: int) -> Array:
@@ -44,12 +44,19 @@ def coalesce(values: Array, fallback: Array) -> Array:
 
 def before(flags: Array) -> Array:
     """Which rows stand just before a flagged one."""
-    return np.append(flags, False)[1:]
+    return np.concatenate((flags, _UNFLAGGED))[1:]
 
 
 def after(flags: Array) -> Array:
     """Which rows stand just after a flagged one."""
-    return np.append(False, flags)[:-1]
+    return np.concatenate((_UNFLAGGED, flags))[:-1]
+
+
+def changes(values: Array) -> Array:
+    """Which rows begin a run of equal values."""
+    flags = np.empty(len(values), dtype=bool)
+    flags[:1], flags[1:] = True, values[1:] != values[:-1]
+    return flags
 
 
 def last_flagged(flags: Array) -> Array:
@@ -66,14 +73,13 @@ def next_flagged(flags: Array) -> Array:
 def range_minimum(values: Array, firsts: Array, lasts: Array) -> Array:
     """Range minimum queries: the least of `values[first : last + 1]` for each pair of bounds.
 
-    A sparse table, built one level at a time, keeps long nested ranges from being quadratic.
+    A sparse table keeps long nested ranges from being quadratic: its row k holds the least of
+    each 2 ** k values in a row, and two of those cover a range.
     """
-    least = np.empty(len(firsts), values.dtype)
-    lengths = lasts - firsts + 1
-    width = 1
-    while width <= lengths.max(initial=0):
-        rows = (lengths >= width) & (lengths < 2 * width)
-        least[rows] = np.minimum(values[firsts[rows]], values[lasts[rows] - width + 1])
-        values = np.minimum(values[:-width], values[width:])
-        width *= 2
-    return least
+    levels = np.frexp(lasts - firsts + 1)[1] - 1
+    table = np.empty((levels.max(initial=0) + 1, len(values)), values.dtype)
+    table[0] = values
+    for level in range(len(table) - 1):
+        values = np.minimum(values[: -(1 << level)], values[1 << level :])
+        table[level + 1, : len(values)] = values
+    return np.asarray(np.minimum(table[levels, firsts], table[levels, lasts + 1 - (1 << levels)]))

@@ -4,7 +4,7 @@ import numpy as np
 
 from sucre.corpus.annotation import SyntaxSource
 from sucre.corpus.document import Document
-from sucre.corpus.table import Array, Table, missing
+from sucre.corpus.table import Array, Table, missing, objects
 from sucre.corpus.universal_tags import universal_tags
 from sucre.preprocess.aliases import aliases_and_acronyms
 from sucre.preprocess.arrays import coalesce, map_distinct
@@ -57,9 +57,14 @@ def _clear_derived_upos(words: Table, lexicon: Lexicon) -> None:
 
 def describe_markables(document: Document, syntax: Syntax | None = None) -> None:
     """Fill the missing heads and features of the markables. The words must be prepared."""
+    words, markables = document.words, document.markables
+    if not len(markables):  # as in running text, before its markables are detected
+        fill_heads(document)
+        markables["words"] = np.zeros(0)
+        markables.columns |= {name: objects(()) for name in FROM_THE_HEAD}
+        return
     syntax = syntax or Syntax(document)
     fill_heads(document, syntax)
-    words, markables = document.words, document.markables
     heads = markables["head"]
     entity_types = map_distinct(_entity_type, words["ner"][heads])
     aliases, acronyms = aliases_and_acronyms(document, syntax)
@@ -72,7 +77,7 @@ def describe_markables(document: Document, syntax: Syntax | None = None) -> None
     }
     markables["words"] = _markable_lengths(document)
     for name, values in derived.items():
-        markables[name] = coalesce(markables[name], values)
+        markables[name] = coalesce(markables[name], values) if name in markables else values
 
 
 def clear_derived_features(document: Document) -> None:
@@ -103,7 +108,7 @@ def _count_by(groups: Array, size: int) -> Array:
 def _markable_lengths(document: Document) -> Array:
     """The number of words in each markable, without empty nodes and discontinuous gaps."""
     markables = document.markables
-    seen = np.append(0.0, np.cumsum(~document.words["empty"].astype(bool)))
+    seen = np.concatenate(([0.0], ~document.words["empty"].astype(bool))).cumsum()
     lengths = seen[markables["end"] + 1] - seen[markables["begin"]]
     for row in np.flatnonzero(~missing(markables["parts"])).tolist():
         lengths[row] = sum(seen[end + 1] - seen[begin] for begin, end in document.spans(row))

@@ -5,15 +5,18 @@ A file in the folder that SUCRE_LANGUAGE_DATA names overrides the shipped one wi
 
 import os
 import tomllib
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from sucre.corpus.errors import SucreError, suggest
 
 VARIABLE = "SUCRE_LANGUAGE_DATA"
 SHIPPED = Path(__file__).parent / "data"
+
+Arguments = ParamSpec("Arguments")
+Made = TypeVar("Made")
 
 
 def names(folder: str) -> tuple[str, ...]:
@@ -23,6 +26,19 @@ def names(folder: str) -> tuple[str, ...]:
 
 def path(folder: str, name: str) -> Path:
     return _paths(os.environ.get(VARIABLE), folder)[name]
+
+
+def cached(function: Callable[Arguments, Made]) -> Callable[Arguments, Made]:
+    """Keep what a function makes of the files, for as long as the user's folder is the same."""
+    by_folder: Callable[..., Made] = cache(
+        lambda _, *arguments, **named: function(*arguments, **named)
+    )
+
+    @wraps(function)
+    def look_up(*arguments: Arguments.args, **named: Arguments.kwargs) -> Made:
+        return by_folder(os.environ.get(VARIABLE), *arguments, **named)
+
+    return look_up
 
 
 def load(folder: str, name: str) -> dict[str, Any]:

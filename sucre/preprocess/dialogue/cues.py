@@ -117,7 +117,7 @@ class SpeakerCues:
 
 def _verbs_of_speech(document: Document, quoted: Array) -> Array:
     words, data = document.words, speech_data(document)
-    listed = data.get("verbs", "").split()
+    listed = frozenset(data.get("verbs", "").split())
     found = among(words["lemma"], listed) | among(words["string"], listed)
     if data.get("verb_first_tags"):  # any verb will do in: «Bien», sonrió Ana.
         tag_starts = after(quoted) & ~quoted

@@ -39,13 +39,19 @@ def paragraphs_of(document: Document) -> Array:
 
 def speech_data(document: Document) -> dict[str, Any]:
     """Its language's file in data/speech."""
-    language = language_code(document.features.get("language"))
-    return resources.load("speech", language) if language in resources.names("speech") else {}
+    return _speech_data(document.features.get("language"))
+
+
+@resources.cached
+def _speech_data(language: str | None) -> dict[str, Any]:
+    code = language_code(language)
+    return resources.load("speech", code) if code in resources.names("speech") else {}
 
 
 def find_quotations(document: Document) -> list[Quotation]:
     """The outermost quotations, between marks or, in a language that has that use, after dashes."""
-    found = list(_between_marks(document))
+    has_marks = not QUOTES.isdisjoint(document.words["string"].tolist())
+    found = list(_between_marks(document)) if has_marks else []
     if not speech_data(document).get("dashes"):
         return found
     outermost: list[Quotation] = []
@@ -83,6 +89,8 @@ def _between_marks(document: Document) -> Iterator[Quotation]:
 def _with_whole_backticks(strings: Array) -> Array:
     """spaCy splits the `` that opens a quotation in TeX style. Its first half stands for it."""
     ticks = strings == "`"
+    if not ticks.any():
+        return strings
     first = ticks & before(ticks) & ~after(ticks)
     return np.where(first, "``", np.where(after(first), "", strings))
 

@@ -42,9 +42,10 @@ def describe_dialogue(document: Document, syntax: Syntax) -> None:
     columns = np.full((3, len(words)), np.nan)
     if quotations := find_quotations(document):
         for number, turn in enumerate(_Dialogue(document, syntax, quotations).turns):
-            rows = np.array([[number], [turn.speaker], [turn.addressee]])
+            rows = number, turn.speaker, turn.addressee
+            numbers = [[np.nan if row == NO_ROW else row + 1] for row in rows]
             for begin, end in turn.quotations:
-                columns[:, begin : end + 1] = np.where(rows == NO_ROW, np.nan, rows + 1)
+                columns[:, begin : end + 1] = numbers
     words["quotation"], words["speaker_wrdnum"], words["addressee_wrdnum"] = columns
 
 

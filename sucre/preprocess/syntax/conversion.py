@@ -26,7 +26,7 @@ class HeadedTrees(NamedTuple):
 def derive_dependencies(document: Document) -> None:
     """Fill `governor` and `deprel` wherever a sentence has parse bits and no dependencies."""
     words = document.words
-    if missing(words["parse"]).all():
+    if "parse" not in words or missing(words["parse"]).all():
         return
     parsed = Syntax(document).parsed
     if parsed.all() or (grammar := grammar_for(document)) is None:

@@ -17,9 +17,9 @@ def roots_and_depths(parents: Array) -> tuple[Array, Array]:
     roots = np.where(parents == NO_ROW, np.arange(len(parents)), parents)
     depths = (parents != NO_ROW).astype(np.int64)
     for _ in range(len(parents).bit_length()):
-        if not depths[roots].any():
+        if not np.count_nonzero(above := depths[roots]):
             break
-        depths, roots = depths + depths[roots], roots[roots]
+        depths, roots = depths + above, roots[roots]
     return roots, depths
 
 
@@ -53,7 +53,8 @@ class Syntax:
         words = document.words
         self._labels, self._codes = distinct(words["deprel"].tolist())
         self._label_groups = list(map(_groups_of, self._labels))
-        self._labelled = ~missing(objects(self._labels))[self._codes]
+        self._related: dict[str, Array] = {}
+        self._labelled = ~missing(words["deprel"])
         self._sentence, self._sentence_count = words["sentence"], len(document.sentences)
         self.governor = governors(words)
         self._attached = self.governor != NO_ROW
@@ -62,8 +63,10 @@ class Syntax:
 
     def related(self, group: str) -> Array:
         """Which words depend on their governor by one of this group of relations."""
-        members = np.array([group in each for each in self._label_groups], dtype=bool)
-        return np.asarray(members[self._codes] & self._attached)
+        if group not in self._related:
+            members = np.array([group in each for each in self._label_groups], dtype=bool)
+            self._related[group] = members[self._codes] & self._attached
+        return self._related[group].copy()
 
     def has_relation(self, labels: Collection[str]) -> Array:
         """Which words have one of these relations, or a subtype of one."""
@@ -83,6 +86,8 @@ class Syntax:
 
         With the conjuncts flagged, for example, this is the first conjunct of each coordination.
         """
+        if not np.count_nonzero(followed):
+            return np.arange(len(followed))
         return roots_and_depths(np.where(followed, self.governor, NO_ROW))[0]
 
     def roles(self) -> Array:

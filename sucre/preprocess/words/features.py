@@ -3,15 +3,21 @@
 import unicodedata
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from operator import itemgetter
 
 import numpy as np
 
 from sucre.corpus.table import Array, Table, distinct, missing, objects
-from sucre.preprocess.arrays import after, among, before, coalesce, to_columns
-from sucre.preprocess.words.lexicon import LEXICAL_FEATURES, Lexicon
+from sucre.preprocess.arrays import after, among, before, changes, coalesce, to_columns
+from sucre.preprocess.words.lexicon import Lexicon
 from sucre.preprocess.words.people import describe_people
-from sucre.preprocess.words.tags import TAG_FEATURES, Features, tag_features
+from sucre.preprocess.words.tags import (
+    LEXICAL_FEATURES,
+    TAG_FEATURES,
+    Features,
+    Values,
+    tag_features,
+)
 
 
 def describe_words(words: Table, lexicon: Lexicon) -> None:
@@ -26,13 +32,17 @@ def describe_words(words: Table, lexicon: Lexicon) -> None:
 
     if not unicodedata.is_normalized("NFC", " ".join(lower_forms)):  # the lexicons are in NFC
         lower = objects(unicodedata.normalize("NFC", form) for form in lower_forms)[codes]
-    columns = tag_features(words)
-    for name in given.keys() & columns.keys():
-        columns[name] = coalesce(given[name], columns[name])
-    untagged = missing(columns["pos"])
+    features = tag_features(words)
+    if tags := given.keys() & TAG_FEATURES:
+        columns = to_columns(LEXICAL_FEATURES, features)
+        columns |= {name: coalesce(given[name], columns[name]) for name in tags}
+        features = list(zip(*columns.values(), strict=True))
+    pos = objects(map(itemgetter(LEXICAL_FEATURES.index("pos")), features))
+    untagged = missing(pos)
     capitals, starts = capitalized(objects(forms))[codes], sentence_starts(words)
-    mid_capital = capitals & ~_may_open_sentence(words, columns["pos"])
-    _consult_lexicon(columns, lower, words["lemma"], mid_capital, lexicon)
+    mid_capital = capitals & ~_may_open_sentence(words, pos)
+    _consult_lexicon(features, pos, lower, words["lemma"], mid_capital, lexicon)
+    columns = to_columns(LEXICAL_FEATURES, features)
     if lexicon.capitals_mark_names and untagged.any():
         _guess_proper_nouns(columns, words, untagged)
     if missing(words["upos"]).any():
@@ -50,7 +60,7 @@ def capitalized(strings: Array) -> Array:
 
 
 def sentence_starts(words: Table) -> Array:
-    return np.diff(words["sentence"], prepend=-1) != 0
+    return changes(words["sentence"])
 
 
 def _may_open_sentence(words: Table, pos: Array) -> Array:
@@ -59,32 +69,33 @@ def _may_open_sentence(words: Table, pos: Array) -> Array:
 
 
 def _consult_lexicon(
-    columns: dict[str, Array], lower: Array, lemmas: Array, mid_capital: Array, lexicon: Lexicon
+    features: list[Values],
+    pos: Array,
+    lower: Array,
+    lemmas: Array,
+    mid_capital: Array,
+    lexicon: Lexicon,
 ) -> None:
-    """Complete `columns` from the lexicon, with one look-up for each distinct word and tags.
+    """Complete `features` for the words of which the lexicon may know more than their tags say.
 
     `mid_capital` flags the words that are capitalized in the middle of a sentence.
     """
-    pos = columns["pos"]
-    consulted = among(lower, lexicon.words) | missing(pos)
-    nouns = np.flatnonzero(~consulted & (pos == "N"))
+    consulted = among(lower, lexicon.telling_words) | missing(pos)
+    nouns = ~consulted & (pos == "N")
     suffixed = map(str.endswith, lower[nouns].tolist(), repeat(tuple(lexicon.suffixes)))
     consulted[nouns] = among(lemmas[nouns], lexicon.words) | np.fromiter(suffixed, bool)
-    rows = np.flatnonzero(consulted)
-    known = (lower, lemmas, mid_capital, *(columns[name] for name in TAG_FEATURES))
-    keys, codes = distinct(zip(*(column[rows].tolist() for column in known), strict=True))
-    described = map(_lexical_features, repeat(lexicon), keys)
-    for name, values in to_columns(LEXICAL_FEATURES, described, codes).items():
-        if name not in columns:
-            columns[name] = np.full(len(pos), None, dtype=object)
-        columns[name][rows] = values
+    known = (each[consulted].tolist() for each in (np.arange(len(pos)), lower, lemmas, mid_capital))
+    for row, word, lemma, capital in zip(*known, strict=True):
+        features[row] = _lexical_features(lexicon, word, lemma, capital, features[row])
 
 
 @lru_cache(maxsize=1 << 16)
-def _lexical_features(lexicon: Lexicon, known: tuple[Any, ...]) -> tuple[Any, ...]:
-    """A word's LEXICAL_FEATURES. `known` is its form, lemma, `mid_capital` and TAG_FEATURES."""
-    word, lemma, mid_capital, *tags = known
-    tagged = {name: tag for name, tag in zip(TAG_FEATURES, tags, strict=True) if tag is not None}
+def _lexical_features(
+    lexicon: Lexicon, word: str, lemma: str, mid_capital: bool, tags: Values
+) -> Values:
+    """A word's features from its tags and from the lexicon."""
+    named = zip(LEXICAL_FEATURES, tags, strict=True)
+    tagged = {name: tag for name, tag in named if tag is not None}
     entry = _best_reading(lexicon, word, lemma, mid_capital, tagged)
     features = entry | tagged
     if entry.get("overrules_tags"):

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
-from sucre.preprocess.words.tags import FEATURE_SCHEMA, TAG_FEATURES, Features
+from sucre.preprocess.words.tags import FEATURE_SCHEMA, LEXICAL_FEATURES, Features
 
-LEXICAL_FEATURES = (*TAG_FEATURES, "natural_gender", "semantic_class")
 SHORTEST_STEM = 3
 """The letters that must precede a suffix, so that -ist and -ity do not match "list" and "city"."""
 
@@ -40,6 +39,11 @@ class Lexicon:
     lowercase_titles: bool = False
     grammatical_gender: bool = False
 
+    @cached_property
+    def telling_words(self) -> frozenset[str]:
+        """The words of which it knows more than the part of speech, which a tag also gives."""
+        return frozenset(word for word, each in self.words.items() if max(map(len, each)) > 1)
+
     def by_suffix(self, noun: str) -> Features:
         """The features that the noun's longest known suffix gives."""
         fitting = filter(noun[SHORTEST_STEM:].endswith, self.suffixes)
@@ -54,6 +58,7 @@ def language_code(language: str | None) -> str:
     return re.split("[-_]", (language or "").strip().lower())[0]
 
 
+@resources.cached
 def lexicon_for(language: str | None) -> Lexicon:
     """The lexicon for a code such as "en" or "en-GB"; an empty one if there is none."""
     code = language_code(language)

@@ -1,6 +1,6 @@
 """Gazetteers of given names and surnames, from the files in data/names: one for each locale."""
 
-from functools import cache
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from sucre.corpus.errors import SucreError, suggest
 from sucre.preprocess import resources
 
 _KEYS = ("masculine", "feminine", "family")
+_LIST = re.compile(r"\n(\w+) = \[([^\]]*)\]")
 
 
 class NameLists(NamedTuple):
@@ -18,6 +19,7 @@ class NameLists(NamedTuple):
     family: frozenset[str]
 
 
+@resources.cached
 def name_lists(locales: tuple[str, ...]) -> NameLists:
     """The lists of these locales, merged. The first that has a given name decides its gender."""
     known = resources.names("names")
@@ -27,18 +29,22 @@ def name_lists(locales: tuple[str, ...]) -> NameLists:
                 f"no names for '{locale}' in the lexicon's name_locales; "
                 f"{suggest(locale, known, 'Locales')}"
             )
-    return _read(tuple(resources.path("names", locale) for locale in locales))
-
-
-@cache
-def _read(files: tuple[Path, ...]) -> NameLists:
     given: dict[str, str | None] = {}
     family: set[str] = set()
-    for file in reversed(files):
-        source = resources.read(file)
-        resources.check_keys(file, source, {key: [str] for key in _KEYS})
+    for locale in reversed(locales):
+        source = read_names(resources.path("names", locale))
         male, female, surnames = (set(map(str.lower, source.get(key, ()))) for key in _KEYS)
         given |= dict.fromkeys(male, "masculine") | dict.fromkeys(female, "feminine")
         given |= dict.fromkeys(male & female)
         family |= surnames
     return NameLists(given, frozenset(family))
+
+
+def read_names(file: Path) -> dict[str, list[str]]:
+    """The shipped files hold only lists of plain strings, which are cut out faster than parsed."""
+    if file.is_relative_to(resources.SHIPPED):
+        lists = _LIST.findall(file.read_text(encoding="utf-8"))
+        return {key: items.split('"')[1::2] for key, items in lists}
+    source = resources.read(file)
+    resources.check_keys(file, source, {key: [str] for key in _KEYS})
+    return source

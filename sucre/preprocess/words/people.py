@@ -8,7 +8,7 @@ import numpy as np
 from sucre.corpus.columns import SEXES
 from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.corpus.table import Array, Table, missing, objects
-from sucre.preprocess.arrays import after, among, before, last_flagged, map_distinct
+from sucre.preprocess.arrays import after, among, before, last_flagged
 from sucre.preprocess.words.lexicon import Lexicon
 from sucre.preprocess.words.name_lists import NameLists, name_lists
 from sucre.preprocess.words.tags import entity_classes
@@ -20,7 +20,7 @@ PERSON = "person"
 class Name:
     """A run of name words, without the titles before it or the marks around a nickname."""
 
-    rows: Array
+    rows: list[int]
     words: list[str]
     classes: list[str | None]
     """Each word's semantic class in the lexicon."""
@@ -72,6 +72,8 @@ def describe_people(
 def nickname_marks(strings: Array, named: Array) -> Array:
     """Flag the quotation marks inside a name such as Tom "Red" Miller."""
     between = after(named) & before(named)
+    if not between.any():
+        return between
     between[between] = among(strings[between], NICKNAME_MARKS)
     opening = between & before(before(between))
     return np.asarray(opening | after(after(opening)))
@@ -88,17 +90,21 @@ def _apply_titles(
     titles = np.zeros(len(lower), dtype=bool)
     genders = np.full(len(lower), None, dtype=object)
     for row in np.flatnonzero((capitals | lexicon.lowercase_titles) & before(continues)).tolist():
-        title = lower[row].rstrip(".")
+        if (title := lower[row].rstrip(".")) not in lexicon.titles:
+            continue
         # "King" is also a common noun, so it is no title in "King Street". "Mr." always is one.
         names_a_thing = columns["semantic_class"][row + 1] not in (None, PERSON)
-        if title in lexicon.titles and not (names_a_thing and title in lexicon.words):
+        if not (names_a_thing and title in lexicon.words):
             titles[row], genders[row] = True, lexicon.titles[title]
+
+    columns["name_part"] = np.where(titles, objects(["title"]), objects([None]))
+    if not titles.any():
+        return titles, titles
 
     name_start = last_flagged(~continues)
     titled = last_flagged(titles) >= name_start
     source = last_flagged(~missing(genders))
     gendered = titled & (source >= name_start)
-    columns["name_part"] = np.where(titles, objects(["title"]), objects([None]))
     columns["semantic_class"][titled] = PERSON
     columns["natural_gender"][titled & (columns["natural_gender"] == "neuter")] = None
     columns["natural_gender"][gendered] = genders[source[gendered]]
@@ -121,23 +127,17 @@ def _find_names(
     opens = named & (starts | ~after(inside))
     if "ner" in words:
         opens |= named & ~titled & (tags.astype("U2") == "B-")
-    begins = np.flatnonzero(opens)
-    ends = np.flatnonzero(inside & ~before(inside & ~opens))
+    begins, ends = opens.nonzero()[0], (inside & ~before(inside & ~opens)).nonzero()[0]
     by_type = entity_classes()
-    tagged_classes = map_distinct(
-        lambda tag: tag and by_type.get(tag.rpartition("-")[2].upper()), tags[ends]
-    )
-    for begin, end, entity_class in zip(
-        begins.tolist(), ends.tolist(), tagged_classes, strict=True
-    ):
-        rows, has_title = begin + np.flatnonzero(named[begin : end + 1]), bool(titled[begin])
-        gender = columns["natural_gender"][begin - 1] if has_title else None
+    for begin, end in zip(begins.tolist(), ends.tolist(), strict=True):
+        rows, tag = [row for row in range(begin, end + 1) if named[row]], tags[end]
+        gender = columns["natural_gender"][begin - 1] if titled[begin] else None
         yield Name(
             rows,
-            lower[rows].tolist(),
-            classes[rows].tolist(),
-            entity_class,
-            has_title,
+            [lower[row] for row in rows],
+            [classes[row] for row in rows],
+            tag and by_type.get(tag.rpartition("-")[2].upper()),
+            bool(titled[begin]),
             gender if gender in SEXES else None,
         )
 
@@ -182,15 +182,14 @@ def _mark_person(columns: dict[str, Array], name: Name, lists: NameLists, lexico
     rows = name.rows
     if not name.titled and all(each == PERSON for each in name.classes):
         return  # "Mother", "the Queen"
-    columns["name_part"][rows] = _name_parts(name, lists)
-    columns["pos"][rows], columns["type"][rows] = "N", "proper"
+    for row, part in zip(rows, _name_parts(name, lists), strict=True):
+        columns["name_part"][row], columns["pos"][row], columns["type"][row] = part, "N", "proper"
     # A title may be the head, so it takes the gender too: "President Jane Doe".
     begin = rows[0]
     while begin and name.titled and columns["name_part"][begin - 1] == "title":
         begin -= 1
-    whole = np.append(np.arange(begin, rows[0]), rows) if name.gender else rows
-    columns["semantic_class"][whole] = PERSON
-    columns["natural_gender"][whole] = name.gender
+    for row in [*range(begin, rows[0]), *rows] if name.gender else rows:
+        columns["semantic_class"][row], columns["natural_gender"][row] = PERSON, name.gender
     if lexicon.grammatical_gender and name.gender:
         columns["gender"][rows] = name.gender
 
@@ -209,5 +208,7 @@ def _name_parts(name: Name, lists: NameLists) -> list[str | None]:
 def _copy_class_of_last_word(columns: dict[str, Array], name: Name) -> None:
     """All of "Victoria Street" is a place, whichever word is the head."""
     for feature in ("semantic_class", "natural_gender"):
-        values = columns[feature][name.rows]
-        columns[feature][name.rows[missing(values)]] = values[-1]
+        values = columns[feature]
+        for row in name.rows:
+            if values[row] is None:
+                values[row] = values[name.rows[-1]]

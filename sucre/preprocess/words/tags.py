@@ -3,20 +3,24 @@
 import re
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from sucre.corpus.columns import WORD_SLOTS
 from sucre.corpus.errors import SucreError
-from sucre.corpus.table import Array, Table, distinct, missing
+from sucre.corpus.table import Array, Table, missing
 from sucre.preprocess import resources
-from sucre.preprocess.arrays import to_columns
 
 Features: TypeAlias = dict[str, Any]
 """Values of word columns, such as {"pos": "N", "number": "plural"}."""
+Values: TypeAlias = tuple[Any, ...]
+"""One word's LEXICAL_FEATURES, in their order."""
 
 UNIVERSAL = "upos"
 TAG_FEATURES = ("pos", "gender", "number", "type", "person", "case")
+LEXICAL_FEATURES = (*TAG_FEATURES, "natural_gender", "semantic_class")
+"""What a lexicon can say of a word."""
 FEATURE_SCHEMA: dict[str, Any] = {
     **{column.name: column.values or str for column in WORD_SLOTS},
     "person": (0, 1, 2, 3, 4),
@@ -56,6 +60,7 @@ class Tagset:
                 features.update(effect)
 
 
+@resources.cached
 def tagset(name: str) -> Tagset:
     return _read(resources.path("tagsets", name))
 
@@ -91,29 +96,28 @@ def tagset_name(words: Table) -> str:
     return recognize_tagset(words["xpos"]) or "unknown"
 
 
-def tag_features(words: Table) -> dict[str, Array]:
-    """A column for each of TAG_FEATURES, from `upos`, or else `xpos`, and from `feats`."""
+def tag_features(words: Table) -> list[Values]:
+    """Each word's LEXICAL_FEATURES, from `upos`, or else `xpos`, and from `feats`."""
     name = recognize_tagset(words["xpos"]) if missing(words["upos"]).any() else None
     universal, own = tagset(UNIVERSAL), tagset(name) if name else None
     tags = (words[column].tolist() for column in ("upos", "xpos", "feats"))
-    combinations, codes = distinct(zip(*tags, strict=True))
-    found = (_translate(*combination, universal, own) for combination in combinations)
-    return to_columns(TAG_FEATURES, found, codes)
+    return list(map(_translate, *tags, repeat(universal), repeat(own)))
 
 
 @lru_cache(maxsize=1 << 14)
 def _translate(
     upos: str | None, xpos: str | None, feats: str | None, universal: Tagset, own: Tagset | None
-) -> tuple[Any, ...]:
+) -> Values:
     features = universal.translate(upos)
     given = set((feats or "").split("|"))
     if not features and own:
         features = own.translate(xpos)
         own.refine(features, given)
     universal.refine(features, given)
-    return tuple(map(features.get, TAG_FEATURES))
+    return tuple(map(features.get, LEXICAL_FEATURES))
 
 
+@resources.cached
 def entity_classes() -> dict[str, str]:
     """The semantic class of each named-entity type, which is in capitals: "PER" is a person."""
     by_class = resources.load("entities", "classes")

@@ -6,13 +6,18 @@ from sucre.corpus.errors import SucreError
 from sucre.preprocess import resources
 from sucre.preprocess.prepare import prepare
 from sucre.preprocess.words.lexicon import lexicon_for
-from sucre.preprocess.words.name_lists import name_lists
+from sucre.preprocess.words.name_lists import name_lists, read_names
 
 
 @pytest.mark.parametrize("language", ["ca", "de", "en", "es", "fr", "it", "nl"])
 def test_shipped_lexicons_have_names(language):
     genders = set(name_lists(lexicon_for(language).name_locales).given.values())
     assert genders >= {"masculine", "feminine"}
+
+
+def test_the_shipped_files_are_cut_out_as_toml_reads_them():
+    for file in sorted((resources.SHIPPED / "names").glob("*.toml")):
+        assert read_names(file) == resources.read(file), file.name
 
 
 def test_the_english_names_are_those_that_the_shipped_model_was_trained_with():
