@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sucre.corpus.batch import bounds
 from sucre.corpus.document import Document
 from sucre.corpus.quotations import NICKNAME_MARKS
 from sucre.corpus.table import Array, Table, missing, objects
@@ -32,7 +33,7 @@ def aliases_and_acronyms(document: Document, syntax: Syntax) -> tuple[Array, Arr
         return aliases, acronyms
 
     named = _name_words(words, syntax, proper, capitals)
-    starts = _name_starts(words, syntax, named)
+    starts = _name_starts(document, syntax, named)
     connectors = among(
         words["lemma"], lexicon_for(document.features.get("language")).name_connectors
     )
@@ -69,10 +70,13 @@ def _name_words(words: Table, syntax: Syntax, proper: Array, capitals: Array) ->
     return proper | modifiers | (syntax.related("name_tail") & proper[syntax.governor])
 
 
-def _name_starts(words: Table, syntax: Syntax, named: Array) -> Array:
+def _name_starts(document: Document, syntax: Syntax, named: Array) -> Array:
     """Which words do not continue a name: the first word of each, and every word outside one."""
-    inside, between = named | nickname_marks(words["string"], named), after(named) & before(named)
-    inside[between] |= among(words["string"][between], JOINERS)
+    words, edges = document.words, bounds(document, "word")
+    marks = words["string"].copy()
+    marks[edges[:-1]] = marks[edges[1:] - 1] = ""  # or one would join names across a batch
+    inside, between = named | nickname_marks(marks, named), after(named) & before(named)
+    inside[between] |= among(marks[between], JOINERS)
     phrases = np.where(syntax.parsed, syntax.chain_heads(named & syntax.related("name")), 0)
     other_phrase = named & after(named) & changes(phrases)
     return ~(inside & after(inside)) | other_phrase | sentence_starts(words)

@@ -8,7 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sucre.corpus.batch import block_starts, chunks, in_batches, join, members, split
-from sucre.corpus.table import integers
+from sucre.corpus.document import Document, Markable, markable_table
+from sucre.corpus.table import Table, integers, objects
+from sucre.preprocess.aliases import aliases_and_acronyms
+from sucre.preprocess.syntax.dependencies import Syntax
 from tests.fdl.story import story
 from tests.fdl.strategies import documents
 
@@ -74,3 +77,16 @@ def test_the_items_before_a_failure_are_not_lost():
     assert next(runs) == [1, 2]
     with pytest.raises(ValueError, match="'x'"):
         next(runs)
+
+
+def test_a_name_does_not_reach_into_the_next_member():
+    def named(strings):
+        kinds = objects("proper" if each.isalpha() else None for each in strings)
+        columns = {"string": objects(strings), "type": kinds, "pos": objects("N" * len(strings))}
+        words = Table(len(strings), columns | {"sentence": np.zeros(len(strings), dtype=int)})
+        last = len(strings) - 1
+        markables = markable_table([Markable(0, last, last)])
+        return Document("names", Table(1), Table(1), words, markables)
+
+    batch = join([named(["Tom"]), named(['"', "Weird", '"', "Al"])])
+    assert aliases_and_acronyms(batch, Syntax(batch))[0].tolist() == ["tom", "al"]
