@@ -45,6 +45,9 @@ class Phrases:
         self.relations = [label and label.partition(":")[0] for label in words["deprel"]]
         self.name_parts, self.sentences = words["name_part"].tolist(), words["sentence"].tolist()
         self.empty = empty_nodes(words).tolist()
+        self._begins, self._ends, self._heads = (
+            document.markables[name].tolist() for name in Phrase._fields
+        )
         self._speakers, self._bounds = document.sentences["speaker"], document.sentence_bounds()
 
     def listed(self, name: str) -> list[str]:
@@ -52,7 +55,7 @@ class Phrases:
         return str(self.rules.get(name, "")).split()
 
     def whole(self, markable: int) -> Phrase:
-        return Phrase(*(int(self.document.markables[name][markable]) for name in Phrase._fields))
+        return Phrase(self._begins[markable], self._ends[markable], self._heads[markable])
 
     def is_possessive_marker(self, word: int) -> bool:
         marker = self.strings[word].replace("’", "'").lower() in self.listed("possessive_markers")

@@ -5,6 +5,7 @@ on the words, and takes one pass over them. docs/languages.md describes both.
 """
 
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
@@ -22,13 +23,12 @@ class Forest:
     def __init__(self, governors: list[int], columns: dict[str, list[Any]]) -> None:
         self.governors, self.columns, self.labels = governors, columns, columns["deprel"]
         self.rows = range(len(governors))
-        # The extra set at the end holds the roots, since NO_ROW is the index -1.
-        self._dependents: list[set[int]] = [set() for _ in range(len(governors) + 1)]
+        self._dependents = defaultdict[int, set[int]](set)  # the roots are those of NO_ROW
         for word, governor in enumerate(governors):
             self._dependents[governor].add(word)
 
     def dependents(self, word: int) -> list[int]:
-        return sorted(self._dependents[word])
+        return sorted(self._dependents.get(word, ()))
 
     def attach(self, word: int, governor: int, label: str | None = None) -> None:
         self._dependents[self.governors[word]].remove(word)
@@ -51,7 +51,7 @@ class Forest:
         """These words, each after its ancestors."""
         order = self.dependents(NO_ROW)
         for word in order:
-            order.extend(self._dependents[word])
+            order += self._dependents.get(word, ())
         return list(filter(set(words).__contains__, order))
 
     def select(self, condition: Condition, among: Iterable[int] | None = None) -> list[int]:
@@ -67,7 +67,9 @@ class Forest:
             above = set(self.select(wanted, {governors[word] for word in words} - {NO_ROW}))
             return [word for word in words if governors[word] in above]
         if test == "has":
-            return [word for word in words if self.select(wanted, self._dependents[word])]
+            below = (each for word in words for each in self._dependents.get(word, ()))
+            above = {governors[each] for each in self.select(wanted, below)}
+            return [word for word in words if word in above]
         if test == "unless":
             excluded = set(self.select(wanted, words))
             return [word for word in words if word not in excluded]
