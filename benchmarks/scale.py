@@ -1,8 +1,9 @@
-"""Time and peak memory as the input grows: a corpus ten times the size, two cores, a whole novel.
+"""Time and peak memory as the input grows: a corpus ten times the size, two cores, a novel, records.
 
 The large corpus is copies of gum/train under new names. A model that is not given is trained on it.
 """
 
+import json
 import re
 from argparse import Namespace
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from typing import NamedTuple
 import harness
 from harness import Usage, Workspace, run_sucre
 from novel import opening_chapters, rejoined_characters
+from short_texts import short_texts
 
 
 class Row(NamedTuple):
@@ -111,6 +113,25 @@ class Scale:
         yield small
         yield large._replace(remark=f"{growth(small, large)}. {large.remark}")
 
+    def records(self) -> Iterator[Row]:
+        """Each has a word that no other has, as real ones have names and numbers."""
+        count = self._options.records
+        texts = [f"Ann lost order A{number}x. She found it." for number in range(count)]
+        yield from _compared(self._records(texts[: count // 100]), self._records(texts))
+
+    def texts(self) -> Iterator[Row]:
+        one, two = (self._records(short_texts(self._place.data, 4_000), jobs) for jobs in (1, 2))
+        yield one
+        yield two._replace(remark=f"{one.usage.seconds / two.usage.seconds:.2f} times as fast")
+
+    def _records(self, texts: list[str], jobs: int = 1) -> Row:
+        path, out = (self._place.folder / name for name in ("records.jsonl", "resolved.jsonl"))
+        lines = (json.dumps({"id": number, "text": text}) for number, text in enumerate(texts))
+        path.write_text("\n".join(lines), "utf-8")
+        usage = run_sucre("resolve", path, "--format", "jsonlines", "--out", out, "--jobs", jobs)
+        work = f"`resolve` on {len(texts):,} records" + f", with `--jobs {jobs}`" * (jobs > 1)
+        return Row(work, sum(len(text.split()) for text in texts), usage)
+
     def _resolve(self, share: float) -> Row:
         text, path = opening_chapters(self._place.data, share), self._place.folder / "novel.txt"
         path.write_text(text, "utf-8")
@@ -126,7 +147,7 @@ def _compared(small: Row, large: Row) -> tuple[Row, Row]:
     return small, large._replace(remark=growth(small, large))
 
 
-ROWS = ("load", "extract", "decode", "jobs", "train", "resolve")
+ROWS = ("load", "extract", "decode", "jobs", "train", "resolve", "records", "texts")
 
 
 def main() -> None:
@@ -138,6 +159,7 @@ def main() -> None:
     parser.add_argument("--times", type=int, default=10, help="copies in the large corpus (10)")
     parser.add_argument("--documents", type=int, help="copy only the first so many documents")
     parser.add_argument("--novel", type=float, default=1, help="the share of it to resolve (1)")
+    parser.add_argument("--records", type=int, default=200_000, help="how many (200,000)")
     parser.add_argument("--memory", type=float, default=2, help="training's budget in GB (2)")
     options = parser.parse_args()
     harness.use_one_thread()
