@@ -3,9 +3,13 @@
 import shlex
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sucre.corpus.errors import SucreError
+from sucre.preprocess.annotators.devices import choose_device, libraries
+
+if TYPE_CHECKING:
+    from sucre.preprocess.annotators.inference.encoder import Encoder
 
 
 class Pin(NamedTuple):
@@ -20,20 +24,9 @@ PINS = {
 """The encoders of the shipped models. Other weights under the same name would spoil them."""
 
 
-def _libraries() -> tuple[Any, Any]:
-    try:
-        import torch
-        import transformers
-    except ImportError:
-        raise SucreError(
-            "vectors need PyTorch and transformers: pip install 'sucre[vectors]'"
-        ) from None
-    return torch, transformers
-
-
 def download_note(name: str) -> str | None:
     """What to say before a pinned encoder is fetched. None if it is here already."""
-    _libraries()
+    libraries()
     if name not in PINS or Path(name).is_dir() or _is_cached(name):
         return None
     revision, megabytes = PINS[name]
@@ -52,14 +45,30 @@ def _is_cached(name: str) -> bool:
 
 
 @lru_cache(maxsize=1)
+def open_encoder(name: str, download: bool, device: str | None) -> tuple[Any, "Encoder"]:
+    """The tokenizer, and the model in the quickest form that the device can run."""
+    torch, _ = libraries()
+    from sucre.preprocess.annotators.inference.encoder import FloatEncoder
+    from sucre.preprocess.annotators.inference.packed import CALIBRATION_TEXT, PackedEncoder
+
+    device = choose_device(device)
+    tokenizer, model = load_encoder(name, download)
+    # PyTorch 2.10 and older cannot say, and so use float32.
+    is_known = device == "cpu" and hasattr(torch.cpu, "get_capabilities")
+    capabilities = torch.cpu.get_capabilities() if is_known else {}
+    precision = torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
+    # What 8 bits cost in accuracy is known only for the pinned encoders.
+    if name in PINS and capabilities.get("avx512_vnni") and PackedEncoder.can_run(model):
+        sample = tokenizer(CALIBRATION_TEXT)["input_ids"]
+        return tokenizer, PackedEncoder(model, sample, precision)
+    return tokenizer, FloatEncoder(model, device, precision)
+
+
 def load_encoder(name: str, download: bool) -> tuple[Any, Any]:
-    """The tokenizer and the model."""
-    torch, transformers = _libraries()
+    """The tokenizer and the model, as transformers gives them."""
+    _, transformers = libraries()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # PyTorch 2.10 and older cannot say, and so use float32.
-    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
-    precision = torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
     limits: dict[str, Any] = {"trust_remote_code": False, "local_files_only": not download}
     if name in PINS:
         limits["revision"] = PINS[name].revision
@@ -77,4 +86,4 @@ def load_encoder(name: str, download: bool) -> tuple[Any, Any]:
         raise SucreError(f"cannot load the encoder '{name}': {cause}") from None
     if getattr(model.config, "is_encoder_decoder", False):
         model = model.get_encoder()
-    return tokenizer, model.eval().to(precision)
+    return tokenizer, model.eval().requires_grad_(False)

@@ -14,19 +14,19 @@ _WORD_START_MARKS = ("▁", "Ġ")
 def word_subwords(tokenizer: Any, words: Table) -> list[list[int]]:
     """The subword ids of each word: those of the running text, but that none spans two words."""
     texts = _spaced_words(words)
-    alone = tokenizer(texts, **_OPTIONS)
-    ids: list[list[int]] = alone["input_ids"]
+    if not texts:
+        return []
     if not tokenizer.is_fast:  # one that is written in Python gives no offsets
-        return ids
+        return list(tokenizer(texts, **_OPTIONS)["input_ids"])
+    ids = _in_running_text(tokenizer, texts)
     first = next((word for word, text in enumerate(texts) if text), 0)
-    for word, running in enumerate(_in_running_text(tokenizer, texts)):
-        if running:
-            ids[word] = running
-        elif word > first and not texts[word].startswith(" "):
-            joined = "".join(alone.tokens(word))
-            if joined.startswith(_WORD_START_MARKS):
-                unmarked = tokenizer.backend_tokenizer.model.tokenize(joined[1:])
-                ids[word] = [subword.id for subword in unmarked]
+    for word in (word for word, running in enumerate(ids) if not running):
+        alone = tokenizer(texts[word], **_OPTIONS)
+        ids[word], joined = alone["input_ids"], "".join(alone.tokens())
+        is_attached = word > first and not texts[word].startswith(" ")
+        if is_attached and joined.startswith(_WORD_START_MARKS):
+            unmarked = tokenizer.backend_tokenizer.model.tokenize(joined[1:])
+            ids[word] = [subword.id for subword in unmarked]
     return ids
 
 

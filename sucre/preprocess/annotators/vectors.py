@@ -1,23 +1,26 @@
 """Contextual word vectors from a Hugging Face encoder, and the words that its heads attend to."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from sucre.corpus.attention import ATTENTION, TARGETS, Attention
-from sucre.corpus.document import Document
-from sucre.corpus.table import Array, group_starts
-from sucre.preprocess.annotators.encoders import load_encoder
+from sucre.corpus.attention import ATTENTION
+from sucre.corpus.document import NO_ROW, Document
+from sucre.corpus.table import Array, group_starts, integers
+from sucre.preprocess.annotators.devices import reporting_memory
+from sucre.preprocess.annotators.encoders import open_encoder
 from sucre.preprocess.annotators.subwords import word_subwords
+
+if TYPE_CHECKING:
+    from sucre.preprocess.annotators.inference.encoder import Encoded
 
 _LONGEST_WINDOW = 384
 _CONTEXT_SHARE = 0.125
 """Windows overlap: this share on each side is only context, and its vectors are not kept."""
-_LAYER_RANGE = (0.6, 0.9)
-"""The layers that are averaged, as shares of the depth. The last are too tied to pre-training."""
-_ATTENTION_LAYERS = 8
-"""So many layers' heads are kept, up to the last averaged one. The lowest look at neighbours."""
+_BATCH_SUBWORDS = 512
+"""Enough for a matrix product to reach full speed, and few enough to stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -25,72 +28,105 @@ class VectorAnnotator:
     encoder: str
     download: bool = True
     """Without it, the encoder must be a folder, or in Hugging Face's local cache."""
+    device: str | None = None
+    """As `--device` names it. By default, a GPU if the process that computes has one."""
 
     def __call__(self, document: Document) -> None:
+        self.annotate([document])
+
+    def annotate(self, documents: Sequence[Document]) -> None:
         """Fill the columns `vector` and `attention`, by sliding windows.
 
         A word's vector is the mean of its subwords', and its attention is that of the first.
+        Short documents share batches, and each gets exactly what it would get alone.
         """
-        tokenizer, model = load_encoder(self.encoder, self.download)
-        words = document.words
-        by_word = word_subwords(tokenizer, words)
-        subwords = [subword for word in by_word for subword in word]
-        word_of = np.repeat(np.arange(len(by_word)), [*map(len, by_word)])
-        firsts = group_starts(word_of)
-        sums = np.zeros((len(words), model.config.hidden_size), dtype=np.float32)
+        with reporting_memory():
+            tokenizer, encode = open_encoder(self.encoder, self.download, self.device)
+            windows = self._windows(documents, tokenizer, encode.width)
+            for batch in _batches(windows):
+                for window, encoded in zip(batch, encode([w.ids for w in batch]), strict=True):
+                    window.columns.add(window, encoded)
+
+    def _windows(
+        self, documents: Iterable[Document], tokenizer: Any, width: int
+    ) -> Iterator["_Window"]:
+        """A document is divided only when its turn comes, which bounds the memory."""
         size = min(_LONGEST_WINDOW, tokenizer.model_max_length - 2)
         margin = int(size * _CONTEXT_SHARE)
+        marks = tokenizer.cls_token_id, tokenizer.sep_token_id
+        opening, closing = ([] if mark is None else [mark] for mark in marks)
+        for document in documents:
+            by_word = word_subwords(tokenizer, document.words)
+            subwords = [subword for word in by_word for subword in word]
+            columns = _Columns(document, self.encoder, integers(map(len, by_word)), width)
+            firsts, done = group_starts(columns.word_of), 0
+            if not subwords:
+                columns.store()
+            while done < len(subwords):
+                start = max(0, min(done - margin, len(subwords) - size))
+                stop = len(subwords) if start + size >= len(subwords) else start + size - margin
+                ids = opening + subwords[start : start + size] + closing
+                word_of = np.full(len(ids), NO_ROW)
+                word_of[len(opening) : len(ids) - len(closing)] = columns.word_of[start:][:size]
+                shift = len(opening) - start
+                sources = firsts[slice(*firsts.searchsorted([done, stop]))] + shift
+                yield _Window(columns, ids, word_of, slice(done + shift, stop + shift), sources)
+                done = stop
+
+
+class _Window(NamedTuple):
+    columns: "_Columns"
+    ids: list[int]
+    """With the marks that open and close it."""
+    word_of: Array
+    """Each subword's word, or NO_ROW for a mark."""
+    kept: slice
+    """The subwords that are more than context."""
+    sources: Array
+    """Those of them that begin a word."""
+
+
+class _Columns:
+    """Gathers a document's vectors and attention, and stores them once they are complete."""
+
+    def __init__(self, document: Document, encoder: str, counts: Array, width: int) -> None:
+        """`counts` is how many subwords each word has."""
+        self._document, self._encoder, self._counts = document, encoder, counts
+        self.word_of = np.repeat(np.arange(len(counts)), counts)
+        self._lacking = len(self.word_of)
+        self._sums = np.zeros((len(counts), width), dtype=np.float32)
+        self._attention: Array | None = None
+
+    def add(self, window: _Window, encoded: "Encoded") -> None:
+        from sucre.preprocess.annotators.inference.pooling import add_states, strongest_targets
+
+        words = window.word_of[window.kept]
+        add_states(self._sums, encoded.states[window.kept], words)
+        if encoded.attention and len(window.sources):
+            found = strongest_targets(encoded.attention, window.sources, window.word_of).column()
+            if self._attention is None:
+                self._attention = np.zeros((len(self._sums), found.shape[1]), dtype=np.float16)
+            self._attention[window.word_of[window.sources]] = found
+        self._lacking -= len(words)
+        if not self._lacking:
+            self.store()
+
+    def store(self) -> None:
+        words = self._document.words
+        self._sums /= np.maximum(self._counts, 1).astype(np.float32)[:, None]
+        words["vector"] = self._sums.astype(np.float16)
         words.columns.pop(ATTENTION, None)
-        done = 0
-        while done < len(subwords):
-            start = max(0, min(done - margin, len(subwords) - size))
-            stop = len(subwords) if start + size >= len(subwords) else start + size - margin
-            states, layers = _encode(tokenizer, model, subwords[start : start + size])
-            np.add.at(sums, word_of[done:stop], states[done - start : stop - start])
-            sources = firsts[slice(*firsts.searchsorted([done, stop]))]
-            if layers and len(sources):
-                found = _strongest(layers, sources - start, word_of[start : start + size]).column()
-                if ATTENTION not in words:
-                    words[ATTENTION] = np.zeros((len(words), found.shape[1]), dtype=np.float16)
-                words[ATTENTION][word_of[sources]] = found
-            done = stop
-        sums /= np.maximum(np.bincount(word_of, minlength=len(sums)), 1)[:, None]
-        words["vector"] = sums.astype(np.float16)
-        document.features["encoder"] = self.encoder
+        if self._attention is not None:
+            words[ATTENTION] = self._attention
+        self._document.features["encoder"] = self._encoder
 
 
-def _encode(tokenizer: Any, model: Any, subwords: list[int]) -> tuple[Array, list[Any]]:
-    """Each subword's vector, and each layer's attention by head, source and target subword.
-
-    An encoder whose attention is not a full matrix gives no layers.
-    """
-    import torch
-
-    opening, closing = (
-        [] if mark is None else [mark] for mark in (tokenizer.cls_token_id, tokenizer.sep_token_id)
-    )
-    ids = opening + subwords + closing
-    text = slice(len(opening), len(opening) + len(subwords))
-    with torch.inference_mode():
-        output = model(torch.tensor([ids]), output_hidden_states=True, output_attentions=True)
-        layers = output.hidden_states
-        first, last = (round(depth * (len(layers) - 1)) for depth in _LAYER_RANGE)
-        states = torch.stack(layers[first : last + 1])[:, 0, text].float().mean(0)
-    kept = (getattr(output, "attentions", None) or ())[:last][-_ATTENTION_LAYERS:]
-    full = [each[0, :, text, text] for each in kept if each.shape[2:] == (len(ids), len(ids))]
-    return states.numpy(), full
-
-
-def _strongest(layers: list[Any], sources: Array, word_of: Array) -> Attention:
-    """The other words that each head attends to most, from these subwords of one window."""
-    import torch
-
-    words, places = np.unique(word_of, return_inverse=True)
-    rows, targets, found = torch.from_numpy(sources), torch.from_numpy(places), []
-    for layer in layers:
-        by_word = torch.zeros(len(layer), len(sources), max(len(words), TARGETS))
-        by_word.index_add_(2, targets, layer[:, rows].float())
-        by_word[:, torch.arange(len(sources)), targets[rows]] = 0
-        found.append(by_word.topk(TARGETS))
-    weights, best = (torch.cat(each).permute(1, 2, 0).numpy() for each in zip(*found, strict=True))
-    return Attention(words.take(best, mode="clip") - word_of[sources, None, None], weights)
+def _batches(windows: Iterable[_Window]) -> Iterator[list[_Window]]:
+    batch: list[_Window] = []
+    for window in windows:
+        if batch and sum(len(each.ids) for each in [*batch, window]) > _BATCH_SUBWORDS:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Running an encoder on windows of subwords. Importing a module from here needs PyTorch."""
