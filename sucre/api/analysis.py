@@ -5,7 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sucre.api.session import Cache, File, Names, Session, optional_path, optional_text, repeated
+from sucre.api.session import (
+    Cache,
+    File,
+    Names,
+    Session,
+    checked_device,
+    optional_path,
+    optional_text,
+    repeated,
+)
 from sucre.corpus.choices import DetectorName, Markables, Match, Mode, Zeros
 from sucre.corpus.errors import SucreError
 
@@ -87,6 +96,7 @@ class AnalysisMethods(Session):
         depth: int = 4,
         match: Match = "exact",
         trust: Names = (),
+        device: str | None = None,
     ) -> Findings:
         """Why a markable was resolved as it was: the frames `candidates` and `reasons`.
 
@@ -96,7 +106,7 @@ class AnalysisMethods(Session):
         from sucre.jobs.explain import MarkableQuery, explain_corpus, explain_model, explain_run
         from sucre.resolver.spec import ResolverSpec
 
-        trusted = repeated(trust)
+        trusted, device = repeated(trust), checked_device(device)
         others = run, corpus, rules, markable, document, text, occurrence
         if model and all(each is None for each in others):
             return self._present(explain_model(model, depth, trusted))
@@ -107,10 +117,11 @@ class AnalysisMethods(Session):
         detail = Detail(candidates, reasons=reasons)
         if run is not None:
             with self._open_run(run, match) as stored:
-                return self._present(explain_run(stored, query, detail, trusted, self._progress))
+                found = explain_run(stored, query, detail, trusted, self._progress, device)
+                return self._present(found)
         spec = ResolverSpec(model=optional_text(model), rules=optional_text(rules))
         found = explain_corpus(
-            self._database, str(corpus), spec, match, query, detail, trusted, self._progress
+            self._database, str(corpus), spec, match, query, detail, trusted, self._progress, device
         )
         return self._present(found)
 
@@ -127,13 +138,16 @@ class AnalysisMethods(Session):
         pipeline: File | None = None,
         reasons: bool = True,
         trust: Names = (),
+        device: str | None = None,
     ) -> None:
         """Write one page with a run's scores, errors, documents and explanations."""
         from sucre.jobs.report import ReportOptions, report
         from sucre.jobs.testbed import Preprocessing
 
         preprocessing = Preprocessing(gold_corpus, optional_text(pipeline))
-        options = ReportOptions(against, testbed, preprocessing, reasons, repeated(trust))
+        options = ReportOptions(
+            against, testbed, preprocessing, reasons, repeated(trust), checked_device(device)
+        )
         with self._open_run(run, match, singletons) as stored:
             report(stored, Path(out), options, self._progress)
 
@@ -164,6 +178,7 @@ class AnalysisMethods(Session):
         cache: Cache = None,
         trust: Names = (),
         zeros: Zeros | None = None,
+        device: str | None = None,
     ) -> Findings:
         """Measure each stage. Returns the frames `stages`, `detection` and `figures`."""
         from sucre.formats.registry import ReadOptions
@@ -193,6 +208,7 @@ class AnalysisMethods(Session):
             match=match,
             singletons=singletons,
             trust=repeated(trust),
+            device=checked_device(device),
         )
         return self._present(testbed(self._database, options, self._progress))
 

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sucre.api.session import File, Names, Session, optional_path, optional_text, repeated
+from sucre.api.session import (
+    File,
+    Names,
+    Session,
+    checked_device,
+    optional_path,
+    optional_text,
+    repeated,
+)
 from sucre.corpus.choices import Markup, Unjudged
 from sucre.corpus.errors import SucreError, counted
 
@@ -93,13 +101,19 @@ class CorpusMethods(Session):
         encoding: str | None = None,
         jobs: int = 1,
         scheduler: str | None = None,
+        device: str | None = None,
     ) -> None:
         """Add spaCy's annotation, trees, WordNet or vectors; with none, the usual pipeline."""
         from sucre.execution.workers import Workers
         from sucre.jobs.annotate import AnnotateOptions, annotate
 
         options = AnnotateOptions(
-            optional_text(pipeline), optional_path(trees), wordnet, optional_text(vectors), encoding
+            optional_text(pipeline),
+            optional_path(trees),
+            wordnet,
+            optional_text(vectors),
+            encoding,
+            checked_device(device, is_local=scheduler is None),
         )
         count = annotate(self._database, corpus, options, self._progress, Workers(jobs, scheduler))
         self._say(f"{corpus}: annotated {counted(count, 'document')}")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sucre.api.session import Cache, File, Names, Session, repeated
+from sucre.api.session import Cache, File, Names, Session, checked_device, repeated
 from sucre.corpus.choices import WINDOW, Markables, Match, Mode, Sampling
 
 if TYPE_CHECKING:
@@ -24,11 +24,12 @@ class ExperimentMethods(Session):
         examples: int = 2,
         match: Match = "exact",
         trust: Names = (),
+        device: str | None = None,
     ) -> Findings:
         """A feature on a run's links. Returns the frames `values`, `examples` and `figures`."""
         from sucre.jobs.try_feature import TryOptions, try_feature
 
-        options = TryOptions(features, documents, examples, repeated(trust))
+        options = TryOptions(features, documents, examples, repeated(trust), checked_device(device))
         with self._open_run(run, match) as stored:
             return self._present(try_feature(stored, expression, options, self._progress))
 
@@ -43,12 +44,14 @@ class ExperimentMethods(Session):
         trust: Names = (),
         jobs: int = 1,
         scheduler: str | None = None,
+        device: str | None = None,
     ) -> Findings:
         """Write the run's features, and new ones for its errors. Returns the frame `features`."""
         from sucre.execution.workers import Workers
         from sucre.jobs.suggest import SuggestOptions, suggest
 
-        how = SuggestOptions(count, documents, repeated(trust)), Workers(jobs, scheduler)
+        options = SuggestOptions(count, documents, repeated(trust), checked_device(device))
+        how = options, Workers(jobs, scheduler)
         with self._open_run(run, match) as stored:
             return self._present(suggest(stored, Path(out), *how, self._progress))
 

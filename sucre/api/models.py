@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sucre.api.session import Cache, File, Names, Session, optional_text, repeated
+from sucre.api.session import Cache, File, Names, Session, checked_device, optional_text, repeated
 from sucre.corpus.choices import WINDOW, DetectorName, Markables, Mode, Sampling, Zeros
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class ModelMethods(Session):
         characters: bool | None = None,
         zero_features: File | None = None,
         jobs: int = 1,
+        device: str | None = None,
     ) -> pd.DataFrame:
         """Write a model file. Returns one row: classifier, features, threshold, held_out_f1."""
         from sucre.execution.workers import Workers
@@ -69,7 +70,12 @@ class ModelMethods(Session):
             memory=memory,
         )
         sources = TrainingSources(
-            repeated(corpus), dict(weight or {}), tune_on, optional_text(from_), repeated(trust)
+            repeated(corpus),
+            dict(weight or {}),
+            tune_on,
+            optional_text(from_),
+            repeated(trust),
+            checked_device(device),
         )
         model = train(self._database, sources, Path(out), options, self._progress, Workers(jobs))
         return self._present(model)
@@ -99,6 +105,7 @@ class ModelMethods(Session):
         scheduler: str | None = None,
         characters: bool | None = None,
         zeros: Zeros | None = None,
+        device: str | None = None,
     ) -> None:
         """Resolve a corpus with a model, rules or a file of link scores, and store the run."""
         from sucre.execution.workers import Workers
@@ -132,4 +139,5 @@ class ModelMethods(Session):
             self._progress,
             workers,
             encoding,
+            checked_device(device, is_local=scheduler is None),
         )

@@ -37,6 +37,14 @@ def repeated(values: Names | None) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values or ())
 
 
+def checked_device(device: str | None, is_local: bool = True) -> str | None:
+    """`is_local` is false where a cluster's workers compute the vectors."""
+    from sucre.preprocess.annotators.devices import check_device
+
+    check_device(device, is_local)
+    return device
+
+
 class Session:
     def __init__(self, db: File | None = None, progress: bool = False) -> None:
         self._progress = TerminalProgress() if progress else LoggedNotes()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from sucre.analysis.scores import Scores
-from sucre.api.session import File, Session
+from sucre.api.session import File, Session, checked_device
 from sucre.corpus.choices import Match
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
@@ -29,8 +29,13 @@ class Workroom(Session):
     """Several threads may use it at once."""
 
     def __init__(
-        self, db: File | None = None, model: str | None = None, trust: Collection[str] = ()
+        self,
+        db: File | None = None,
+        model: str | None = None,
+        trust: Collection[str] = (),
+        device: str | None = None,
     ) -> None:
+        self._device = checked_device(device)
         super().__init__(db, progress=True)
         if self._database.in_memory:
             raise SucreError("corrections need a database that lasts; give --db a file or a URL")
@@ -38,7 +43,7 @@ class Workroom(Session):
             raise SucreError(self._database.absence())
         self.name, self._trust = str(self._database.name), tuple(trust)
         self.editor = Editor(self._database)
-        self.advisor = Advisor(self._database, model, trust, Progress())
+        self.advisor = Advisor(self._database, model, trust, Progress(), device)
 
     def note(self, message: str) -> None:
         self._progress.note(message)
@@ -63,7 +68,9 @@ class Workroom(Session):
 
     def report(self, run: str, match: Match, document: str | None) -> Page:
         """The page of `sucre report`, with no test-bed, on one document or all."""
-        options = ReportOptions(None, False, Preprocessing(None, None), True, self._trust)
+        options = ReportOptions(
+            None, False, Preprocessing(None, None), True, self._trust, self._device
+        )
         with self._open_run(run, match) as stored:
             if document is not None:
                 stored.keep_only(document)

@@ -73,6 +73,9 @@ OPTIONS = {
     "trees": Option(Path, "Penn trees of the same documents.", "PATH"),
     "wordnet": Option(FLAG, "Add what WordNet says of nouns."),
     "vectors": Option(str, "A Hugging Face encoder, by name or folder.", "MODEL"),
+    "device": Option(
+        str, "For vectors: cpu, cuda, cuda:N or mps; by default, a GPU if any.", "NAME"
+    ),
     # Links and features
     "features": Option(str, "A feature file, or a shipped name such as en."),
     "purpose": Option(Purpose, "Links for training, or for decoding.", spelling="--for"),

@@ -1,7 +1,7 @@
 """`sucre annotate`: adding annotation to a stored corpus, to all its documents or to none."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +26,8 @@ from sucre.preprocess.annotators.vectors import VectorAnnotator
 
 Annotator = Callable[[Document], None]
 """Changes a document in place. It can be pickled, and loads its resource when first called."""
+_GROUP_WORDS = 5_000
+"""Documents wait for their vectors until they have this many words together."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class AnnotateOptions:
     vectors: str | None = None
     encoding: str | None = None
     """Of the trees."""
+    device: str | None = None
 
 
 class TreeAnnotator:
@@ -74,7 +77,7 @@ def annotators_for(options: AnnotateOptions, language: str | None) -> list[Annot
 
         annotators.append(apply_wordnet)
     if options.vectors:
-        annotators.append(VectorAnnotator(options.vectors))
+        annotators.append(VectorAnnotator(options.vectors, device=options.device))
     return annotators
 
 
@@ -88,6 +91,22 @@ def _digest_and_annotate(
     annotators: Sequence[Annotator], stored: Document
 ) -> tuple[bytes, Document]:
     return annotation_digest(stored), annotate_document(annotators, stored)
+
+
+def _add_vectors(
+    annotator: VectorAnnotator, results: Iterable[tuple[bytes, Document]]
+) -> Iterator[tuple[bytes, Document]]:
+    """To several documents at once, so that short ones share the encoder's batches."""
+    remaining = iter(results)
+    while True:
+        group, words = [], 0
+        while words < _GROUP_WORDS and (result := next(remaining, None)):
+            group.append(result)
+            words += len(result[1].words)
+        if not group:
+            return
+        annotator.annotate([document for _, document in group])
+        yield from group
 
 
 def annotate(
@@ -105,9 +124,15 @@ def annotate(
     with database.read() as connection:
         found = find_corpus(connection, corpus)
         ids = found.document_ids()
-    task = Task(Fetcher, partial(_digest_and_annotate, annotators_for(options, found.language)))
+    annotators = annotators_for(options, found.language)
+    # A worker is sent one document at a time, so only this process can make batches of several.
+    last, vectors = annotators[-1], None
+    if isinstance(last, VectorAnnotator) and not workers.distributes(ids):
+        annotators, vectors = annotators[:-1], last
+    task = Task(Fetcher, partial(_digest_and_annotate, annotators))
     with TemporaryFile() as spool:
-        with workers.results(database, task, ids, progress) as annotated:
+        with workers.results(database, task, ids, progress) as results:
+            annotated = _add_vectors(vectors, results) if vectors else results
             for result in progress.track(annotated, "Annotating", len(ids)):
                 _spool(result, spool)
         spool.seek(0)

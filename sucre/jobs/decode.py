@@ -36,6 +36,7 @@ def decode(
     progress: Progress,
     workers: Workers = ONE_PROCESS,
     encoding: str | None = None,
+    device: str | None = None,
 ) -> None:
     if bool(spec.model or spec.rules) == bool(spec.scores):
         raise SucreError("give --model, --rules or both; or else --scores")
@@ -44,7 +45,7 @@ def decode(
         resolver, spec, fetcher = (
             _open_scores(found, spec, encoding)
             if spec.scores
-            else open_resolver(found, spec, trust, progress)[:3]
+            else open_resolver(found, spec, trust, progress, device=device)[:3]
         )
     fill_run(
         database,

@@ -98,9 +98,14 @@ def _letters(text: str) -> str:
 
 
 def explain_run(
-    run: StoredRun, query: MarkableQuery, detail: Detail, trust: Collection[str], progress: Progress
+    run: StoredRun,
+    query: MarkableQuery,
+    detail: Detail,
+    trust: Collection[str],
+    progress: Progress,
+    device: str | None = None,
 ) -> Explanation:
-    number, source = query.document_id(run.corpus), RunEvidence(run, trust, progress)
+    number, source = query.document_id(run.corpus), RunEvidence(run, trust, progress, device=device)
     decisions = source.decisions(number)
     run.document_ids(decisions.key.name)  # refuses one that an annotator has not begun
     found = query.find(decisions.document, decisions.key)
@@ -119,12 +124,13 @@ def explain_corpus(
     detail: Detail,
     trust: Collection[str],
     progress: Progress,
+    device: str | None = None,
 ) -> Explanation:
     """Resolves the markable's document now, and stores nothing."""
     with database.read() as connection:
         stored = find_corpus(connection, corpus)
         number = query.document_id(stored)
-        resolver, _, fetcher, *_ = open_resolver(stored, spec, trust, progress)
+        resolver, _, fetcher, *_ = open_resolver(stored, spec, trust, progress, device=device)
         key, has_gold = fetcher(connection).document(number), stored.judges(number)
     document = resolver.detect(key)
     found, settings = query.find(document, key), Settings(match, mode=resolver.candidates.mode)

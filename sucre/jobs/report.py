@@ -32,6 +32,7 @@ class ReportOptions:
     preprocessing: Preprocessing
     reasons: bool
     trust: tuple[str, ...]
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if not self.testbed and self.preprocessing.is_measured:
@@ -72,7 +73,8 @@ def report_page(run: StoredRun, options: ReportOptions, progress: Progress) -> P
     if run.is_judged:
         page.scores = score(run, progress)
         page.testbed = _testbed(run, options, progress) if options.testbed else None
-    source = RunEvidence(run, options.trust, progress, options.reasons and not run.spec.annotated)
+    replays = options.reasons and not run.spec.annotated
+    source = RunEvidence(run, options.trust, progress, replays, options.device)
     for number in progress.track(run.document_ids(), "Explaining"):
         _add_document(page, source, number, progress)
     return page
@@ -88,7 +90,9 @@ def _files(spec: ResolverSpec) -> list[str | Path | None]:
 
 def _testbed(run: StoredRun, options: ReportOptions, progress: Progress) -> Testbed | None:
     try:
-        return testbed_of_run(run, options.preprocessing, options.trust, progress)
+        return testbed_of_run(
+            run, options.preprocessing, options.trust, progress, device=options.device
+        )
     except (SucreError, OSError) as error:
         if options.preprocessing.is_measured:
             raise

@@ -35,6 +35,7 @@ class SuggestOptions:
     count: int = 8
     documents: int | None = None
     trust: Collection[str] = ()
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.count <= 100:
@@ -52,7 +53,7 @@ def suggest(
             f"run '{run.name}' was not made by a model, so it has no features to add to; "
             "start with `sucre train --features soon`, and decode with that"
         )
-    opened = reopen_resolver(run.corpus, run.spec, options.trust, progress)
+    opened = reopen_resolver(run.corpus, run.spec, options.trust, progress, options.device)
     assert opened.model is not None
     refuse_inputs(out, [find_model(str(opened.spec.model)), run.spec.rules])
     ids = run.sample(options.documents, MARKABLES, progress)

@@ -67,6 +67,7 @@ class TestbedOptions:
     match: Match
     singletons: bool
     trust: tuple[str, ...]
+    device: str | None = None
 
     def __post_init__(self) -> None:
         spec = self.spec
@@ -96,7 +97,14 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
             run = StoredRun(
                 connection, options.run, options.match, options.singletons, progress=progress
             )
-            return testbed_of_run(run, preprocessing, options.trust, progress, add_detector=True)
+            return testbed_of_run(
+                run,
+                preprocessing,
+                options.trust,
+                progress,
+                add_detector=True,
+                device=options.device,
+            )
         corpus = find_corpus(connection, str(options.corpus))
         _require_gold(corpus)
         if options.response:
@@ -106,7 +114,7 @@ def testbed(database: Database, options: TestbedOptions, progress: Progress) -> 
                 spec.detector or spec.conventions or preprocessing.pipeline or corpus.has_syntax
             )
             spec = replace(spec, markables="detected" if detects else "gold")
-        opened = open_resolver(corpus, spec, options.trust, progress)
+        opened = open_resolver(corpus, spec, options.trust, progress, device=options.device)
         return _measure(corpus, opened, preprocessing, settings, progress)
 
 
@@ -116,6 +124,7 @@ def testbed_of_run(
     trust: Collection[str],
     progress: Progress,
     add_detector: bool = False,
+    device: str | None = None,
 ) -> Testbed:
     """The run's model or rules are run again; if asked, behind a detector where it had none."""
     _require_gold(run.corpus)
@@ -124,7 +133,7 @@ def testbed_of_run(
         return measure_responses(pairs, None, run.settings)
     detects = add_detector and (preprocessing.pipeline or run.corpus.has_syntax)
     spec = replace(run.spec, markables="detected") if detects else run.spec
-    opened = reopen_resolver(run.corpus, spec, trust, progress)
+    opened = reopen_resolver(run.corpus, spec, trust, progress, device)
     result = _measure(run.corpus, opened, preprocessing, run.settings, progress)
     return replace(result, detector_stands_in=spec != run.spec)
 

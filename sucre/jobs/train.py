@@ -33,6 +33,7 @@ class TrainingSources:
     base: str | None = None
     """The model to adapt."""
     trust: Collection[str] = ()
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if not self.corpora:
@@ -86,7 +87,9 @@ def _read(
     pool: Pool,
 ) -> TrainingInput:
     if sources.base is not None:
-        return read_adaptation_input(mixture, sources.base, options, sources.trust, progress, pool)
+        return read_adaptation_input(
+            mixture, sources.base, options, sources.trust, progress, pool, sources.device
+        )
     program = options.link_program(mixture.default_features, mixture.lead.user_columns)
     (given,) = read_training_inputs(mixture, [program], options, progress, pool)
     return given._replace(notes_unvarying=True)

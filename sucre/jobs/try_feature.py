@@ -30,6 +30,7 @@ class TryOptions:
     documents: int | None = None
     examples: int = 2
     trust: Collection[str] = ()
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if self.examples < 0:
@@ -40,7 +41,7 @@ def try_feature(
     run: StoredRun, expression: str, options: TryOptions, progress: Progress
 ) -> FeatureProfile:
     run.require_gold("try a feature against")
-    opened = _reopen(run, options.trust, progress)
+    opened = _reopen(run, options, progress)
     feature = _compile(
         run, expression, opened.program if opened else Program(""), options, progress
     )
@@ -65,9 +66,9 @@ def try_feature(
     return profile_feature(feature, documents, options.examples)
 
 
-def _reopen(run: StoredRun, trust: Collection[str], progress: Progress) -> OpenedResolver | None:
+def _reopen(run: StoredRun, options: TryOptions, progress: Progress) -> OpenedResolver | None:
     try:
-        return reopen_resolver(run.corpus, run.spec, trust, progress)
+        return reopen_resolver(run.corpus, run.spec, options.trust, progress, options.device)
     except (SucreError, OSError) as error:
         progress.note(
             "Only the scores of the stored links are known, so a feature that the run already "

@@ -17,6 +17,7 @@ def serve(
     port: int | None = None,
     model: File | None = None,
     trust: Names = (),
+    device: str | None = None,
 ) -> None:
     """Print the app's address, and serve it until Ctrl-C.
 
@@ -31,7 +32,10 @@ def serve(
     from sucre.api.workroom import Workroom
     from sucre.server.app import create_app
 
-    with Workroom(db, optional_text(model), repeated(trust)) as room, _listen(port) as listener:
+    with (
+        Workroom(db, optional_text(model), repeated(trust), device) as room,
+        _listen(port) as listener,
+    ):
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
         app = create_app(room, token, port)

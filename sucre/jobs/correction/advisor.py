@@ -37,11 +37,17 @@ class Advisor:
     """Without a `model`, it takes that of the run that a document was begun from, or the newest."""
 
     def __init__(
-        self, database: Database, model: str | None, trust: Collection[str], progress: Progress
+        self,
+        database: Database,
+        model: str | None,
+        trust: Collection[str],
+        progress: Progress,
+        device: str | None = None,
     ) -> None:
         if model:
             read_model(find_model(model), trust)  # so that a wrong name is refused at once
         self._database, self._model, self._trust, self._progress = database, model, trust, progress
+        self._device = device
         self._scored: dict[tuple[int, str], _Scored] = {}
         self._lock = Lock()
 
@@ -74,7 +80,9 @@ class Advisor:
     def _open(self, corpus: StoredCorpus, origin: str | None) -> OpenedResolver:
         if self._model:
             spec = ResolverSpec(model=self._model, markables="detected")
-            return open_resolver(corpus, spec, self._trust, self._progress, of_stored_run=True)
+            return open_resolver(
+                corpus, spec, self._trust, self._progress, of_stored_run=True, device=self._device
+            )
         runs = all_runs(corpus.connection).values()
         own = {r.name: r for r in runs if r.corpus_id == corpus.id and r.options.get("model")}
         if not own:
@@ -83,4 +91,4 @@ class Advisor:
             )
         run = own.get(origin or "") or [*own.values()][-1]
         spec = ResolverSpec.from_record(run.options, run.model)
-        return reopen_resolver(corpus, spec, self._trust, self._progress)
+        return reopen_resolver(corpus, spec, self._trust, self._progress, self._device)

@@ -16,7 +16,12 @@ class RunEvidence:
     """Gives a run's stored links, and replays too if its model or rules can still be opened."""
 
     def __init__(
-        self, run: StoredRun, trust: Collection[str], progress: Progress, replays: bool = True
+        self,
+        run: StoredRun,
+        trust: Collection[str],
+        progress: Progress,
+        replays: bool = True,
+        device: str | None = None,
     ) -> None:
         self._run = run
         self._resolver: Resolver | None = None
@@ -24,7 +29,7 @@ class RunEvidence:
         if not replays:
             return
         try:
-            opened = reopen_resolver(run.corpus, run.spec, trust, progress)
+            opened = reopen_resolver(run.corpus, run.spec, trust, progress, device)
         except (SucreError, OSError) as error:
             progress.note(f"Only the stored links are shown, without their reasons: {error}")
         else:

@@ -56,6 +56,7 @@ def open_resolver(
     trust: Collection[str],
     progress: Progress,
     of_stored_run: bool = False,
+    device: str | None = None,
 ) -> OpenedResolver:
     rules, model = _read_rules(corpus, spec), None
     if spec.rules:
@@ -88,7 +89,7 @@ def open_resolver(
         )
     trees += rules.trees()
     fetcher = (
-        fetcher_for_model(corpus, model, path, trees, trust, progress)
+        fetcher_for_model(corpus, model, path, trees, trust, progress, device)
         if model
         else fetcher_for(trees)
     )
@@ -96,7 +97,11 @@ def open_resolver(
 
 
 def reopen_resolver(
-    corpus: StoredCorpus, stored: ResolverSpec, trust: Collection[str], progress: Progress
+    corpus: StoredCorpus,
+    stored: ResolverSpec,
+    trust: Collection[str],
+    progress: Progress,
+    device: str | None = None,
 ) -> OpenedResolver:
     """The resolver that made a run, if its files are still as they were."""
     if stored.scores or stored.annotated:
@@ -104,7 +109,7 @@ def reopen_resolver(
     spec = stored
     if stored.model:  # a shipped one is found by its digest, wherever the package was installed
         spec = replace(stored, model=str(shipped_with_digest(stored.digest) or stored.model))
-    opened = open_resolver(corpus, spec, trust, progress, of_stored_run=True)
+    opened = open_resolver(corpus, spec, trust, progress, of_stored_run=True, device=device)
     same_model = opened.spec.digest == stored.digest
     if not same_model or opened.spec.rules_digest != stored.rules_digest:
         changed = stored.rules if same_model else stored.model

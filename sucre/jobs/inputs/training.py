@@ -144,6 +144,7 @@ def read_adaptation_input(
     trust: Collection[str],
     progress: Progress,
     pool: Pool = ONE_CORE,
+    device: str | None = None,
 ) -> TrainingInput:
     """The documents as the model `name` reads them. It keeps its features and its encoder."""
     path, lead = find_model(name), mixture.lead
@@ -157,7 +158,7 @@ def read_adaptation_input(
         require_user_columns(corpus, trees)
         for note in base.description.mismatches(corpus.annotation, corpus.language):
             progress.note(note)
-        fetcher = fetcher_for_model(corpus, base, path, trees, trust, progress)
+        fetcher = fetcher_for_model(corpus, base, path, trees, trust, progress, device)
         fetchers[corpus] = fetcher(corpus.connection)
     options = replace(options, links=replace(options.links, mode=base.description.mode))
     keys, tuned, unseen = _read(

@@ -47,6 +47,7 @@ def fetcher_for_model(
     trees: Iterable[Node],
     trust: Collection[str],
     progress: Progress,
+    device: str | None = None,
 ) -> Callable[[sa.Connection], Fetcher]:
     """Vectors are computed only with the shipped models' encoder, whose weights are pinned."""
     if not (encoder := model.description.encoder):
@@ -60,7 +61,7 @@ def fetcher_for_model(
     cause = f"model reads {lacking} from {encoder}, which corpus '{corpus.name}' lacks"
     if encoder not in PINS:
         raise SucreError(f"the {cause}; add them with {annotate_hint(corpus, encoder)}")
-    annotator = vector_annotator(encoder, path, trust, progress)
+    annotator = vector_annotator(encoder, path, trust, progress, device)
     progress.note(
         f"The {cause}, so they are computed now. {annotate_hint(corpus, encoder)} stores them."
     )
