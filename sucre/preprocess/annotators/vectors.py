@@ -14,7 +14,7 @@ from sucre.preprocess.annotators.encoders import open_encoder
 from sucre.preprocess.annotators.subwords import word_subwords
 
 if TYPE_CHECKING:
-    from sucre.preprocess.annotators.inference.encoder import Encoded
+    from sucre.preprocess.annotators.inference.encoder import Encoded, Encoder
 
 _LONGEST_WINDOW = 384
 _CONTEXT_SHARE = 0.125
@@ -41,11 +41,10 @@ class VectorAnnotator:
         Short documents share batches, and each gets exactly what it would get alone.
         """
         with reporting_memory():
-            tokenizer, encode = open_encoder(self.encoder, self.download, self.device)
-            windows = self._windows(documents, tokenizer, encode.width)
+            tokenizer, encoder = open_encoder(self.encoder, self.download, self.device)
+            windows = self._windows(documents, tokenizer, encoder.width)
             for batch in _batches(windows):
-                for window, encoded in zip(batch, encode([w.ids for w in batch]), strict=True):
-                    window.columns.add(window, encoded)
+                _encode(encoder, batch)
 
     def _windows(
         self, documents: Iterable[Document], tokenizer: Any, width: int
@@ -119,6 +118,12 @@ class _Columns:
         if self._attention is not None:
             words[ATTENTION] = self._attention
         self._document.features["encoder"] = self._encoder
+
+
+def _encode(encoder: "Encoder", batch: list[_Window]) -> None:
+    """Its attention is large, and is let go before the next batch needs the memory."""
+    for window, encoded in zip(batch, encoder([each.ids for each in batch]), strict=True):
+        window.columns.add(window, encoded)
 
 
 def _batches(windows: Iterable[_Window]) -> Iterator[list[_Window]]:

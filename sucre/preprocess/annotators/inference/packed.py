@@ -76,8 +76,9 @@ class _Layer:
         contexts, attention = [], []
         for window in projected.permute(1, 2, 0, 3).split(lengths, dim=2):
             if window.shape[2] >= _LONG_WINDOW:
-                window = window.to(self._precision, memory_format=torch.contiguous_format)
+                window = window.to(self._precision).contiguous()
             queries, keys, values = window
-            attention.append(torch.bmm(queries, keys.mT).softmax(-1))
+            scores = torch.bmm(queries, keys.mT)
+            attention.append(torch.softmax(scores, -1, out=scores))
             contexts.append(torch.bmm(attention[-1], values).transpose(0, 1).float())
         return torch.cat(contexts).flatten(1), attention
