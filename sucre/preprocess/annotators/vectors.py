@@ -62,7 +62,7 @@ class VectorAnnotator:
             if not subwords:
                 columns.store()
             while done < len(subwords):
-                start = max(0, min(done - margin, len(subwords) - size))
+                start = max(0, done - margin)
                 stop = len(subwords) if start + size >= len(subwords) else start + size - margin
                 ids = opening + subwords[start : start + size] + closing
                 word_of = np.full(len(ids), NO_ROW)
