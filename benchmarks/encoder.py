@@ -36,13 +36,16 @@ def gum_documents(data: Path, share: float) -> list["Document"]:
 
 
 def short_documents(data: Path, share: float) -> list["Document"]:
+    from sucre.corpus.errors import unless_failed
     from sucre.corpus.progress import Progress
     from sucre.preprocess.annotators.spacy.pipelines import default_pipeline, load_pipeline
-    from sucre.preprocess.annotators.spacy.text import parse_text
+    from sucre.preprocess.annotators.spacy.text import Text, parse_texts
 
     nlp = load_pipeline(default_pipeline("en"))
     texts = short_texts(data, max(1, round(2_000 * share)))
-    return [parse_text(nlp, text, "text", Progress()) for text in texts]
+    return list(
+        map(unless_failed, parse_texts(nlp, [Text(each, "text") for each in texts], Progress()))
+    )
 
 
 INPUTS: dict[str, tuple[str, Callable[[Path, float], list["Document"]]]] = {

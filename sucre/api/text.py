@@ -33,6 +33,7 @@ def resolve(
     threshold: float | None = None,
     markup: str | None = None,
     language: str | None = None,
+    device: str | None = None,
 ) -> Resolved:
     """The chains and entities of a text, and the text with its anaphors replaced.
 
@@ -42,12 +43,12 @@ def resolve(
     `threshold` is the confidence that links and replacements need. `markup` is "plain",
     "markdown" or "html"; by default it is told from the text. `language` is a code such as "de".
     It chooses the pipeline, and for another language than English the model `multilingual`.
+    `device` is where a model's encoder runs, such as "cpu"; by default, on a GPU if there is one.
     """
     if not isinstance(text, str):
         raise SucreError(f"resolve takes the text as a str, not a {type(text).__name__}")
-    resolver = cached_resolver(model_for(model, language), repeated(trust)).with_threshold(
-        threshold
-    )
+    resolver = cached_resolver(model_for(model, language), repeated(trust))
+    resolver = resolver.with_threshold(threshold).on_device(device)
     texts, notes = [("text", text)], LoggedNotes()
     (response,) = resolver.resolve_texts(texts, optional_text(pipeline), notes, markup, language)
     return Resolved.from_dict(result_record(response))
@@ -64,6 +65,7 @@ def resolve_many(
     text_field: str = "text",
     id_field: str = "id",
     language: str | None = None,
+    device: str | None = None,
     batch_size: int | None = None,
 ) -> Iterator[Resolved]:
     """One result for each item, in order.
@@ -80,9 +82,8 @@ def resolve_many(
     if batch_size is not None and (type(batch_size) is not int or batch_size < 1):
         raise SucreError(f"batch_size is a number of texts, 1 or more, not {batch_size!r}")
     read_layout("", None, markup)  # a bad option is refused now, and is no fault of an item
-    resolver = cached_resolver(model_for(model, language), repeated(trust)).with_threshold(
-        threshold
-    )
+    resolver = cached_resolver(model_for(model, language), repeated(trust))
+    resolver = resolver.with_threshold(threshold).on_device(device)
     notes = LoggedNotes()
     load_pipeline(parser := resolver.parser(optional_text(pipeline), language, notes))
     resolver.load_encoder(notes)
@@ -175,10 +176,15 @@ class DocResolver:
     """Resolves spaCy Docs. It holds its model file's bytes, and so outlives the file."""
 
     def __init__(
-        self, name: str, data: bytes, trust: Names, threshold: float | None = None
+        self,
+        name: str,
+        data: bytes,
+        trust: Names,
+        threshold: float | None = None,
+        device: str | None = None,
     ) -> None:
         self.model, self._trust = ModelBytes(name, data), repeated(trust)
-        self._threshold = threshold
+        self._threshold, self._device = threshold, device
 
     @classmethod
     def of_file(
@@ -187,16 +193,18 @@ class DocResolver:
         trust: Names,
         threshold: float | None = None,
         language: str | None = None,
+        device: str | None = None,
     ) -> Self:
         path = find_model(model_for(model, language))
-        return cls(str(path), path.read_bytes(), trust, threshold)
+        return cls(str(path), path.read_bytes(), trust, threshold, device)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return DocResolver, (*self.model, self._trust, self._threshold)
+        return DocResolver, (*self.model, self._trust, self._threshold, self._device)
 
     @cached_property
     def _respond(self) -> Responder:
-        return TextResolver(self.model, self._trust, self._threshold).responder(LoggedNotes())
+        resolver = TextResolver(self.model, self._trust, self._threshold)
+        return resolver.on_device(self._device).responder(LoggedNotes())
 
     def check(self) -> None:
         """Read the model now, so that a bad one is refused before the first text."""

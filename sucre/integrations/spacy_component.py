@@ -34,7 +34,9 @@ class Component:
     a file that is gone, and `trust` is not used until it is known not to be that file's own.
     """
 
-    _threshold: float | None = None  # for a component that was pickled without one
+    # For a component that was pickled without these.
+    _threshold: float | None = None
+    _device: str | None = None
 
     def __init__(
         self,
@@ -43,9 +45,10 @@ class Component:
         trust: list[str],
         name: str = "sucre",
         threshold: float | None = None,
+        device: str | None = None,
     ) -> None:
         self._nlp, self._model, self._trust, self._name = nlp, model, trust, name
-        self._threshold = threshold
+        self._threshold, self._device = threshold, device
         if not _is_being_restored():  # refuse a bad model now, and not at the first text
             resolver = self._resolver
             if not trust:
@@ -56,7 +59,9 @@ class Component:
         from sucre.api.text import DocResolver
 
         language = None if self._nlp.lang == "xx" else self._nlp.lang  # spaCy's code for any
-        return DocResolver.of_file(self._model, self._trust, self._threshold, language)
+        return DocResolver.of_file(
+            self._model, self._trust, self._threshold, language, self._device
+        )
 
     def __call__(self, doc: Doc) -> Doc:
         (record,) = self._resolver.records(self._nlp, [doc])
@@ -115,7 +120,7 @@ class Component:
     def _restore(self, name: str, data: bytes) -> Self:
         from sucre.api.text import DocResolver
 
-        self._resolver = DocResolver(name, data, self._trust, self._threshold)
+        self._resolver = DocResolver(name, data, self._trust, self._threshold, self._device)
         self._resolver.check()
         return self
 
@@ -132,11 +137,16 @@ class Component:
 
 @Language.factory(
     "sucre",
-    default_config={"model": None, "trust": [], "threshold": None},
+    default_config={"model": None, "trust": [], "threshold": None, "device": None},
     requires=["token.dep"],
     assigns=["doc.spans", "doc._.sucre"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, trust: list[str], threshold: float | None = None
+    nlp: Language,
+    name: str,
+    model: str | None,
+    trust: list[str],
+    threshold: float | None = None,
+    device: str | None = None,
 ) -> Component:
-    return Component(nlp, model, trust, name, threshold)
+    return Component(nlp, model, trust, name, threshold, device)

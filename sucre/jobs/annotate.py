@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
+from sucre.corpus.batch import BATCH_WORDS, chunks
 from sucre.corpus.document import Document
 from sucre.corpus.errors import SucreError
 from sucre.corpus.progress import Progress
@@ -26,8 +27,6 @@ from sucre.preprocess.annotators.vectors import VectorAnnotator
 
 Annotator = Callable[[Document], None]
 """Changes a document in place. It can be pickled, and loads its resource when first called."""
-_GROUP_WORDS = 5_000
-"""Documents wait for their vectors until they have this many words together."""
 
 
 @dataclass(frozen=True)
@@ -97,14 +96,7 @@ def _add_vectors(
     annotator: VectorAnnotator, results: Iterable[tuple[bytes, Document]]
 ) -> Iterator[tuple[bytes, Document]]:
     """To several documents at once, so that short ones share the encoder's batches."""
-    remaining = iter(results)
-    while True:
-        group, words = [], 0
-        while words < _GROUP_WORDS and (result := next(remaining, None)):
-            group.append(result)
-            words += len(result[1].words)
-        if not group:
-            return
+    for group in chunks(results, lambda result: len(result[1].words), BATCH_WORDS):
         annotator.annotate([document for _, document in group])
         yield from group
 

@@ -68,7 +68,7 @@ class BatchResolver:
 
     @cached_property
     def _resolver(self) -> TextResolver:
-        return TextResolver(self.model, self.trust, self.threshold)
+        return TextResolver(self.model, self.trust, self.threshold).on_device(self.device)
 
     @cached_property
     def _parser(self) -> str:

@@ -15,6 +15,7 @@ from sucre.corpus.errors import SucreError, unless_failed
 from sucre.corpus.progress import Progress
 from sucre.corpus.zeros import empty_nodes
 from sucre.fdl.tree import columns_read
+from sucre.preprocess.annotators.devices import check_device
 from sucre.preprocess.annotators.spacy.pipelines import (
     has_pipeline,
     load_pipeline,
@@ -77,6 +78,7 @@ class TextResolver:
         self._path, self._trained, self._trust = path, model.description, trust
         self._restores_zeros = bool(model.detector and model.detector.restorer)
         self._vectors: dict[str | None, VectorAnnotator] = {}  # shared with its copies
+        self._device: str | None = None
         self._warned: set[str] = set()
         read = columns_read(trees := self._resolver.trees())
         needed = {column for column in read if is_users(*column)} | gold_only_columns(trees)
@@ -93,6 +95,13 @@ class TextResolver:
             return self
         other = copy(self)
         other._resolver = replace(self._resolver, threshold=threshold)
+        return other
+
+    def on_device(self, device: str | None) -> Self:
+        """The same with its encoder there. By default it runs on a GPU, if there is one."""
+        check_device(device)
+        other = copy(self)
+        other._device = device
         return other
 
     def usual_pipeline(self) -> str:
@@ -235,8 +244,7 @@ class TextResolver:
             for document in worded:
                 apply_wordnet(document)
         if worded and (annotator := self.load_encoder(progress)):
-            for document in worded:
-                annotator(document)
+            annotator.annotate(worded)
         responses = iter(self.respond(worded))
         return [next(responses) if len(each.words) else each for each in documents]
 
@@ -256,7 +264,8 @@ class TextResolver:
         """None if the model reads no vectors."""
         if (encoder := self._trained.encoder) and encoder not in self._vectors:
             self._vectors[encoder] = vector_annotator(encoder, self._path, self._trust, progress)
-        return self._vectors.get(encoder)
+        found = self._vectors.get(encoder)
+        return found and replace(found, device=self._device)
 
     def respond(self, documents: Sequence[Document]) -> list[Document]:
         """Detect and link in documents that have all the annotation that the model reads."""

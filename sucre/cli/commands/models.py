@@ -58,6 +58,7 @@ def resolve(
     skip_invalid: bool = False,
     language: str | None = None,
     jobs: int = 1,
+    device: str | None = None,
 ) -> None:
     """Find the chains of texts, records or corpus files. It needs no database."""
     gc.set_threshold(500_000)  # libraries and models are many objects, and resolving leaves none
@@ -65,5 +66,5 @@ def resolve(
     from sucre.jobs.resolve import ResolveOptions, resolve_files
 
     reading = TextOptions(text_field, id_field, markup)
-    options = ResolveOptions(reading, threshold, skip_invalid, language, None, jobs)
+    options = ResolveOptions(reading, threshold, skip_invalid, language, device, jobs)
     resolve_files(paths, model, pipeline, format, out, trust or (), progress, encoding, options)

@@ -1,7 +1,7 @@
 """Giving a model the word vectors that it reads: the stored ones, or else computed on the way."""
 
 import shlex
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,8 +32,11 @@ class _EncodingFetcher(Fetcher):
         self._annotator = annotator
 
     def document(self, document_id: int) -> Document:
-        self._annotator(document := super().document(document_id))
-        return document
+        return self.documents([document_id])[0]
+
+    def documents(self, ids: Sequence[int]) -> list[Document]:
+        self._annotator.annotate(documents := list(map(super().document, ids)))
+        return documents
 
 
 def annotate_hint(corpus: StoredCorpus, encoder: str) -> str:
