@@ -1,4 +1,4 @@
-"""Time and peak memory as the input grows: a corpus ten times the size, two cores, a novel, records.
+"""Time and peak memory as the input grows: a larger corpus, two cores, a novel, many records.
 
 The large corpus is copies of gum/train under new names. A model that is not given is trained on it.
 """

@@ -44,6 +44,8 @@ class ResolverSpec:
     rules_digest: str | None = None
     annotated: bool = False
     """Whether no resolver made the run: it is an annotator's, or a former gold."""
+    quick_vectors: bool = field(default=True, compare=False)
+    """For vectors that are computed on the way. A run that does not say had the slower kind."""
 
     def __post_init__(self) -> None:
         check_choice("kind of markables", self.markables, Markables)
@@ -77,6 +79,7 @@ class ResolverSpec:
             "source": "gold" if self.markables == "gold" else self.detector or "rules",
             "conventions": list(self.conventions),
             "characters": self.characters,
+            "quick_vectors": self.quick_vectors,
             **{key: getattr(self, key) for key in _SAME_KEYS},
             **{key: value for key, value in optional.items() if value},
         }
@@ -95,6 +98,7 @@ class ResolverSpec:
             detector=None if source in ("gold", "rules") else source,
             conventions=tuple(record.get("conventions", ())),
             characters=record.get("characters", False),
+            quick_vectors=record.get("quick_vectors", False),
             zeros=record.get("zeros"),
             digest=record.get("sha256"),
             rules_digest=record.get("rules_sha256"),

@@ -11,15 +11,11 @@ from sucre.resources import shipped_with_digest
 
 
 def vector_annotator(
-    encoder: str,
-    model: Path | ModelBytes,
-    trust: Collection[str],
-    progress: Progress,
-    device: str | None = None,
+    encoder: str, model: Path | ModelBytes, trust: Collection[str], progress: Progress
 ) -> VectorAnnotator:
     """Only a shipped model fetches its encoder unasked: any other file could name anything."""
     note = download_note(encoder)
     download = encoder in trust or bool(note and shipped_with_digest(digest(model)))
     if note and download:
         progress.note(note)
-    return VectorAnnotator(encoder, download, device)
+    return VectorAnnotator(encoder, download)

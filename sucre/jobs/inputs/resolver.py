@@ -89,7 +89,7 @@ def open_resolver(
         )
     trees += rules.trees()
     fetcher = (
-        fetcher_for_model(corpus, model, path, trees, trust, progress, device)
+        fetcher_for_model(corpus, model, path, trees, trust, progress, device, spec.quick_vectors)
         if model
         else fetcher_for(trees)
     )

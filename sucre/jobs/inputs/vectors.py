@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,6 +52,7 @@ def fetcher_for_model(
     trust: Collection[str],
     progress: Progress,
     device: str | None = None,
+    quick: bool = True,
 ) -> Callable[[sa.Connection], Fetcher]:
     """Vectors are computed only with the shipped models' encoder, whose weights are pinned."""
     if not (encoder := model.description.encoder):
@@ -64,7 +66,9 @@ def fetcher_for_model(
     cause = f"model reads {lacking} from {encoder}, which corpus '{corpus.name}' lacks"
     if encoder not in PINS:
         raise SucreError(f"the {cause}; add them with {annotate_hint(corpus, encoder)}")
-    annotator = vector_annotator(encoder, path, trust, progress, device)
+    annotator = replace(
+        vector_annotator(encoder, path, trust, progress), device=device, quick=quick
+    )
     progress.note(
         f"The {cause}, so they are computed now. {annotate_hint(corpus, encoder)} stores them."
     )

@@ -45,8 +45,10 @@ def _is_cached(name: str) -> bool:
 
 
 @lru_cache(maxsize=1)
-def open_encoder(name: str, download: bool, device: str | None) -> tuple[Any, "Encoder"]:
-    """The tokenizer, and the model in the quickest form that the device can run."""
+def open_encoder(
+    name: str, download: bool, device: str | None, quick: bool = True
+) -> tuple[Any, "Encoder"]:
+    """The tokenizer, and the model in 8 bits if it may be `quick` and the device can."""
     torch, _ = libraries()
     from sucre.preprocess.annotators.inference.encoder import FloatEncoder
     from sucre.preprocess.annotators.inference.packed import CALIBRATION_TEXT, PackedEncoder
@@ -58,7 +60,7 @@ def open_encoder(name: str, download: bool, device: str | None) -> tuple[Any, "E
     capabilities = torch.cpu.get_capabilities() if is_known else {}
     precision = torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
     # What 8 bits cost in accuracy is known only for the pinned encoders.
-    if name in PINS and capabilities.get("avx512_vnni") and PackedEncoder.can_run(model):
+    if quick and name in PINS and capabilities.get("avx512_vnni") and PackedEncoder.can_run(model):
         sample = tokenizer(CALIBRATION_TEXT)["input_ids"]
         return tokenizer, PackedEncoder(model, sample, precision)
     return tokenizer, FloatEncoder(model, device, precision)

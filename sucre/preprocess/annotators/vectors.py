@@ -30,6 +30,11 @@ class VectorAnnotator:
     """Without it, the encoder must be a folder, or in Hugging Face's local cache."""
     device: str | None = None
     """As `--device` names it. By default, a GPU if the process that computes has one."""
+    quick: bool = True
+    """Without it, all is in floats, and a document's last window reaches back to full size.
+
+    Runs of older releases had such vectors, and only the very same ones give their reasons.
+    """
 
     def __call__(self, document: Document) -> None:
         self.annotate([document])
@@ -41,10 +46,10 @@ class VectorAnnotator:
         Short documents share batches, and each gets exactly what it would get alone.
         """
         with reporting_memory():
-            tokenizer, encoder = open_encoder(self.encoder, self.download, self.device)
+            tokenizer, encoder = open_encoder(self.encoder, self.download, self.device, self.quick)
             windows = self._windows(documents, tokenizer, encoder.width)
             for batch in _batches(windows):
-                _encode(encoder, batch)
+                _encode(encoder, batch, self.quick)
 
     def _windows(
         self, documents: Iterable[Document], tokenizer: Any, width: int
@@ -62,7 +67,7 @@ class VectorAnnotator:
             if not subwords:
                 columns.store()
             while done < len(subwords):
-                start = max(0, done - margin)
+                start = max(0, min(done - margin, done if self.quick else len(subwords) - size))
                 stop = len(subwords) if start + size >= len(subwords) else start + size - margin
                 ids = opening + subwords[start : start + size] + closing
                 word_of = np.full(len(ids), NO_ROW)
@@ -96,13 +101,14 @@ class _Columns:
         self._sums = np.zeros((len(counts), width), dtype=np.float32)
         self._attention: Array | None = None
 
-    def add(self, window: _Window, encoded: "Encoded") -> None:
-        from sucre.preprocess.annotators.inference.pooling import add_states, strongest_targets
+    def add(self, window: _Window, encoded: "Encoded", quick: bool) -> None:
+        from sucre.preprocess.annotators.inference import pooling
 
         words = window.word_of[window.kept]
-        add_states(self._sums, encoded.states[window.kept], words)
+        pooling.add_states(self._sums, encoded.states[window.kept], words)
         if encoded.attention and len(window.sources):
-            found = strongest_targets(encoded.attention, window.sources, window.word_of).column()
+            choose = pooling.strongest_targets if quick else pooling.strongest_targets_in_floats
+            found = choose(encoded.attention, window.sources, window.word_of).column()
             if self._attention is None:
                 self._attention = np.zeros((len(self._sums), found.shape[1]), dtype=np.float16)
             self._attention[window.word_of[window.sources]] = found
@@ -120,10 +126,10 @@ class _Columns:
         self._document.features["encoder"] = self._encoder
 
 
-def _encode(encoder: "Encoder", batch: list[_Window]) -> None:
+def _encode(encoder: "Encoder", batch: list[_Window], quick: bool) -> None:
     """Its attention is large, and is let go before the next batch needs the memory."""
     for window, encoded in zip(batch, encoder([each.ids for each in batch]), strict=True):
-        window.columns.add(window, encoded)
+        window.columns.add(window, encoded, quick)
 
 
 def _batches(windows: Iterable[_Window]) -> Iterator[list[_Window]]:

@@ -1,9 +1,11 @@
 import pytest
 
+from sucre import resolve_many
 from sucre.corpus.errors import SucreError
 from sucre.preprocess.annotators import devices, encoders, vectors
 from sucre.preprocess.annotators.devices import check_device, choose_device
 from sucre.resolver.model import read_model
+from sucre.resources import DEMO_FOLDER
 from tests.preprocess.annotators.test_vectors import save_encoder
 
 torch = pytest.importorskip("torch", reason="the vectors extra is not installed")
@@ -78,7 +80,7 @@ def test_a_command_computes_vectors_on_its_device(command, sucre, encoder, monke
     sucre.ok("decode --corpus demo-dev --model reads.sucre --run reads --device cpu")
     asked = set()
 
-    def full(name, download, device):
+    def full(name, download, device, quick):
         asked.add(device)
         raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB\nMore.")
 
@@ -88,6 +90,40 @@ def test_a_command_computes_vectors_on_its_device(command, sucre, encoder, monke
     *_, notes = sucre(command.format(markable=markable), "--device", "cuda:1")
     assert asked == {"cuda:1"}
     assert "the GPU ran out of memory" in notes and "More." not in notes
+
+
+@pytest.mark.parametrize(("stored", "quick"), [("quick_vectors", True), ("older", False)])
+def test_a_run_is_replayed_with_the_vectors_it_had(stored, quick, sucre, encoder, monkeypatch):
+    sucre.ok("decode --corpus demo-dev --model reads.sucre --run reads")
+    sucre.ok(
+        "sql --write", f"UPDATE run SET options = replace(options, 'quick_vectors', '{stored}')"
+    )
+    asked, annotate = set(), vectors.VectorAnnotator.annotate
+
+    def watched(self, documents):
+        asked.add(self.quick)
+        annotate(self, documents)
+
+    monkeypatch.setattr(vectors.VectorAnnotator, "annotate", watched)
+    sucre.ok("report --run reads")
+    assert asked == {quick}
+
+
+def test_resolve_computes_vectors_on_its_device(sucre, gpus, monkeypatch):
+    pytest.importorskip("en_core_web_sm", reason="spaCy's English pipeline is not installed")
+    command, asked = ("resolve", DEMO_FOLDER / "dev.conllu", "--model", "en-vectors"), set()
+    gpus()
+    assert "finds no device 'cuda'" in sucre.refusal(*command, "--device", "cuda")
+
+    def full(name, download, device, quick):
+        asked.add(device)
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    gpus(cuda=2)
+    monkeypatch.setattr(vectors, "open_encoder", full)
+    assert "the GPU ran out of memory" in sucre(*command, "--device", "cuda:1").err
+    assert "the GPU ran out" in next(resolve_many(["Go."], "en-vectors", device="cuda:0")).error
+    assert asked == {"cuda:0", "cuda:1"}
 
 
 def test_workers_are_told_the_device_and_give_the_same_vectors(sucre, encoder, monkeypatch):

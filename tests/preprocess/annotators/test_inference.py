@@ -1,9 +1,10 @@
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from sucre.corpus.attention import ATTENTION, TARGETS
+from sucre.corpus.attention import ATTENTION, TARGETS, Attention
 from sucre.preprocess.annotators import encoders, vectors
 from sucre.preprocess.annotators.vectors import VectorAnnotator
 
@@ -166,3 +167,19 @@ def test_every_tensor_follows_the_models_device(documents, monkeypatch):
         VectorAnnotator("any")(document := documents[2])
     assert document.words["vector"].tolist() == [[1] * WIDTH] * len(document.words)
     assert ATTENTION in document.words
+
+
+def test_older_runs_get_floats_and_a_last_window_of_full_size(annotator, documents, monkeypatch):
+    short, long, sizes, encode = documents[1], documents[3], [], FloatEncoder._encode
+    annotator(quick := deepcopy(short))
+
+    def recorded(self, window):
+        sizes.append(len(window))
+        return encode(self, window)
+
+    monkeypatch.setattr(FloatEncoder, "_encode", recorded)
+    replace(annotator, quick=False).annotate([short, long])
+    assert len(sizes) > 3 and set(sizes[1:]) == {WINDOW}
+    ours, theirs = (Attention.from_column(each.words[ATTENTION]) for each in (short, quick))
+    assert np.allclose(ours.weights, theirs.weights, atol=0.02)
+    assert (ours.offsets == theirs.offsets).mean() > 0.8

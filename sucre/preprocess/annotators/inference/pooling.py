@@ -46,6 +46,20 @@ def strongest_targets(layers: list[Tensor], sources: Array, word_of: Array) -> A
     return Attention(np.where(shares > 0, offsets, 0), shares)
 
 
+def strongest_targets_in_floats(layers: list[Tensor], sources: Array, word_of: Array) -> Attention:
+    """The same, more slowly. It breaks ties as the vectors of older runs did."""
+    text = np.flatnonzero(word_of >= 0)
+    words, places = np.unique(word_of[text], return_inverse=True)
+    own, found = words.searchsorted(word_of[sources]), []
+    for layer in layers:
+        by_word = torch.zeros(len(layer), len(sources), max(len(words), TARGETS))
+        by_word.index_add_(2, torch.from_numpy(places), layer.cpu()[:, sources][:, :, text].float())
+        by_word[:, np.arange(len(sources)), own] = 0
+        found.append(by_word.topk(TARGETS))
+    weights, best = (torch.cat(each).permute(1, 2, 0).numpy() for each in zip(*found, strict=True))
+    return Attention(words.take(best, mode="clip") - word_of[sources, None, None], weights)
+
+
 def _largest(keys: Tensor) -> Tensor:
     """The largest few of each row, which are struck out. It is quicker than `topk`."""
     largest = []
