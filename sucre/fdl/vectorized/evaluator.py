@@ -163,7 +163,7 @@ class Frame:
                 return np.full(self.size, evaluator.strings.code(str(node.value)))
             case "constant":
                 value = evaluator.strings.to_array(objects([node.value]), node.type.kind)
-                return value.repeat(self.size)
+                return np.full(self.size, value[0])
             case "earlier_entity":
                 return entities.earlier.stretch(self[node.args[0]], 0, self[node.args[1]])
             case "later_entity":

@@ -34,7 +34,10 @@ class Splits:
         limits = np.full((len(edges), width), np.inf)
         for row, own in zip(limits, edges, strict=True):
             row[0], row[1 : len(own) + 1] = np.nan, own
-        self._limits = limits.ravel()[tests, None]
+        exact = limits.ravel()[tests, None]
+        with np.errstate(over="ignore"):  # rounded down, a limit divides 32-bit values alike
+            rounded = exact.astype(np.float32)
+        self._limits = np.where(rounded > exact, np.nextafter(rounded, -np.inf), rounded)
         starts = group_starts(tests // width)
         spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(tests)])
         self._columns = list(zip((tests[starts] // width).tolist(), spans, strict=True))
@@ -87,11 +90,12 @@ class SlicedTrees:
         self._values = np.append(values, 0)[self._leaves.T]
 
     def scores(self, matrix: Array) -> Array:
+        """The matrix has 32-bit floats, as `Encoder` makes it."""
         scores, step = np.empty(len(matrix)), _WORD * (1 + _WORDS_AT_ONCE // self._nodes)
         offsets = np.arange(0, self._values.size, self._values.shape[1])[:, None]
         for start in range(0, len(matrix), step):
             rows = matrix[start : start + step]
-            columns = np.zeros((rows.shape[1], -(-len(rows) // _WORD) * _WORD))
+            columns = np.zeros((rows.shape[1], -(-len(rows) // _WORD) * _WORD), np.float32)
             columns[:, : len(rows)] = rows.T
             leaves = self._leaf_numbers(self._reached(self._splits.bits(columns)))
             scores[start : start + step] = self._values.take(leaves + offsets).sum(0)[: len(rows)]

@@ -17,6 +17,7 @@ from sucre.corpus.table import Array, integers
 from sucre.fdl.program import Feature
 from sucre.fdl.tree import Node
 from sucre.fdl.vectorized.evaluator import Frame
+from sucre.fdl.vectorized.values import FALSE, TRUE, UNKNOWN, truth_as_number
 from sucre.learning.supervision import FOLDS
 
 RARE = 0
@@ -26,6 +27,7 @@ VOCABULARY_SIZE = 120
 _MIN_COUNT = 2
 _PRIOR_WEIGHT = 4.0
 _LARGEST = 1e30
+_TRUTH_VALUES = truth_as_number(np.array([FALSE, UNKNOWN, TRUE])).astype(np.float32)
 
 Lookup = Callable[[Frame, Node], Array]
 """Gives the numbers that stand for a category's or a text's values."""
@@ -55,7 +57,7 @@ def _matrix(frame: Frame, features: Sequence[Feature], lookups: dict[str, Lookup
         if tree.type.is_string:
             column[:] = lookups[name](frame, tree)
         elif tree.type.kind == "boolean":
-            column[:] = frame.numbers(tree)
+            np.take(_TRUTH_VALUES, frame[tree], out=column, mode="clip")
         else:
             np.maximum(np.minimum(frame[tree], _LARGEST), -_LARGEST, out=column)
     return columns.T

@@ -27,7 +27,8 @@ EMBEDDING_SIZE = 16
 TOWERS = ("antecedent", "anaphor")
 
 _FEATURE_DROPOUT = 0.2
-_LINKS_AT_ONCE = 4_000
+_LINKS_AT_ONCE = 16_000
+"""So that their features stay in the processor's cache."""
 
 
 @dataclass
@@ -131,7 +132,9 @@ class Pruner:
         kept, kept_probabilities = [], [np.zeros(0)]
         for links in blocks:
             starts = links.anaphor_starts()
-            probabilities = softmax(self._scores(evaluator, towers, links), starts)
+            parts = (slice(i, i + _LINKS_AT_ONCE) for i in range(0, links.size, _LINKS_AT_ONCE))
+            scores = [self._scores(evaluator, towers, links.take(part)) for part in parts]
+            probabilities = softmax(np.concatenate(scores), starts)
             rows = np.arange(links.size)
             if prune:
                 best = per_group(np.maximum, probabilities, starts)
@@ -142,22 +145,16 @@ class Pruner:
         return join_links(kept), np.concatenate(kept_probabilities)
 
     def _scores(self, evaluator: Evaluator, towers: list[Tower], links: Links) -> Array:
-        """As `ForwardPass` gives them, but a feature at a time, which stays in the cache."""
+        """As `ForwardPass` gives them, but a feature at a time, which is quicker."""
         matrix = self.pairs.encoder.encode(evaluator.links(*links))
         bins = bin_numbers(with_columns(matrix, links.second - links.first), self.pairs.edges)
-        scores = np.empty(links.size, dtype=np.float32)
-        for start in range(0, links.size, _LINKS_AT_ONCE):
-            ends = zip(
-                towers, links.take(rows := slice(start, start + _LINKS_AT_ONCE)), strict=True
-            )
-            scores[rows] = np.einsum(
-                "ij,ij->i", *(tower.embeddings.take(end, 0) for tower, end in ends)
-            )
-        for tower, end in zip(towers, links, strict=True):
+        ends = list(zip(towers, links, strict=True))
+        scores = np.einsum("ij,ij->i", *(tower.embeddings.take(end, 0) for tower, end in ends))
+        for tower, end in ends:
             weights, offsets = tower.bin_weights.ravel(), end * tower.bin_weights.shape[1]
             for first, own in zip(first_cells(self.pairs.edges), bins, strict=True):
                 scores += weights[first:].take(offsets + own)
-        return scores
+        return np.asarray(scores)
 
     def state(self) -> dict[str, Any]:
         parts = [*self.towers, self.pairs]
