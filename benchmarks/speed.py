@@ -175,7 +175,8 @@ class Speed:
             return self._least(job, times=None if prune else 1)[0]
 
 
-ROWS = ("load", "score", "decode", "prune", "extract", "resolve", "many", "start")
+ROWS = ("start", "many", "resolve", "load", "score", "decode", "prune", "extract")
+"""Text comes before xrenner, whose many objects would slow every garbage collection."""
 
 
 def main() -> None:
