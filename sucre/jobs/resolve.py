@@ -77,9 +77,9 @@ def resolve_files(
     refuse_inputs(out, read)
     bad = BadRecords(progress.note)
 
-    # A bar would run through results that go to the terminal, or to a program that shows them.
-    is_counted = bool(out) or _is_file(sys.stdout)
     is_one_text = len(inputs) == 1 and isinstance(inputs[0], TextFile)
+    # A bar would run through results that go to the terminal, or to a program that shows them.
+    is_counted = (bool(out) or _is_file(sys.stdout)) and not is_one_text
     reads_text = not all(isinstance(each, CorpusFile) for each in inputs)
     resolver = BatchResolver(
         model_file,
@@ -89,11 +89,11 @@ def resolve_files(
         options.language,
         options.device,
         reads_text,
-        progress if is_one_text else NotesOnly(progress),
+        NotesOnly(progress) if is_counted else progress,
     )
 
     def results() -> Iterator[Result]:
-        counter, count = progress if is_counted and not is_one_text else Progress(), 0
+        counter, count = progress if is_counted else Progress(), 0
         jobs = 1 if is_one_text else options.jobs
         for result in resolve_inputs(
             Inputs(inputs, options.reading.markup, bad), resolver, jobs, counter
