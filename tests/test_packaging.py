@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -80,5 +82,7 @@ def test_a_clone_runs_on_its_own_features_and_migrations(source):
     with (source / "migrations" / "env.py").open("a", encoding="utf-8") as file:
         file.write("print('migrated here')\n")
     sucre, demo = [sys.executable, "-m", "sucre"], "sucre/resources/demo/dev.conllu"
+    with closing(sqlite3.connect(source / "sucre.db")) as database:  # an empty one needs none
+        database.execute("CREATE TABLE mine (note TEXT)")
     assert "migrated here" in run(*sucre, "load", demo, "--corpus", "c", cwd=source)
     assert "same" in run(*sucre, "check", "only-here", cwd=source)

@@ -8,11 +8,8 @@ from sucre.fdl.tree import Node
 
 
 class Detector(Protocol):
-    def detect(self, document: Document) -> Document:
-        """A copy with the detected markables in place of its own, which are never read."""
-
     def detect_all(self, documents: Sequence[Document]) -> list[Document]:
-        """The same for each of them."""
+        """Copies with the detected markables in place of their own, which are never read."""
 
     def with_given_zeros(self) -> "Detector | None":
         """If it sets a document's zeros aside and restores them: one that takes them as given."""

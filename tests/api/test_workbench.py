@@ -72,7 +72,7 @@ def test_every_command_has_a_counterpart_with_its_options(name):
     options = inspect.signature(COMMANDS[name]).parameters
     expected = {option.removeprefix("no_") for option in options} - OF_THE_TERMINAL
     if name == "resolve":
-        expected = expected - OF_FILES | {"text", "texts"}
+        expected = expected - OF_FILES - {"jobs"} | {"text", "texts", "batch_size"}
     if name == "score":
         expected.add("by_file")  # the terminal has room for both tables, and a frame for one
     if name == "serve":
@@ -84,7 +84,7 @@ def test_every_command_has_a_counterpart_with_its_options(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_defaults_are_the_commands(name):
     options = inspect.signature(COMMANDS[name]).parameters
-    for each in parameters(name):
+    for each in (each for each in parameters(name) if each.name in options):
         if each.default is not each.empty and (name, each.name) not in SETTLED_LATER:
             default = options[each.name].default
             default = str(default) if isinstance(default, Path) else default

@@ -41,8 +41,8 @@ def story(markables, text=TEXT):
 
 
 class FixedDetector:
-    def detect(self, document):
-        return document.with_markables(story(FOUND).markables)
+    def detect_all(self, documents):
+        return [each.with_markables(story(FOUND).markables) for each in documents]
 
     def with_given_zeros(self):
         return None

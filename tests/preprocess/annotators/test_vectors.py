@@ -149,7 +149,7 @@ def test_the_encoder_of_a_model_is_downloaded_only_if_trusted(hub, static, works
         document = next(read_documents([DEMO_FOLDER / "dev.conllu"], ReadOptions(), print))
         document = prepare(document, "en")
         document.features["annotation"] = model.description.annotation
-        TextResolver(workspace / "other.sucre", trust)(document, Progress())
+        TextResolver(workspace / "other.sucre", trust)([document], Progress())
         return document.words["vector"].shape[1]
 
     assert resolve(static) == resolve("someone/cached") == WIDTH
