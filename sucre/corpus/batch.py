@@ -59,7 +59,7 @@ def owners_of(document: Document, level: str) -> Array:
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
-def shifted(rows: Array, shifts: Array) -> Array:
+def shifted(rows: Array, shifts: Array | int) -> Array:
     """NO_ROW stays as it is."""
     return np.where(rows == NO_ROW, NO_ROW, rows + shifts)
 

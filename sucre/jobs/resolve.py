@@ -93,7 +93,7 @@ def resolve_files(
     )
 
     def results() -> Iterator[Result]:
-        counter, count = progress if is_counted else Progress(), 0
+        counter, count = progress if is_counted else None, 0
         jobs = 1 if is_one_text else options.jobs
         for result in resolve_inputs(
             Inputs(inputs, options.reading.markup, bad), resolver, jobs, counter

@@ -155,12 +155,13 @@ class Inputs:
 
 
 def resolve_inputs(
-    inputs: Inputs, resolver: BatchResolver, jobs: int, counter: Progress
+    inputs: Inputs, resolver: BatchResolver, jobs: int, counter: Progress | None
 ) -> Iterator[Result]:
     """In the order of the inputs. A record that cannot be parsed is a bad one."""
+    total = inputs.steps() if counter else None  # counting records reads their files once more
     with (
         closing(_outcomes(inputs, resolver, jobs)) as outcomes,
-        counter.stage("Resolving", inputs.steps()) as advance,
+        (counter or Progress()).stage("Resolving", total) as advance,
     ):
         for source, (response, is_parsed) in outcomes:
             if source.record and not is_parsed:

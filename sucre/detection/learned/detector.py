@@ -44,9 +44,6 @@ class LearnedDetector:
     zeros: Zeros | None = None
     """A choice of decoding. By default, a document's own zeros are used if it has any."""
 
-    def detect(self, document: Document) -> Document:
-        return self.detect_all([document])[0]
-
     def detect_all(self, documents: Sequence[Document]) -> list[Document]:
         if self.zeros == "restored":
             documents = list(map(without_zeros, documents))

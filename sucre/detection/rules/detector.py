@@ -27,11 +27,8 @@ class RuleDetector:
     """One of DETECTORS, or None for the one that suits each document."""
     conventions: Conventions
 
-    def detect(self, document: Document) -> Document:
-        return detect_markables(document, self.name, self.conventions)
-
     def detect_all(self, documents: Sequence[Document]) -> list[Document]:
-        return list(map(self.detect, documents))
+        return [detect_markables(each, self.name, self.conventions) for each in documents]
 
     def with_given_zeros(self) -> None:
         return None

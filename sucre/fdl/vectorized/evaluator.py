@@ -210,7 +210,9 @@ class Frame:
             if self.size > 1 and (parts := sequences.lengths().sum() // ITEMS_AT_ONCE):
                 raise _TooManyItemsError(int(parts) + 1)
             sequences, rows = sequences.unshared()
-            outer = [*body.variables - {node.bound}, *[THE_DOCUMENT] * _reads_document(body)]
+            outer = body.variables - {node.bound}
+            if _reads_document(body):
+                outer |= {THE_DOCUMENT}
             variables = {variable: self.variables[variable][rows] for variable in outer}
             variables[node.bound] = sequences.items.values
             frame = Frame(self.evaluator, len(rows), variables, self._entities)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from sucre.corpus.batch import shifted
 from sucre.corpus.document import NO_ROW
 from sucre.corpus.table import Array, Table, integers, objects
 from sucre.preprocess.annotators.spacy.ud_conversion import Forest, convert
@@ -103,7 +104,7 @@ def join_columns(chunks: Iterable[Table]) -> Table:
     parts: dict[str, list[Array]] = {}
     size = 0
     for chunk in chunks:
-        chunk["governor"] = np.where(chunk["governor"] == NO_ROW, NO_ROW, chunk["governor"] + size)
+        chunk["governor"] = shifted(chunk["governor"], size)
         for name, values in chunk.columns.items():
             parts.setdefault(name, []).append(values)
         size += len(chunk)

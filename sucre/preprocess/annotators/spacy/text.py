@@ -20,6 +20,7 @@ from sucre.preprocess.annotators.spacy.passages import BREAK, Parsed, next_passa
 from sucre.preprocess.annotators.spacy.pipelines import annotation_of, label_scheme
 from sucre.preprocess.annotators.spacy.pruning import without_words
 from sucre.preprocess.annotators.spacy.ud_conversion import scheme_of
+from sucre.preprocess.arrays import changes
 from sucre.preprocess.layout.prose import BLANK_LINE, OBJECT
 from sucre.preprocess.layout.reader import Layout, read_layout
 from sucre.preprocess.prepare import prepare
@@ -130,9 +131,7 @@ def _word_tables(passages: Sequence[Parsed], scheme: str | None) -> list[Table]:
         blocks.append(own + breaks.searchsorted(begins))
         strings += map(prose.__getitem__, map(slice, begins.tolist(), ends.tolist()))
     edges = np.cumsum([0, *map(len, sentences)])
-    begins_sentence, begins_block = (
-        np.diff(np.concatenate(numbers), prepend=-1) != 0 for numbers in (sentences, blocks)
-    )
+    begins_sentence, begins_block = (changes(np.concatenate(each)) for each in (sentences, blocks))
     begins_sentence[edges[:-1]] = begins_block[edges[:-1]] = True
     tokens = [each.tokens for each in passages]
     words = word_columns(tokens, np.cumsum(begins_sentence), scheme, np.cumsum(begins_block))
